@@ -1,0 +1,22 @@
+//! The last line of a text that lost something: its alias, and the way to fetch it.
+
+const OPENING: &str = "[original: ";
+const PLACEHOLDER: &str = "{alias}";
+
+/// The footer's wording, unless the host gives its own.
+pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or grep for a part";
+
+/// The footer for `alias`. A hint that does not place the alias itself gets it in front.
+pub(crate) fn footer(hint: &str, alias: u64) -> String {
+    if hint.contains(PLACEHOLDER) {
+        format!("{OPENING}{}]", hint.replace(PLACEHOLDER, &alias.to_string()))
+    } else {
+        format!("{OPENING}alias {alias}, {hint}]")
+    }
+}
+
+/// Whether `text` ends in a footer, and so is our own output.
+pub(crate) fn has_footer(text: &str) -> bool {
+    let last = text.trim_end().rsplit('\n').next().unwrap_or_default();
+    last.starts_with(OPENING) && last.ends_with(']') && last.contains(|c: char| c.is_ascii_digit())
+}

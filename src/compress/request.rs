@@ -1,0 +1,31 @@
+//! What a caller can say about a text.
+
+use serde::Deserialize;
+
+/// Hints and wishes for one text. Hints may be missing: formats are recognised by their content.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CompressOptions {
+    /// The tool that made the text. A read tool's or a fetch's text is never rewritten.
+    pub tool_name: Option<String>,
+    /// The command that printed the text.
+    pub command: Option<String>,
+    /// The command's exit code. When it is not 0 and no failure is recognised, the tail stays.
+    pub exit_code: Option<i32>,
+    /// The text's media type, such as `text/x-python`.
+    pub content_type: Option<String>,
+    /// `prose` or `code_structured`: overrides detection's choice between the two.
+    pub content_class: Option<String>,
+    /// What the reader is after. Lines that hold its words are the last of their rank to go to a budget.
+    pub intent: Option<String>,
+    /// The share of prose that a prose service should keep: 0.1 to 1, by default 0.6.
+    pub rate: Option<f64>,
+    /// Cuts any kind of text to this many tokens, footer included.
+    pub max_tokens: Option<usize>,
+    /// Cuts any kind of text to this many UTF-16 units, footer included: the measure that agent hosts cut by.
+    pub max_chars: Option<usize>,
+    /// Text of fewer tokens is only masked. By default 64.
+    pub min_tokens: Option<usize>,
+    /// Removes nothing but presentation, even if the text then misses its budget.
+    pub lossless: bool,
+}

@@ -1,0 +1,20 @@
+//! Cutting text to a size in bytes.
+
+use std::borrow::Cow;
+
+const MARKER: &str = "…";
+
+/// Cuts `text` once, on a code-point boundary, and appends `…`, all within `limit` bytes.
+///
+/// A limit too small for the marker gives none. The cost follows the limit, not the text.
+///
+/// ```
+/// assert_eq!(toolweir::text::bounded_text("héllo world", 8), "héll…");
+/// ```
+pub fn bounded_text(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return Cow::Borrowed(text);
+    }
+    let marker = if limit < MARKER.len() { "" } else { MARKER };
+    Cow::Owned([&text[..text.floor_char_boundary(limit - marker.len())], marker].concat())
+}

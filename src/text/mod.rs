@@ -1,0 +1,8 @@
+//! Plain-text tools that every other stage uses.
+
+mod bounded;
+pub(crate) mod terminal;
+mod tokens;
+
+pub use bounded::bounded_text;
+pub use tokens::estimate_tokens;
