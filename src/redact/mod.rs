@@ -1,11 +1,22 @@
 //! Finds credentials and masks them.
 
+mod json;
+mod keys;
+mod scan;
+mod stream;
+
 use std::borrow::Cow;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+pub use keys::is_credential_key;
+pub use stream::RedactStream;
+
+/// How many bytes past its limit [`Redactor::bounded`] reads, to recognise a secret that the cut goes through.
+pub const LOOKAHEAD: usize = 4096;
 
 /// What to mask beyond the built-in rules, and what to leave.
 #[derive(Clone, Default, Deserialize)]
@@ -51,6 +62,16 @@ impl<'a> Redacted<'a> {
     pub fn into_inner(self) -> Cow<'a, str> {
         self.0
     }
+
+    /// The same text, no longer tied to the input.
+    pub fn into_owned(self) -> Redacted<'static> {
+        Redacted(Cow::Owned(self.0.into_owned()))
+    }
+
+    /// The same text, borrowed.
+    pub fn borrowed(&self) -> Redacted<'_> {
+        Redacted(Cow::Borrowed(&self.0))
+    }
 }
 
 impl Deref for Redacted<'_> {
@@ -72,27 +93,85 @@ pub struct Redaction<'a> {
 /// Masks credentials. Cheap to make, to clone and to share.
 #[derive(Clone, Default)]
 pub struct Redactor {
-    secrets: Vec<String>,
+    secrets: Arc<[String]>,
+    disabled: bool,
 }
 
 impl Redactor {
     /// A redactor with the built-in rules and `options`.
     pub fn new(options: &RedactOptions) -> Result<Self, Error> {
-        if options.secrets.iter().any(String::is_empty) {
-            return Err(Error::option("secrets", "a secret cannot be empty"));
+        if let Some(at) = options.secrets.iter().position(String::is_empty) {
+            return Err(Error::option(format!("secrets[{at}]"), "a secret cannot be empty"));
         }
-        Ok(Self { secrets: options.secrets.clone() })
+        Ok(Self { secrets: options.secrets.clone().into(), disabled: false })
+    }
+
+    /// A redactor that masks nothing, for a user who has switched redaction off.
+    pub fn disabled() -> Self {
+        Self { disabled: true, ..Self::default() }
     }
 
     /// Masks the credentials in `text`.
     pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
-        let (mut text, mut findings) = (text.into(), Vec::new());
-        for secret in &self.secrets {
-            while let Some(at) = text.find(secret) {
-                findings.push(Finding { rule: "known".into(), line: text[..at].matches('\n').count() + 1 });
-                text.to_mut().replace_range(at..at + secret.len(), "[REDACTED:known]");
-            }
+        let text = text.into();
+        let mut out = String::new();
+        let (mut done, mut findings) = (0, Vec::new());
+        for range in self.secrets_in(&text) {
+            let rule = if self.secrets.iter().any(|s| *s == text[range.clone()]) { "known" } else { "credential" };
+            findings.push(Finding { rule: rule.into(), line: text[..range.start].matches('\n').count() + 1 });
+            out += &format!("{}[REDACTED:{rule}]", &text[done..range.start]);
+            done = range.end;
         }
+        let text = if findings.is_empty() { text } else { Cow::Owned(out + &text[done..]) };
         Redaction { text: Redacted(text), findings }
     }
+
+    /// Masks valid JSON in place: leaves under a credential's key, secret handles, and secrets inside strings.
+    pub fn json<'a>(&self, raw: &'a str) -> Redaction<'a> {
+        json::redact(self, raw, true)
+    }
+
+    /// Masks only inside the strings of valid JSON, so that no value changes its type.
+    pub fn json_strings<'a>(&self, raw: &'a str) -> Redaction<'a> {
+        json::redact(self, raw, false)
+    }
+
+    /// A copy of `value`, masked as [`Self::json`] masks its text.
+    pub fn value(&self, value: &serde_json::Value) -> serde_json::Value {
+        serde_json::from_str(&self.json(&value.to_string()).text).unwrap_or_else(|_| "[REDACTED]".into())
+    }
+
+    /// Masks `text` and cuts it to `limit` bytes, reading at most [`LOOKAHEAD`] bytes more.
+    pub fn bounded(&self, text: &str, limit: usize) -> String {
+        let read = text.floor_char_boundary(limit.saturating_add(LOOKAHEAD));
+        crate::text::bounded_text(&self.text(&text[..read]).text, limit).to_string()
+    }
+
+    /// A redactor for text that arrives in pieces.
+    pub fn stream(&self) -> RedactStream {
+        RedactStream::new(self.clone())
+    }
+
+    /// The byte ranges that [`Self::text`] would mask, in order.
+    pub fn secrets_in(&self, text: &str) -> Vec<Range<usize>> {
+        if self.disabled { Vec::new() } else { scan::secrets(text, &self.secrets) }
+    }
+}
+
+/// The byte ranges of the masks in `text` that a redactor could have written.
+pub fn masks_in(text: &str) -> Vec<Range<usize>> {
+    let mask = |at: usize| {
+        let name = &text[at + 1..at + text[at..].bytes().take(80).position(|b| b == b']')?];
+        (name == "REDACTED" || name == "SECRET HANDLE" || name.starts_with("REDACTED:"))
+            .then(|| at..at + name.len() + 2)
+    };
+    memchr::memchr_iter(b'[', text.as_bytes()).filter_map(mask).collect()
+}
+
+/// The values of the environment variables that are named like a credential and look like a secret.
+pub fn secrets_from_env<N: AsRef<str>, V: AsRef<str>>(variables: impl IntoIterator<Item = (N, V)>) -> Vec<String> {
+    let secret = |v: &str| v.len() >= 8 && !v.starts_with('/') && v.bytes().any(|b| b.is_ascii_digit());
+    let found =
+        variables.into_iter().filter(|(name, value)| is_credential_key(name.as_ref()) && secret(value.as_ref()));
+    found.map(|(_, value)| value.as_ref().to_owned()).collect()
 }
