@@ -18,6 +18,12 @@ pub enum Error {
         /// The limit in bytes.
         limit: usize,
     },
+    /// The JSON that a table form stands for is past the stated limit.
+    #[error("the expanded JSON would be larger than the limit of {limit} bytes")]
+    ExpansionTooLarge {
+        /// The limit in bytes.
+        limit: usize,
+    },
     /// The input had to be JSON, and is not.
     #[error("not valid JSON: {0}")]
     InvalidJson(String),
@@ -31,7 +37,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::InvalidOption { .. } => "invalid_option",
-            Self::TooLarge { .. } => "too_large",
+            Self::TooLarge { .. } | Self::ExpansionTooLarge { .. } => "too_large",
             Self::InvalidJson(_) => "invalid_json",
             Self::Store(_) => "store_failed",
         }

@@ -1,14 +1,68 @@
 //! JSON and NDJSON, made smaller without loss and still JSON.
 
-use crate::Error;
+mod alarms;
+mod cut;
+mod document;
+mod form;
+mod parse;
+mod plan;
+mod reshape;
+mod restore;
+#[cfg(test)]
+mod tests;
 
-/// The lossless form of one JSON value or a stream of them. `None` means that `text` is neither.
+pub(crate) use cut::cut;
+use document::Document;
+use parse::{Invalid, parse};
+use restore::Refusal;
+
+use crate::Error;
+use crate::limits::{MAX_EXPANDED_BYTES, MAX_INPUT_BYTES};
+
+/// The lossless form of one JSON object or array, or a stream of them. `None` means that `text` is neither.
 pub(crate) fn pack(text: &str) -> Option<String> {
-    expand(text).ok()
+    if !text.trim_start_matches('\u{feff}').trim_ascii_start().starts_with(['{', '[']) {
+        return None;
+    }
+    let document = parse(text).ok()?;
+    if restore::open(&document).is_some() {
+        return Some(text.to_owned());
+    }
+    // `[1] 4242` is a stream of values too, but only by chance.
+    let is_data = document.roots().all(|root| document.is_open(root.value, 0));
+    is_data.then(|| smallest(document))
 }
 
-/// The original JSON or NDJSON, minified, from its lossless form.
+fn smallest(document: Document) -> String {
+    reshape::reshape(&document).unwrap_or_else(|| document.text.into_owned())
+}
+
+/// The original JSON, minified, from its lossless form; of NDJSON or another stream, one value a line.
+///
+/// JSON that is not in the form comes back minified.
+///
+/// ```
+/// let form = r#"{"tables are arrays of objects":{"cols":["id",{"ok":true}],"rows":[[1],[2.50]]}}"#;
+/// assert_eq!(toolweir::compress::expand(form)?, r#"[{"id":1,"ok":true},{"id":2.50,"ok":true}]"#);
+/// # Ok::<(), toolweir::Error>(())
+/// ```
 pub fn expand(text: &str) -> Result<String, Error> {
-    let value: serde_json::Value = serde_json::from_str(text).map_err(|error| Error::InvalidJson(error.to_string()))?;
-    Ok(value.to_string())
+    if text.len() > MAX_INPUT_BYTES {
+        return Err(Error::TooLarge { limit: MAX_INPUT_BYTES });
+    }
+    let document = parse(text).map_err(|Invalid(at)| Error::InvalidJson(describe(text, at)))?;
+    match restore::restore(&document) {
+        Ok(original) => Ok(original),
+        Err(Refusal::NotTheForm) => Ok(document.text.into_owned()),
+        Err(Refusal::TooLarge) => Err(Error::ExpansionTooLarge { limit: MAX_EXPANDED_BYTES }),
+    }
+}
+
+fn describe(text: &str, at: usize) -> String {
+    if at >= text.trim_end().len() {
+        return "it ends too early".into();
+    }
+    let before = &text[..text.floor_char_boundary(at)];
+    let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+    format!("unexpected character at line {}, column {column}", before.matches('\n').count() + 1)
 }
