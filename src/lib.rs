@@ -1,9 +1,21 @@
 //! Masks credentials in an AI agent's tool results, shrinks them, and keeps the originals retrievable.
 
+pub mod alias;
+mod bindings;
 pub mod compress;
+mod config;
 mod error;
+pub mod hook;
+pub mod host;
 pub mod limits;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod records;
 pub mod redact;
 pub mod text;
+mod weir;
 
+pub use alias::{Alias, GetOptions, MemoryStore, Store};
+pub use compress::{CompressOptions, CompressResult};
+pub use config::{Config, Exempt, Limits};
 pub use error::Error;
+pub use weir::Weir;

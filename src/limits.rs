@@ -11,3 +11,16 @@ pub const MIN_TOKENS: usize = 64;
 
 /// Longer prose is not sent to a prose service, whose time grows with the text.
 pub const MAX_PROSE_CHARS: usize = 100_000;
+
+/// Claude Code shows a command's output whole up to this many characters.
+pub const COMMAND_CHARS: usize = 30_000;
+
+/// How much of each end of an oversized text is redacted. Far less is shown, so that a credential which begins
+/// outside the part shown is still recognised.
+pub const END_BYTES: usize = 64 << 10;
+
+/// How much of each end of an oversized text is shown. Both fit what Claude Code keeps of a failing command.
+pub const SHOWN_END_BYTES: usize = 4_000;
+
+/// One page of an original that a model fetches: under what agents keep of a tool's result.
+pub const PAGE_BYTES: usize = 24_000;

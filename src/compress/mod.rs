@@ -1,8 +1,11 @@
 //! Detects what a text is, and shrinks it by its kind.
 
+pub(crate) mod excerpt;
+mod exempt;
 pub(crate) mod footer;
 mod json;
 mod outcome;
+pub(crate) mod pipeline;
 mod request;
 
 pub use footer::DEFAULT_FETCH_HINT;

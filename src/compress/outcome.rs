@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::hook::WITHHELD;
 use crate::redact::Finding;
+use crate::text::estimate_tokens;
 
 /// The text for the model, and how it came about.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,32 @@ pub struct CompressResult {
     pub reduction: f64,
     /// The credentials that were masked.
     pub redactions: Vec<Finding>,
+}
+
+impl CompressResult {
+    /// What stands for a text that made the core fail, so that nothing unchecked reaches the model.
+    pub fn withheld() -> Self {
+        let compressed_tokens = estimate_tokens(WITHHELD);
+        let result = Self::unexamined(WITHHELD.into(), "failure", SkipReason::Error);
+        Self { action: Action::Compressed, lossless: false, compressed_tokens, ..result }
+    }
+
+    pub(crate) fn unexamined(compressed: String, signal: &str, reason: SkipReason) -> Self {
+        Self {
+            compressed,
+            action: Action::Skipped,
+            skip_reason: Some(reason),
+            detected: Kind::Unknown,
+            strategy: String::new(),
+            gate: Gate::unexamined(signal),
+            lossless: true,
+            alias: None,
+            original_tokens: 0,
+            compressed_tokens: 0,
+            reduction: 0.0,
+            redactions: Vec::new(),
+        }
+    }
 }
 
 /// Whether the text changed.
@@ -116,4 +144,11 @@ pub struct Gate {
     pub klass: String,
     /// What decided the kind, such as `content`, `command`, `tool_name`, `mime` or `override`.
     pub signal: String,
+}
+
+impl Gate {
+    /// The gate of a text that detection never saw.
+    pub(crate) fn unexamined(signal: &str) -> Self {
+        Self { klass: "code_structured".into(), signal: signal.into() }
+    }
 }

@@ -10,6 +10,8 @@ pub struct CompressOptions {
     pub tool_name: Option<String>,
     /// The command that printed the text.
     pub command: Option<String>,
+    /// The file or folder that the call names.
+    pub path: Option<String>,
     /// The command's exit code. When it is not 0 and no failure is recognised, the tail stays.
     pub exit_code: Option<i32>,
     /// The text's media type, such as `text/x-python`.

@@ -18,3 +18,8 @@ pub fn bounded_text(text: &str, limit: usize) -> Cow<'_, str> {
     let marker = if limit < MARKER.len() { "" } else { MARKER };
     Cow::Owned([&text[..text.floor_char_boundary(limit - marker.len())], marker].concat())
 }
+
+/// Whether `text` is longer than `limit` as JavaScript counts it, in UTF-16 units.
+pub(crate) fn exceeds_chars(text: &str, limit: usize) -> bool {
+    text.len() > limit && text.encode_utf16().nth(limit).is_some()
+}

@@ -5,4 +5,5 @@ pub(crate) mod terminal;
 mod tokens;
 
 pub use bounded::bounded_text;
+pub(crate) use bounded::exceeds_chars;
 pub use tokens::estimate_tokens;

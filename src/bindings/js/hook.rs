@@ -1,0 +1,70 @@
+//! Hook events, and the pieces that they are handled with.
+
+use wasm_bindgen::prelude::*;
+
+use super::input::Input;
+use super::task::Task;
+use super::weir::JsWeir;
+use crate::Error;
+use crate::hook::{self, HookInput};
+
+#[wasm_bindgen(js_class = Weir)]
+impl JsWeir {
+    pub fn hook(&self, event: Input) -> Task {
+        self.hook_task(event.into_text().into())
+    }
+
+    pub fn clipper(&self) -> Clipper {
+        Clipper(hook::Clipper::new(&self.0))
+    }
+
+    #[wasm_bindgen(js_name = hookClipped)]
+    pub fn hook_clipped(&self, clipper: Clipper) -> Task {
+        self.hook_task(clipper.0.finish())
+    }
+}
+
+impl JsWeir {
+    fn hook_task(&self, input: HookInput) -> Task {
+        Task::new(self.0.hook(input), |outcome| Ok(outcome.and_then(|outcome| outcome.reply).into()))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Clipper(hook::Clipper);
+
+#[wasm_bindgen]
+impl Clipper {
+    pub fn push(&mut self, bytes: Input) {
+        self.0.push(&bytes.into_bytes());
+    }
+}
+
+#[wasm_bindgen]
+pub struct Extraction(hook::Extraction);
+
+#[wasm_bindgen]
+impl Extraction {
+    pub fn texts(&self) -> Vec<String> {
+        self.0.texts.clone()
+    }
+
+    pub fn rebuild(&self, texts: Vec<String>) -> Result<String, Error> {
+        self.0.rebuild(&texts)
+    }
+}
+
+#[wasm_bindgen]
+pub fn extract(response: Input, tool_output: Option<String>) -> Option<Extraction> {
+    hook::extract_hook_text(Some(&response.into_text()), tool_output.as_deref()).map(Extraction)
+}
+
+#[wasm_bindgen(js_name = hookReply)]
+pub fn hook_reply(updated: Input) -> Result<String, Error> {
+    hook::hook_reply(&updated.into_text())
+}
+
+#[wasm_bindgen]
+pub fn withhold(event: Input) -> Option<String> {
+    hook::withhold(event.into_text())
+}

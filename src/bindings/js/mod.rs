@@ -1,0 +1,48 @@
+//! The binding for JavaScript. Only `pkg/` calls it; users never see these names.
+
+mod hook;
+mod input;
+mod redact;
+mod task;
+mod text;
+mod weir;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::Error;
+
+#[wasm_bindgen(start)]
+fn start() {
+    // A panic's message can quote the text at hand, which may hold a secret: a release prints none.
+    if cfg!(debug_assertions) {
+        console_error_panic_hook::set_once();
+    }
+}
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        let thrown = js_sys::Error::new(&error.to_string());
+        let _ = js_sys::Reflect::set(&thrown, &"code".into(), &error.code().into());
+        thrown.into()
+    }
+}
+
+/// A record as a plain object. Many small objects cross faster as JSON text.
+fn to_js(record: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(record.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// Reads options from JSON text. A mistake names its key, and never quotes the value, which may be a secret.
+fn options<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
+    serde_json::from_str(json).map_err(|error| {
+        let read = &json[..json.floor_char_boundary(error.column())];
+        let key = read.rsplit_once("\":").and_then(|(before, _)| before.rsplit('"').next());
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        let quotes_value = message.starts_with("invalid");
+        let problem = message.rfind("expected ").filter(|_| quotes_value).map_or(message, |at| &message[at..]);
+        Error::option(key.unwrap_or("options"), problem)
+    })
+}

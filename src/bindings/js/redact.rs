@@ -1,0 +1,58 @@
+//! Redaction without compression.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::input::Input;
+use super::weir::JsWeir;
+use super::{options, to_js};
+use crate::Error;
+use crate::redact::{Finding, RedactStream, secrets_from_env};
+
+#[derive(Serialize)]
+struct Masked<'a> {
+    /// Missing when nothing changed: the caller has it.
+    text: Option<&'a str>,
+    findings: &'a [Finding],
+}
+
+#[wasm_bindgen(js_class = Weir)]
+impl JsWeir {
+    #[wasm_bindgen(js_name = redactText)]
+    pub fn redact_text(&self, text: Input) -> Result<JsValue, JsValue> {
+        let text = text.into_text();
+        self.0.check_size(&text)?;
+        let masked = self.0.redactor().text(text);
+        to_js(&Masked { text: (!masked.findings.is_empty()).then_some(&masked.text), findings: &masked.findings })
+    }
+
+    #[wasm_bindgen(js_name = redactJson)]
+    pub fn redact_json(&self, json: Input) -> String {
+        self.0.redactor().json(&json.into_text()).text.into_inner().into_owned()
+    }
+
+    #[wasm_bindgen(js_name = redactStream)]
+    pub fn redact_stream(&self) -> Stream {
+        Stream(self.0.redactor().stream())
+    }
+}
+
+#[wasm_bindgen]
+pub struct Stream(RedactStream);
+
+#[wasm_bindgen]
+impl Stream {
+    pub fn push(&mut self, chunk: Input) -> String {
+        self.0.push(&chunk.into_text())
+    }
+
+    pub fn finish(mut self) -> String {
+        self.0.finish()
+    }
+}
+
+/// Takes `[name, value]` pairs as JSON text.
+#[wasm_bindgen(js_name = secretsFromEnv)]
+pub fn secrets_from_environment(variables: Input) -> Result<Vec<String>, Error> {
+    Ok(secrets_from_env(options::<Vec<(String, String)>>(&variables.into_text())?.into_iter()))
+}

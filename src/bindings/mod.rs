@@ -1,0 +1,4 @@
+//! The bindings convert, and decide nothing.
+
+#[cfg(feature = "js")]
+mod js;

@@ -1,0 +1,181 @@
+//! One text's way from the tool to the model: redact, shrink, store, check.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::footer::footer;
+use super::{Action, CompressOptions, CompressResult, Draft, Gate, Kind, Shrunk, SkipReason, shrink};
+use crate::alias::{Alias, MAX_ALIAS};
+use crate::host::{Answer, Link, Need};
+use crate::redact::{Redacted, Redaction};
+use crate::text::{estimate_tokens, exceeds_chars};
+use crate::{Weir, limits};
+
+/// The share of prose to keep when the caller does not say.
+const DEFAULT_RATE: f64 = 0.6;
+const MIN_RATE: f64 = 0.1;
+
+/// A result, with what an observer needs beside it.
+pub(crate) struct Processed<'a> {
+    pub result: CompressResult,
+    /// The redacted original, when `result.compressed` is something else.
+    pub original: Option<Arc<Redacted<'a>>>,
+}
+
+/// A text that passed the guardrail, with its footer if it needs one.
+struct Accepted {
+    shrunk: Shrunk,
+    tokens: usize,
+    alias: Option<Alias>,
+}
+
+struct Pipeline<'p, 'a> {
+    weir: &'p Weir,
+    link: &'p Link<'a>,
+    options: &'p CompressOptions,
+    text: &'p Arc<Redacted<'a>>,
+    tokens: usize,
+    /// A footer as long as the real one can be, for sizing before the text is hashed.
+    longest_footer: String,
+}
+
+pub(crate) async fn process<'a>(
+    weir: &Weir,
+    link: &Link<'a>,
+    input: Cow<'a, str>,
+    options: &CompressOptions,
+) -> Processed<'a> {
+    let original_tokens = estimate_tokens(&input);
+    let Redaction { text, findings } = weir.redactor().text(input);
+    let masked = !findings.is_empty();
+    let tokens = if masked { estimate_tokens(&text) } else { original_tokens };
+    let text = Arc::new(text);
+    let longest_footer = footer(weir.fetch_hint(), MAX_ALIAS);
+    let (detected, gate, outcome) = Pipeline { weir, link, options, text: &text, tokens, longest_footer }.run().await;
+
+    let skip_reason = outcome.as_ref().err().copied();
+    let (Accepted { mut shrunk, tokens, alias }, original) = match outcome {
+        Ok(accepted) => (accepted, Some(text)),
+        Err(_) => {
+            let text = Arc::unwrap_or_clone(text).into_inner().into_owned();
+            (Accepted { shrunk: Shrunk { text, steps: Vec::new(), lossless: true }, tokens, alias: None }, None)
+        }
+    };
+    if masked {
+        shrunk.steps.insert(0, "redact");
+    }
+    let result = CompressResult {
+        compressed: shrunk.text,
+        action: if masked || skip_reason.is_none() { Action::Compressed } else { Action::Skipped },
+        skip_reason,
+        detected,
+        strategy: shrunk.steps.join("+"),
+        gate,
+        lossless: shrunk.lossless,
+        alias,
+        original_tokens,
+        compressed_tokens: tokens,
+        reduction: reduction(original_tokens, tokens),
+        redactions: findings,
+    };
+    Processed { result, original }
+}
+
+/// The share saved, to four places.
+pub(crate) fn reduction(before: usize, after: usize) -> f64 {
+    (before.saturating_sub(after) as u64 * 10_000 / before.max(1) as u64) as f64 / 10_000.0
+}
+
+impl Pipeline<'_, '_> {
+    async fn run(&self) -> (Kind, Gate, Result<Accepted, SkipReason>) {
+        if let Some((signal, reason)) = self.reason_not_to_look() {
+            return (Kind::Unknown, Gate::unexamined(signal), Err(reason));
+        }
+        let Draft { detected, gate, mut outcome } = shrink(self.text, self.options, &self.longest_footer);
+        if detected == Kind::Prose && gate.klass == "prose" && self.weir.config().prose && !self.options.lossless {
+            outcome = match self.ask_prose_service().await {
+                Ok(shorter) => Ok(shorter),
+                Err(reason) => outcome.or(Err(reason)),
+            };
+        }
+        let outcome = match outcome {
+            Ok(shrunk) if !shrunk.lossless => self.accept_lossy(shrunk).await,
+            other => other.and_then(|shrunk| self.accept(shrunk)),
+        };
+        (detected, gate, outcome)
+    }
+
+    fn reason_not_to_look(&self) -> Option<(&'static str, SkipReason)> {
+        let config = self.weir.config();
+        if !config.compression || config.exempt.covers(self.options) {
+            Some(("settings", SkipReason::NoCompressor))
+        } else if config.limits.max_chars.is_some_and(|limit| exceeds_chars(self.text, limit)) {
+            Some(("length", SkipReason::TooLarge))
+        } else if self.tokens < self.options.min_tokens.unwrap_or(limits::MIN_TOKENS)
+            && self.fits_budget(self.text, self.tokens)
+        {
+            Some(("length", SkipReason::TooShort))
+        } else {
+            None
+        }
+    }
+
+    fn fits_budget(&self, text: &str, tokens: usize) -> bool {
+        self.options.max_tokens.is_none_or(|limit| tokens <= limit)
+            && self.options.max_chars.is_none_or(|limit| !exceeds_chars(text, limit))
+    }
+
+    async fn ask_prose_service(&self) -> Result<Shrunk, SkipReason> {
+        if exceeds_chars(self.text, self.weir.config().limits.prose_max_chars) {
+            return Err(SkipReason::TooLargeProse);
+        }
+        let rate = self.options.rate.filter(|rate| !rate.is_nan()).unwrap_or(DEFAULT_RATE).clamp(MIN_RATE, 1.0);
+        let reply = match self.link.ask(Need::Prose { text: Arc::clone(self.text), rate }).await {
+            Answer::Text(reply) => reply,
+            Answer::TimedOut => return Err(SkipReason::ProseBudget),
+            Answer::Nothing => return Err(SkipReason::NoCompressor),
+            _ => return Err(SkipReason::Error),
+        };
+        if reply.trim().is_empty() {
+            return Err(SkipReason::EmptyOutput);
+        }
+        // The service's words are as little to be trusted as the tool's.
+        let reply = self.weir.redactor().text(reply).text;
+        let text = format!("[… lines 1-{}: shortened to]\n{}", self.text.lines().count(), reply.trim_end());
+        let whole = format!("{text}\n{}", self.longest_footer);
+        if whole.len() >= self.text.len() || !self.fits_budget(&whole, estimate_tokens(&whole)) {
+            return Err(SkipReason::GuardrailExpansion);
+        }
+        Ok(Shrunk { text, steps: vec!["prose"], lossless: false })
+    }
+
+    /// Nothing may be left out unless the original can be fetched.
+    async fn accept_lossy(&self, mut shrunk: Shrunk) -> Result<Accepted, SkipReason> {
+        if !shrunk.text.is_empty() && !shrunk.text.ends_with('\n') {
+            shrunk.text.push('\n');
+        }
+        let body_length = shrunk.text.len();
+        shrunk.text.push_str(&self.longest_footer);
+        if let Ok(mut accepted) = self.accept(shrunk)
+            && let Ok(alias) = self.weir.namespace().store(self.link, self.text).await
+        {
+            let text = &mut accepted.shrunk.text;
+            text.replace_range(body_length.., &footer(self.weir.fetch_hint(), alias));
+            return Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted });
+        }
+        let lossless = CompressOptions { lossless: true, ..self.options.clone() };
+        shrink(self.text, &lossless, &self.longest_footer).outcome.and_then(|shrunk| self.accept(shrunk))
+    }
+
+    /// The guardrail: a result has to save both bytes and tokens.
+    fn accept(&self, shrunk: Shrunk) -> Result<Accepted, SkipReason> {
+        if shrunk.text.trim().is_empty() {
+            return Err(SkipReason::EmptyOutput);
+        }
+        let tokens = estimate_tokens(&shrunk.text);
+        if shrunk.text.len() >= self.text.len() || tokens >= self.tokens {
+            return Err(SkipReason::GuardrailExpansion);
+        }
+        Ok(Accepted { shrunk, tokens, alias: None })
+    }
+}

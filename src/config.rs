@@ -1,0 +1,86 @@
+//! The settings of one [`Weir`](crate::Weir).
+
+use serde::Deserialize;
+
+use crate::limits;
+use crate::redact::UserRule;
+
+/// What a [`Weir`](crate::Weir) is made from.
+#[derive(Clone, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Config {
+    /// Keeps one tenant's aliases apart from another's in a shared store.
+    pub namespace: String,
+    /// The footer's wording; `{alias}` stands for the alias.
+    pub fetch_hint: Option<String>,
+    /// Values that are masked wherever they appear, also when encoded.
+    pub secrets: Vec<String>,
+    /// The user's own credential formats.
+    pub rules: Vec<UserRule>,
+    /// What is never masked.
+    pub allow: Vec<String>,
+    /// Whether credentials are masked. By default they are.
+    pub redaction: bool,
+    /// Whether text is made smaller. By default it is.
+    pub compression: bool,
+    /// What is masked but never made smaller.
+    pub exempt: Exempt,
+    /// Whether the host answers [`Need::Prose`](crate::host::Need::Prose).
+    pub prose: bool,
+    /// Sizes.
+    pub limits: Limits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            namespace: String::new(),
+            fetch_hint: None,
+            secrets: Vec::new(),
+            rules: Vec::new(),
+            allow: Vec::new(),
+            redaction: true,
+            compression: true,
+            exempt: Exempt::default(),
+            prose: false,
+            limits: Limits::default(),
+        }
+    }
+}
+
+/// Calls whose output is never made smaller. In each pattern, `*` stands for any text.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Exempt {
+    /// Tool names, such as `mcp__billing__*`.
+    pub tools: Vec<String>,
+    /// How a command starts, such as `terraform plan`. Each command of a list or pipeline counts.
+    pub commands: Vec<String>,
+    /// Files or folders that a call names, such as `fixtures/*.json`.
+    pub paths: Vec<String>,
+}
+
+/// The sizes that a host can set.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Limits {
+    /// Larger input is refused. At most, and by default, 32 MiB.
+    pub max_input_bytes: usize,
+    /// Longer text is masked, and skipped as `too_large`. By default there is no such ceiling.
+    pub max_chars: Option<usize>,
+    /// Longer prose is skipped as `too_large_prose`. By default 100,000.
+    pub prose_max_chars: usize,
+    /// Where the agent cuts a command's output, which a hook's reply has to fit. By default 30,000.
+    pub command_chars: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_input_bytes: limits::MAX_INPUT_BYTES,
+            max_chars: None,
+            prose_max_chars: limits::MAX_PROSE_CHARS,
+            command_chars: limits::COMMAND_CHARS,
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Reads an event of any size in bounded memory, and keeps its shape: an oversized result must still be replaced,
+//! or the agent sends it as it is.
+
+use super::HookInput;
+use super::node::{Node, quote};
+use crate::Weir;
+use crate::host::Ends;
+use crate::limits::{END_BYTES, MAX_INPUT_BYTES};
+
+/// An array keeps its items up to this size.
+const ARRAY_BYTES: usize = END_BYTES;
+/// An object keeps more, since a missing member may make its shape invalid.
+const OBJECT_BYTES: usize = 16 * END_BYTES;
+/// A `\u0000` escape, the longest.
+const ESCAPE_BYTES: usize = 6;
+
+/// Takes an event that is past the input limit, piece by piece. Each long string becomes its redacted head and tail
+/// with a notice, and each long array or object loses its later items.
+pub struct Clipper {
+    weir: Weir,
+    json: Vec<u8>,
+    /// For each open array or object, the length of `json` at which it is full.
+    full_at: Vec<usize>,
+    /// While items are left out: how many arrays and objects have to close before that ends.
+    skipping: usize,
+    string: Option<OpenString>,
+}
+
+#[derive(Default)]
+struct OpenString {
+    /// Both ends are still escaped.
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    size: u64,
+    after_backslash: bool,
+}
+
+impl Clipper {
+    /// A clipper that redacts as `weir` does.
+    pub fn new(weir: &Weir) -> Self {
+        Self { weir: weir.clone(), json: Vec::new(), full_at: Vec::new(), skipping: 0, string: None }
+    }
+
+    /// Takes the event's next bytes.
+    pub fn push(&mut self, mut bytes: &[u8]) {
+        // Only something that is no event fills `json`: it is left unfinished, and so ignored.
+        while !bytes.is_empty() && self.json.len() + self.full_at.len() * size_of::<u64>() < MAX_INPUT_BYTES {
+            let Some(string) = &mut self.string else {
+                self.structure(bytes[0]);
+                bytes = &bytes[1..];
+                continue;
+            };
+            let Some(length) = string.read(bytes) else { return };
+            bytes = &bytes[length + 1..];
+            if let Some(string) = self.string.take().filter(|_| self.skipping == 0) {
+                string.write(&self.weir, &mut self.json);
+            }
+        }
+    }
+
+    /// The clipped event, for [`Weir::hook`].
+    pub fn finish(self) -> HookInput {
+        HookInput { json: String::from_utf8_lossy(&self.json).into_owned(), clipped: true }
+    }
+
+    fn structure(&mut self, byte: u8) {
+        match byte {
+            b'"' => return self.string = Some(OpenString::default()),
+            b' ' | b'\t' | b'\r' | b'\n' => return,
+            b'[' | b'{' if self.skipping > 0 => self.skipping = self.skipping.saturating_add(1),
+            b']' | b'}' if self.skipping > 1 => self.skipping -= 1,
+            b'[' => self.full_at.push(self.json.len() + ARRAY_BYTES),
+            b'{' => self.full_at.push(self.json.len() + OBJECT_BYTES),
+            b']' | b'}' => {
+                self.skipping = 0;
+                self.full_at.pop();
+            }
+            // The event's own members all stay.
+            b',' if self.skipping == 0 && self.full_at.len() > 1 => {
+                self.skipping = usize::from(self.full_at.last().is_some_and(|full| self.json.len() > *full));
+            }
+            _ => {}
+        }
+        if self.skipping == 0 {
+            self.json.push(byte);
+        }
+    }
+}
+
+impl OpenString {
+    /// Reads up to the closing quote and gives its position, or reads everything.
+    fn read(&mut self, bytes: &[u8]) -> Option<usize> {
+        let mut at = usize::from(self.after_backslash);
+        let end = loop {
+            match bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)).map(|found| at + found) {
+                Some(found) if bytes[found] == b'\\' => at = found + 2,
+                end => break end,
+            }
+        };
+        self.after_backslash = at > bytes.len();
+
+        let content = &bytes[..end.unwrap_or(bytes.len())];
+        let (head, rest) = content.split_at(content.len().min(END_BYTES - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(&rest[rest.len().saturating_sub(END_BYTES)..]);
+        if self.tail.len() > 2 * END_BYTES {
+            self.tail.drain(..self.tail.len() - END_BYTES);
+        }
+        self.size += content.len() as u64;
+        end
+    }
+
+    fn write(self, weir: &Weir, json: &mut Vec<u8>) {
+        if self.size <= 2 * END_BYTES as u64 {
+            return json.extend([b"\"", &self.head[..], &self.tail[..], b"\""].concat());
+        }
+        // Either cut may fall inside an escape, so move it until the part decodes.
+        let decode = |part: &[u8]| Node(&format!("\"{}\"", String::from_utf8_lossy(part))).text();
+        let last = &self.tail[self.tail.len() - END_BYTES..];
+        let head = (0..ESCAPE_BYTES).find_map(|less| decode(&self.head[..END_BYTES - less]));
+        let tail = (0..ESCAPE_BYTES).find_map(|less| decode(&last[less..]));
+        let ends = Ends { head: head.unwrap_or_default(), tail: tail.unwrap_or_default(), size: self.size };
+        json.extend(quote(&weir.excerpt(&ends)).into_bytes());
+    }
+}

@@ -1,0 +1,88 @@
+//! Masks and shrinks a tool's response, whichever agent it is for, and keeps its shape.
+
+use std::sync::Arc;
+
+use super::extract::Extraction;
+use super::node::Node;
+use crate::Weir;
+use crate::compress::pipeline::{Processed, process, reduction};
+use crate::compress::{Action, CompressOptions, CompressResult, Kind, SkipReason};
+use crate::host::Link;
+use crate::redact::Redacted;
+
+/// What the model gets for one call.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct CallReport {
+    /// The results for all texts of the response, as one. `original_tokens` counts only what the host would have
+    /// sent. A response of unknown shape has no text here, and no tokens.
+    pub result: CompressResult,
+    /// The redacted original of each text that was made smaller.
+    pub originals: Vec<Arc<Redacted<'static>>>,
+}
+
+/// A response after its way through the weir.
+pub(super) struct Filtered {
+    /// The response as JSON text. `report.result.action` says whether it changed.
+    pub json: String,
+    pub report: CallReport,
+}
+
+/// Masks the strings of a response in place.
+pub(super) fn mask(weir: &Weir, response: Node) -> Filtered {
+    let result = CompressResult::unexamined(String::new(), "shape", SkipReason::NoCompressor);
+    mask_rest(weir, response.0.into(), CallReport { result, originals: Vec::new() })
+}
+
+/// Shrinks the extracted texts, and masks the strings around them.
+pub(super) async fn shrink(
+    weir: &Weir,
+    link: &Link<'static>,
+    mut extraction: Extraction,
+    options: &CompressOptions,
+) -> Option<Filtered> {
+    let (mut texts, mut originals, mut merged) = (Vec::new(), Vec::new(), None);
+    for text in std::mem::take(&mut extraction.texts) {
+        let Processed { mut result, original } = process(weir, link, text.into(), options).await;
+        texts.push(std::mem::take(&mut result.compressed));
+        originals.extend(original);
+        merged = Some(match merged {
+            Some(merged) => merge(merged, result),
+            None => result,
+        });
+    }
+    let json = extraction.rebuild(&texts).ok()?;
+    let result = CompressResult { compressed: texts.join("\n"), ..merged? };
+    Some(mask_rest(weir, json, CallReport { result, originals }))
+}
+
+fn mask_rest(weir: &Weir, json: String, mut report: CallReport) -> Filtered {
+    let masked = weir.redactor().json_strings(&json);
+    if *masked.text == *json {
+        return Filtered { json, report };
+    }
+    report.result.redactions.extend(masked.findings);
+    report.result.action = Action::Compressed;
+    Filtered { json: masked.text.into_inner().into_owned(), report }
+}
+
+/// Sums two results. The larger text's gives the description.
+fn merge(mut first: CompressResult, mut second: CompressResult) -> CompressResult {
+    let mut redactions = std::mem::take(&mut first.redactions);
+    redactions.append(&mut second.redactions);
+    let (main, other) = if first.original_tokens >= second.original_tokens { (first, second) } else { (second, first) };
+    let original_tokens = main.original_tokens + other.original_tokens;
+    let compressed_tokens = main.compressed_tokens + other.compressed_tokens;
+    CompressResult {
+        action: if other.action == Action::Compressed { other.action } else { main.action },
+        skip_reason: other.skip_reason.and(main.skip_reason),
+        detected: if [main.detected, Kind::Unknown].contains(&other.detected) { main.detected } else { Kind::Mixed },
+        lossless: main.lossless && other.lossless,
+        alias: main.alias.or(other.alias),
+        original_tokens,
+        compressed_tokens,
+        reduction: reduction(original_tokens, compressed_tokens),
+        redactions,
+        ..main
+    }
+}

@@ -1,0 +1,172 @@
+//! How the core gets things done that it cannot do itself.
+//!
+//! An operation that needs its host is a [`Job`]: it says what it needs, is told the outcome, and goes on. An
+//! asynchronous host calls [`Job::step`] in a loop; a synchronous one calls [`Job::run`]. Inside the crate a job is
+//! written as an `async` block, only so that the compiler builds its state machine: no runtime or waker takes part.
+
+use std::future::{Future, poll_fn};
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Waker};
+
+use crate::alias::{Alias, Put, Store};
+use crate::redact::Redacted;
+
+/// Something that only the host can do.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Need<'a> {
+    /// Store an original. Answer [`Answer::Put`].
+    Put {
+        /// The key.
+        alias: Alias,
+        /// The value.
+        text: Arc<Redacted<'a>>,
+    },
+    /// Look an original up. Answer [`Answer::Text`] or [`Answer::Nothing`].
+    Get(Alias),
+    /// Remove a damaged entry. Answer [`Answer::Nothing`].
+    Delete(Alias),
+    /// Read a file. Answer [`Answer::Text`], [`Answer::Ends`] if it is past the input limit, or [`Answer::Nothing`].
+    ReadFile(String),
+    /// Have prose shortened. Answer [`Answer::Text`], [`Answer::Nothing`] or [`Answer::TimedOut`].
+    Prose {
+        /// The prose.
+        text: Arc<Redacted<'a>>,
+        /// The share to keep.
+        rate: f64,
+    },
+}
+
+/// What came of a [`Need`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Answer {
+    /// What the store did.
+    Put(Put),
+    /// The text that was asked for.
+    Text(String),
+    /// The two ends of a file that is too large to read.
+    Ends(Ends),
+    /// There is no such thing, or this host does not offer it.
+    Nothing,
+    /// It took too long.
+    TimedOut,
+    /// It failed, for this reason.
+    Failed(String),
+}
+
+/// The ends of a text that is past the input limit, each of [`END_BYTES`](crate::limits::END_BYTES).
+#[derive(Debug)]
+pub struct Ends {
+    /// How it starts.
+    pub head: String,
+    /// How it ends.
+    pub tail: String,
+    /// Its whole size in bytes.
+    pub size: u64,
+}
+
+/// Where a job stands.
+#[derive(Debug)]
+pub enum Step<'a, T> {
+    /// It waits for the host.
+    Need(Need<'a>),
+    /// It has ended.
+    Done(T),
+}
+
+/// A host that can answer at once. Every [`Store`] is one, that reads no files and has no prose service.
+pub trait Host {
+    /// Does what is needed.
+    fn answer(&mut self, need: Need) -> Answer;
+}
+
+impl<S: Store> Host for S {
+    fn answer(&mut self, need: Need) -> Answer {
+        let answer = match need {
+            Need::Put { alias, text } => self.put(alias, &text).map(Answer::Put),
+            Need::Get(alias) => self.get(alias).map(|text| text.map_or(Answer::Nothing, Answer::Text)),
+            Need::Delete(alias) => self.delete(alias).map(|()| Answer::Nothing),
+            Need::ReadFile(_) | Need::Prose { .. } => Ok(Answer::Nothing),
+        };
+        answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
+    }
+}
+
+/// An operation that may need its host.
+#[must_use = "a job does nothing until it is run"]
+pub struct Job<'a, T> {
+    body: Pin<Box<dyn Future<Output = T> + Send + 'a>>,
+    link: Link<'a>,
+}
+
+impl<'a, T> Job<'a, T> {
+    pub(crate) fn new<F: Future<Output = T> + Send + 'a>(body: impl FnOnce(Link<'a>) -> F) -> Self {
+        let link = Link::default();
+        Self { body: Box::pin(body(link.clone())), link }
+    }
+
+    /// Runs the job to its end.
+    pub fn run(mut self, host: &mut impl Host) -> T {
+        loop {
+            match self.step() {
+                Step::Need(need) => self.answer(host.answer(need)),
+                Step::Done(value) => return value,
+            }
+        }
+    }
+
+    /// Works until the host is needed. A need that was not answered counts as [`Answer::Nothing`].
+    ///
+    /// # Panics
+    ///
+    /// If it is called again after [`Step::Done`].
+    pub fn step(&mut self) -> Step<'a, T> {
+        loop {
+            if let Poll::Ready(value) = self.body.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                return Step::Done(value);
+            }
+            if let Some(need) = self.link.mailbox().need.take() {
+                return Step::Need(need);
+            }
+        }
+    }
+
+    /// Tells the job what came of its last need.
+    pub fn answer(&mut self, answer: Answer) {
+        self.link.mailbox().answer = Some(answer);
+    }
+}
+
+#[derive(Default)]
+struct Mailbox<'a> {
+    need: Option<Need<'a>>,
+    answer: Option<Answer>,
+}
+
+/// A job's line to its host.
+#[derive(Clone, Default)]
+pub(crate) struct Link<'a>(Arc<Mutex<Mailbox<'a>>>);
+
+impl<'a> Link<'a> {
+    /// Suspends the job until the host has dealt with `need`.
+    pub async fn ask(&self, need: Need<'a>) -> Answer {
+        let mut unsent = Some(need);
+        poll_fn(|_| {
+            let mut mailbox = self.mailbox();
+            match unsent.take() {
+                Some(need) => {
+                    *mailbox = Mailbox { need: Some(need), answer: None };
+                    Poll::Pending
+                }
+                None => Poll::Ready(mailbox.answer.take().unwrap_or(Answer::Nothing)),
+            }
+        })
+        .await
+    }
+
+    fn mailbox(&self) -> MutexGuard<'_, Mailbox<'a>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
