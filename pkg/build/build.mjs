@@ -1,0 +1,46 @@
+// Builds the package. A step whose sources have not changed is skipped, since `npx toolweir` runs this too.
+// usage: node pkg/build/build.mjs [--quick]     --quick builds the wasm in seconds, unoptimised
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { buildPackage } from "./package.mjs";
+import { ROOT, TARGET_DIR } from "./tools.mjs";
+import { buildJsBinding } from "./wasm.mjs";
+
+const { quick = false } = parseArgs({ options: { quick: { type: "boolean" } } }).values;
+
+const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
+
+/** In order. Each step is due when `output` is missing or a file under `sources` has changed. */
+const STEPS = [
+  { name: "wasm", sources: RUST, output: "pkg/generated/toolweir.wasm", build: () => buildJsBinding(quick) },
+  { name: "package", sources: ["package.json", "pkg"], output: "dist/cli/toolweir.cjs", build: buildPackage },
+];
+
+/**
+ * @param {string} path Relative to the root.
+ * @returns {string[]}
+ */
+function filesUnder(path) {
+  if (!statSync(join(ROOT, path)).isDirectory()) return [path];
+  const names = readdirSync(join(ROOT, path)).filter((name) => name !== "target" && name !== "version.ts");
+  return names.sort().flatMap((name) => filesUnder(`${path}/${name}`));
+}
+
+/** @param {string[]} sources */
+function digest(sources) {
+  const hash = createHash("sha256").update(`quick=${quick}`);
+  for (const file of sources.flatMap(filesUnder)) hash.update(file).update(readFileSync(join(ROOT, file)));
+  return hash.digest("hex");
+}
+
+const stamps = join(TARGET_DIR, "stamps");
+mkdirSync(stamps, { recursive: true });
+for (const { name, sources, output, build } of STEPS) {
+  const [stamp, current] = [join(stamps, name), digest(sources)];
+  if (existsSync(join(ROOT, output)) && existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;
+  rmSync(stamp, { force: true });
+  await build();
+  writeFileSync(stamp, current);
+}

@@ -1,0 +1,5 @@
+//! wasm-bindgen's test runner, built from this lock file: the published one's own cannot always be resolved.
+
+fn main() -> anyhow::Result<()> {
+    wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(std::env::args_os())
+}

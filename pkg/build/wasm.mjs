@@ -1,0 +1,67 @@
+// Compiles the core to wasm.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
+
+export const GENERATED = join(ROOT, "pkg/generated");
+
+const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
+
+/**
+ * Builds the crate with one binding, and gives the module's path.
+ * @param {"js" | "component"} binding
+ * @param {boolean} quick
+ */
+export function compile(binding, quick) {
+  requireRust();
+  const profile = quick ? "quick" : "release";
+  // Panic locations would otherwise carry the builder's home folder into the package.
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${cargoHome}=cargo`];
+  const build = ["--locked", "--lib", "--crate-type", "cdylib", "--profile", profile, "--features", binding];
+  run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {
+    CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+  });
+  return join(TARGET_DIR, WASM_TARGET, profile, "toolweir.wasm");
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+export function optimise(from, to) {
+  runPackage("binaryen", "wasm-opt", ["-O3", ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
+}
+
+/**
+ * Writes the module and its glue to `pkg/generated`.
+ * @param {boolean} quick
+ */
+export function buildJsBinding(quick) {
+  const raw = join(TARGET_DIR, "bindgen");
+  rmSync(raw, { recursive: true, force: true });
+  const module = compile("js", quick);
+  run(tool("wrap-wasm"), ["js", module, raw]);
+  const bound = join(raw, "toolweir_bg.wasm");
+  if (!quick) optimise(bound, bound);
+
+  const wasm = readFileSync(bound);
+  const files = {
+    "toolweir.wasm": wasm,
+    "toolweir.d.wasm.ts": "declare const module: WebAssembly.Module;\nexport default module;\n",
+    "wasm-base64.js": `export default "${wasm.toString("base64")}";\n`,
+    "wasm-base64.d.ts": "declare const base64: string;\nexport default base64;\n",
+    // The glue keeps its instance in variables of its own, so each call of this function makes a separate one.
+    "glue.js": `export function instantiate(module) {
+const document = undefined;
+${readFileSync(join(raw, "toolweir.js"), "utf8")}
+return { api: wasm_bindgen, memory: wasm_bindgen.initSync({ module }).memory };
+}\n`,
+    "glue.d.ts": `${readFileSync(join(raw, "toolweir.d.ts"), "utf8")}
+export { wasm_bindgen as Bindings };
+export function instantiate(module: WebAssembly.Module): { api: typeof wasm_bindgen; memory: WebAssembly.Memory };\n`,
+  };
+  mkdirSync(GENERATED, { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(GENERATED, name), content);
+}

@@ -1,0 +1,38 @@
+import { codeOf } from "../errors.js";
+import type { CompressOptions, Weir } from "../types.js";
+
+/** Collects a command's output: all of it up to the input limit, and past that only its two ends. */
+export class Capture {
+  readonly #weir: Weir;
+  #chunks: Buffer[] = [];
+  #size = 0;
+  /** Set once the limit is passed; `#chunks` is then the tail. */
+  #head: string | undefined;
+
+  constructor(weir: Weir) {
+    this.#weir = weir;
+  }
+
+  add(chunk: Buffer): void {
+    const { maxInputBytes, endBytes } = this.#weir.limits;
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size <= maxInputBytes) return;
+    const held = Buffer.concat(this.#chunks);
+    this.#head ??= held.toString("utf8", 0, endBytes);
+    this.#chunks = [held.subarray(-endBytes)];
+  }
+
+  /** What the model should read. */
+  async filtered(options: CompressOptions): Promise<string> {
+    const text = Buffer.concat(this.#chunks.splice(0)).toString();
+    if (this.#head !== undefined) return this.#weir.excerpt({ head: this.#head, tail: text, size: this.#size });
+    try {
+      return (await this.#weir.compress(text, options)).compressed;
+    } catch (error) {
+      // Bytes that are not UTF-8 grow when they are decoded.
+      if (codeOf(error) !== "too_large") throw error;
+      return this.#weir.excerpt(text);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { Socket } from "node:net";
+import { constants, tmpdir } from "node:os";
+import { join } from "node:path";
+import { codeOf, fail, messageOf } from "../errors.js";
+
+const FORWARDED: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+
+/** The most that a pipe holds. More than this after the command's end comes from something that it left running. */
+const PIPE_BYTES = 1 << 20;
+
+type OnOutput = (chunk: Buffer) => void;
+
+/**
+ * Runs a command with its stdout and stderr merged, forwards signals to it, and gives its exit code as a shell would.
+ * Rejects with the code `cannot_run` if it cannot be started.
+ */
+export async function runChild([program = "", ...words]: string[], onOutput: OnOutput): Promise<number> {
+  const pipe = process.platform === "win32" ? undefined : new OutputPipe(onOutput);
+  const output = pipe?.writeEnd ?? "pipe";
+  const child = spawn(program, words, { stdio: ["inherit", output, output] });
+  pipe?.closeWriteEnd();
+  child.stdout?.on("data", onOutput);
+  child.stderr?.on("data", onOutput);
+  const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
+  for (const signal of FORWARDED) process.on(signal, forward);
+  try {
+    return await exitCode(child, program);
+  } finally {
+    pipe?.drain();
+    for (const signal of FORWARDED) process.off(signal, forward);
+  }
+}
+
+async function exitCode(child: ChildProcess, program: string): Promise<number> {
+  try {
+    const [code, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } catch (error) {
+    throw fail("cannot_run", codeOf(error) === "ENOENT" ? `${program}: command not found` : messageOf(error), error);
+  }
+}
+
+/**
+ * One real pipe for both of a command's streams. Node's own are two sockets, which lose the order between the streams
+ * and fail a command that opens `/dev/stderr`.
+ */
+class OutputPipe {
+  readonly writeEnd: number;
+  readonly #readEnd: number;
+  readonly #socket: Socket;
+  readonly #onOutput: OnOutput;
+
+  constructor(onOutput: OnOutput) {
+    const directory = fs.mkdtempSync(join(tmpdir(), "toolweir-"));
+    try {
+      const path = join(directory, "output");
+      execFileSync("mkfifo", [path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, stdio: "ignore" });
+      this.#readEnd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+      this.writeEnd = fs.openSync(path, fs.constants.O_WRONLY);
+    } finally {
+      fs.rmSync(directory, { recursive: true });
+    }
+    this.#onOutput = onOutput;
+    this.#socket = new Socket({ fd: this.#readEnd, readable: true, writable: false }).on("data", onOutput);
+  }
+
+  closeWriteEnd(): void {
+    fs.closeSync(this.writeEnd);
+  }
+
+  /** Reads what the command wrote, without waiting for something that it left running and that holds the pipe. */
+  drain(): void {
+    if (this.#socket.destroyed) return;
+    const buffer = Buffer.allocUnsafe(PIPE_BYTES);
+    const first = this.#read(buffer);
+    if (first) this.#onOutput(buffer.subarray(0, first));
+    if (first !== 0 && this.#read(Buffer.alloc(1)) !== 0) {
+      // With no reader, that process would die of SIGPIPE at its next write.
+      spawn("cat", { stdio: [this.#readEnd, "ignore", "ignore"], detached: true })
+        .on("error", () => {})
+        .unref();
+    }
+    this.#socket.destroy();
+  }
+
+  /** The number of bytes read: 0 at the end, and `undefined` while a writer remains but has written nothing. */
+  #read(buffer: Buffer): number | undefined {
+    try {
+      return fs.readSync(this.#readEnd, buffer);
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") throw error;
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,13 @@
+import { readFileOrEnds, stdinChunks, warn } from "../io.js";
+import { AGENT_HINT, openAnyway } from "../open.js";
+
+/** Never fails the tool call: whatever happens, the exit code is 0 and stdout holds a reply or nothing. */
+export async function hook(): Promise<void> {
+  try {
+    const { weir } = await openAnyway({ fetchHint: AGENT_HINT, readFile: readFileOrEnds });
+    const reply = await weir.hook(stdinChunks());
+    if (reply !== undefined) process.stdout.on("error", warn).write(`${reply}\n`);
+  } catch (error) {
+    warn(error);
+  }
+}

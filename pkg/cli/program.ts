@@ -1,0 +1,79 @@
+import { Command, InvalidArgumentError } from "commander";
+import { version } from "../generated/version.js";
+
+function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** The command line. Each command's code is loaded only when it runs. */
+export function program(): Command {
+  const toolweir = new Command("toolweir")
+    .description("Masks credentials in an agent's tool results, shrinks them, and keeps the originals retrievable.")
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Try --help.");
+
+  toolweir
+    .command("compress")
+    .description("redact and compress a file or stdin")
+    .argument("[file]")
+    .option("--json", "print the whole result as JSON")
+    .option("--max-tokens <n>", "cut to this many tokens, errors and summaries last", integer(1))
+    .option("--lossless", "remove nothing but presentation")
+    .option("--command <text>", "a hint: the command that printed the text")
+    .option("--exit-code <n>", "a hint: that command's exit code", integer(-(2 ** 31)))
+    .action(async (file, flags) => (await import("./commands/text.js")).compress(file, flags));
+
+  toolweir
+    .command("redact")
+    .description("only redact a file or stdin, as a stream")
+    .argument("[file]")
+    .action(async (file) => (await import("./commands/text.js")).redact(file));
+
+  toolweir
+    .command("expand")
+    .description("turn the lossless JSON form back into the original")
+    .argument("[file]")
+    .action(async (file) => (await import("./commands/text.js")).expand(file));
+
+  toolweir
+    .command("run")
+    .description("run a command, print its compressed output, and keep its exit code")
+    .usage("[options] -- <command...>")
+    .argument("<command...>")
+    .option("--max-tokens <n>", "cut to this many tokens, errors and summaries last", integer(1))
+    .option("--lossless", "remove nothing but presentation")
+    .passThroughOptions()
+    .action(async (command, flags) => (await import("./commands/run.js")).run(command, flags));
+
+  toolweir
+    .command("get")
+    .description("print an original, or part of it")
+    .argument("<alias>")
+    .option("--lines <A-B>", "only these lines, numbered as the markers number them")
+    .option("--grep <text>", "only lines that hold this text, with a little context")
+    .option("--offset <bytes>", "leave out this much of the answer", integer(0))
+    .action(async (alias, flags) => (await import("./commands/stored.js")).get(alias, flags));
+
+  toolweir
+    .command("purge")
+    .description("delete one original, or all stored data")
+    .argument("[alias]")
+    .action(async (alias) => (await import("./commands/stored.js")).purge(alias));
+
+  toolweir
+    .command("hook")
+    .description("handle one hook event from stdin, and print the reply")
+    .action(async () => (await import("./commands/hook.js")).hook());
+
+  toolweir
+    .command("serve")
+    .description("run the HTTP server")
+    .option("--port <n>", "the port; 0 picks a free one", integer(0, 65535), 45871)
+    .action(async (flags) => (await import("./commands/serve.js")).serve(flags));
+
+  return toolweir;
+}

@@ -1,0 +1,9 @@
+import { readFileSync } from "node:fs";
+import { weirFactory } from "../weir.js";
+
+export * from "../index.js";
+
+/** Makes a weir. Every option is optional. */
+export const createWeir = weirFactory({
+  loadModule: () => new WebAssembly.Module(readFileSync(new URL("../generated/toolweir.wasm", import.meta.url))),
+});

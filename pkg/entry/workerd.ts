@@ -1,0 +1,11 @@
+import module from "../generated/toolweir.wasm";
+import { weirFactory } from "../weir.js";
+
+export * from "../index.js";
+
+/** Makes a weir. Every option is optional. */
+export const createWeir = weirFactory({
+  loadModule: () => module,
+  // A worker has 128 MB in all.
+  maxInputBytes: 8 << 20,
+});

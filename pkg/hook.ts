@@ -1,0 +1,75 @@
+import { afterTrap, type Engine } from "./core/engine.js";
+import type { Extraction, HookApi, HookInput } from "./types.js";
+
+/** How much of an oversized event crosses at once. */
+const PIECE_LENGTH = 1 << 20;
+
+type Piece = string | Uint8Array;
+
+export function hookApi(engine: Engine): HookApi {
+  const { runtime } = engine;
+
+  function extract(responseJson: string, toolOutput?: string): Extraction | undefined {
+    const [found, core] = runtime.call(
+      (core) => [core.api.extract(core.input(engine.checked(responseJson, "responseJson")), toolOutput), core] as const,
+    );
+    return found && { texts: found.texts(), rebuild: (texts) => runtime.call(() => found.rebuild(texts), core) };
+  }
+
+  return {
+    hook: (event) => (typeof event === "string" ? handleWhole(engine, event) : handleBytes(engine, event)),
+    extractToolText: (responseJson) => extract(responseJson),
+    extractHookText: (responseJson, toolOutput) => extract(responseJson ?? "", toolOutput ?? undefined),
+    hookReply: (updatedJson) =>
+      runtime.call((core) => core.api.hookReply(core.input(engine.checked(updatedJson, "updatedJson")))),
+  };
+}
+
+async function handleBytes(engine: Engine, event: Exclude<HookInput, string>): Promise<string | undefined> {
+  if (event instanceof Uint8Array) return handleWhole(engine, event);
+  if (typeof event?.[Symbol.asyncIterator] !== "function") return undefined;
+  const chunks = event[Symbol.asyncIterator]();
+  const read: Uint8Array[] = [];
+  let size = 0;
+  while (size <= engine.limits.maxInputBytes) {
+    const next = await chunks.next();
+    if (next.done) return handleWhole(engine, join(read, size));
+    read.push(next.value);
+    size += next.value.length;
+  }
+  return handleOversized(engine, [read, { [Symbol.asyncIterator]: () => chunks }]);
+}
+
+function join(chunks: Uint8Array[], size: number): Uint8Array {
+  const whole = new Uint8Array(size);
+  let at = 0;
+  for (const chunk of chunks.splice(0)) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
+  return whole;
+}
+
+async function handleWhole(engine: Engine, event: Piece): Promise<string | undefined> {
+  if (event.length > engine.limits.maxInputBytes) return handleOversized(engine, [[event]]);
+  try {
+    return await engine.run<string | undefined>((weir, core) => weir.hook(core.input(event)));
+  } catch (error) {
+    return afterTrap(error, () => engine.runtime.call((core) => core.api.withhold(core.input(event))));
+  }
+}
+
+async function handleOversized(
+  engine: Engine,
+  sources: (Iterable<Piece> | AsyncIterable<Piece>)[],
+): Promise<string | undefined> {
+  const [clipper, core] = engine.call((weir, core) => [weir.clipper(), core] as const);
+  for (const source of sources) {
+    for await (const chunk of source) {
+      for (let start = 0; start < chunk.length; start += PIECE_LENGTH) {
+        engine.runtime.call(() => clipper.push(core.input(chunk.slice(start, start + PIECE_LENGTH))), core);
+      }
+    }
+  }
+  return engine.run<string | undefined>((weir) => weir.hookClipped(clipper), core);
+}

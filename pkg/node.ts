@@ -1,0 +1,3 @@
+/** `toolweir/node`: everything of `toolweir`, and what needs a file system. */
+export * from "./entry/node.js";
+export { fileStore } from "./stores/file.js";

@@ -1,0 +1,33 @@
+import { fail, tooLarge } from "../errors.js";
+
+/** A request's body as it arrives. */
+export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
+  const reader = request.body?.getReader();
+  for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
+}
+
+/** A body that is a JSON object. One past `limit` is refused without being buffered. */
+export async function jsonBody(request: Request, limit: number): Promise<Record<string, unknown>> {
+  const declared = request.headers.get("content-length");
+  if (Number(declared) > limit) throw tooLarge(limit);
+  const text = declared === null ? await counted(request, limit) : await request.text();
+  let body: unknown;
+  try {
+    body = JSON.parse(text.replace(/^\ufeff/, ""));
+  } catch {
+    // The parser's own message quotes the body, which may hold a secret.
+  }
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
+  throw fail("invalid_json", "invalid json: expected an object");
+}
+
+async function counted(request: Request, limit: number): Promise<string> {
+  const decoder = new TextDecoder();
+  let [text, size] = ["", 0];
+  for await (const chunk of chunksOf(request)) {
+    size += chunk.length;
+    if (size > limit) throw tooLarge(limit);
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text + decoder.decode();
+}

@@ -1,0 +1,22 @@
+import { fail } from "../errors.js";
+import type { StoreOptions } from "../types.js";
+
+/** A week of an agent's days fits, and an alias outlives any conversation that names it. */
+const DEFAULTS = { maxBytes: 256 * 2 ** 20, ttlMs: 7 * 24 * 3600_000 };
+
+export function storeLimits(options: StoreOptions = {}): { maxBytes: number; ttlMs: number } {
+  const limits = { maxBytes: options.maxBytes ?? DEFAULTS.maxBytes, ttlMs: options.ttlMs ?? DEFAULTS.ttlMs };
+  for (const [name, value] of Object.entries(limits)) {
+    if (typeof value !== "number" || !(value > 0)) throw fail("invalid_option", `${name}: expected a positive number`);
+  }
+  return limits;
+}
+
+/** A text that would be evicted at once must not be given an alias. */
+export function checkFits(bytes: number, maxBytes: number): void {
+  if (bytes > maxBytes) throw fail("too_large", `the text is larger than the whole store (${maxBytes} bytes)`);
+}
+
+export function utf8Length(text: string): number {
+  return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+}

@@ -1,0 +1,196 @@
+import type { CompressResult, Finding } from "./records/compress.js";
+
+/** The name of an original: a positive integer of at most 15 digits. */
+export type Alias = number;
+
+export type MaybePromise<T> = T | Promise<T>;
+
+/** `exists` refreshes the expiry. `conflict` means that other content is there, and stays. */
+export type PutOutcome = "stored" | "exists" | "conflict";
+
+/** Keeps redacted originals by alias. Eviction is its own business, and whatever it returns is checked. */
+export interface Store {
+  get(alias: Alias): MaybePromise<string | null | undefined>;
+  /** If this throws, only lossless steps are applied. */
+  put(alias: Alias, text: string): MaybePromise<PutOutcome>;
+  delete?(alias: Alias): MaybePromise<unknown>;
+  clear?(): MaybePromise<unknown>;
+}
+
+export interface StoreOptions {
+  /** Past this, the least recently used entries go. By default 256 MiB. */
+  maxBytes?: number | undefined;
+  /** How long an entry stays after it was last stored or read. By default 7 days. */
+  ttlMs?: number | undefined;
+}
+
+/** The two ends of a text that is past the input limit, each of `limits.endBytes`. */
+export interface Ends {
+  head: string;
+  tail: string;
+  size: number;
+}
+
+/** Gives a file, or its ends if it is larger than `limits.maxInputBytes`, or nothing. */
+export type ReadFile = (path: string, limits: Limits) => MaybePromise<string | Uint8Array | Ends | null | undefined>;
+
+/** Gives redacted prose back shorter, or nothing to leave it as it is. `rate` is the share to keep. */
+export type ProseService = (text: string, options: { rate: number }) => MaybePromise<string | undefined>;
+
+export interface LimitOptions {
+  /** Larger input is refused. At most, and by default, 32 MiB; in a worker 8 MiB. */
+  maxInputBytes?: number | undefined;
+  /** Longer text is masked, and skipped as `too_large`. By default there is no such ceiling. */
+  maxChars?: number | undefined;
+  /** Longer prose is skipped as `too_large_prose`. By default 100,000. */
+  proseMaxChars?: number | undefined;
+  /** Where the agent cuts a command's output, which a hook's reply has to fit. By default 30,000. */
+  commandChars?: number | undefined;
+}
+
+/** The limits in force. */
+export interface Limits {
+  readonly maxInputBytes: number;
+  readonly maxChars: number | null;
+  readonly proseMaxChars: number;
+  readonly commandChars: number;
+  /** How much of each end of an oversized text `excerpt` needs. */
+  readonly endBytes: number;
+  /** A good `pageBytes` for a fetch by a model. */
+  readonly pageBytes: number;
+}
+
+/** A credential format of your own. */
+export interface Rule {
+  /** The name in the mask. */
+  id: string;
+  /** A regular expression. */
+  pattern: string | RegExp;
+  /** Words of which one must be near for the pattern to be tried. */
+  triggers?: string[];
+}
+
+/** Calls whose output is masked but never made smaller. In each pattern, `*` stands for any text. */
+export interface Exempt {
+  tools?: string[];
+  /** How a command starts. Each command of a list or pipeline counts. */
+  commands?: string[];
+  /** Files or folders that a call names. */
+  paths?: string[];
+}
+
+export interface WeirOptions {
+  /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
+  store?: Store | null | undefined;
+  /** Keeps one tenant's aliases apart from another's in a shared store. */
+  namespace?: string | undefined;
+  /** The footer's wording; `{alias}` stands for the alias. The default names `toolweir_get`. */
+  fetchHint?: string | undefined;
+  /** Values that are masked wherever they appear, also when base64- or URL-encoded. */
+  secrets?: string[] | undefined;
+  /** An environment, such as `process.env`: credential-named variables that look like secrets join `secrets`. */
+  env?: Record<string, string | undefined> | undefined;
+  rules?: Rule[] | undefined;
+  /** What is never masked. */
+  allow?: (string | RegExp)[] | undefined;
+  /** `false` masks nothing. */
+  redaction?: boolean | undefined;
+  /** `false` only masks. */
+  compression?: boolean | undefined;
+  exempt?: Exempt | undefined;
+  /** Shortens prose: the URL of a service with `/v1/compress`, or a function. */
+  prose?: string | ProseService | undefined;
+  /** Lets `hook` see a persisted output, and a file about to be overwritten. */
+  readFile?: ReadFile | undefined;
+  limits?: LimitOptions | undefined;
+}
+
+/** Hints may be missing: formats are recognised by their content. */
+export interface CompressOptions {
+  toolName?: string | undefined;
+  command?: string | undefined;
+  /** The file or folder that the call names. */
+  path?: string | undefined;
+  exitCode?: number | undefined;
+  /** A media type, such as `text/x-python`. */
+  contentType?: string | undefined;
+  /** `prose` or `code_structured`: overrides detection's choice between the two. */
+  contentClass?: string | undefined;
+  /** What the reader is after. Lines that hold its words are the last of their rank to go to a budget. */
+  intent?: string | undefined;
+  /** The share of prose to keep: 0.1 to 1, by default 0.6. */
+  rate?: number | undefined;
+  /** Cuts any kind of text to this many tokens, footer included. */
+  maxTokens?: number | undefined;
+  /** Cuts any kind of text to this length, footer included. */
+  maxChars?: number | undefined;
+  /** Text of fewer tokens is only masked. By default 64. */
+  minTokens?: number | undefined;
+  /** Removes nothing but presentation, even if the text then misses its budget. */
+  lossless?: boolean | undefined;
+}
+
+export interface GetOptions {
+  /** A range as markers give it: `40-80`, `40` or `40-`. */
+  lines?: string | undefined;
+  /** Literal text: gives the lines that hold it, numbered, with a little context. */
+  grep?: string | undefined;
+  /** For a model: ends the answer within this many bytes, with a line that says how to go on. */
+  pageBytes?: number | undefined;
+  /** Bytes of the answer to leave out, as the page before said. */
+  offset?: number | undefined;
+}
+
+export interface Redaction {
+  text: string;
+  findings: Finding[];
+}
+
+export interface Extraction {
+  /** What the model would be shown: one text, or one for each text block. */
+  texts: string[];
+  /** The response as JSON text, with `texts` in place of the extracted ones and all else as it was. */
+  rebuild(texts: string[]): string;
+}
+
+/** A hook event's JSON text, or its bytes, whole or as they arrive. */
+export type HookInput = string | Uint8Array | AsyncIterable<Uint8Array>;
+
+export interface CompressionApi {
+  readonly limits: Limits;
+  /** Masks and shrinks a tool's result. Input past the limit is refused with the code `too_large`. */
+  compress(text: string, options?: CompressOptions): Promise<CompressResult>;
+  /** An original, or part of it; without options, byte for byte. `undefined` if unknown, expired or damaged. */
+  get(alias: Alias | string, options?: GetOptions): Promise<string | undefined>;
+  /** Redacts a text, stores it, and gives its alias. */
+  put(text: string): Promise<Alias>;
+  /** What to show a model of a text that is past the limit: its redacted head and tail, and a notice. */
+  excerpt(text: string | Ends): string;
+  /** The original JSON or NDJSON, minified, from its lossless form alone. */
+  expand(compressed: string): string;
+  /** Cuts once, on a code-point boundary, and appends `…`, within `limit` bytes. */
+  boundedText(text: string, limit: number): string;
+  estimateTokens(text: string): number;
+}
+
+export interface RedactionApi {
+  /** Findings never hold the secret. */
+  redactText(text: string): Redaction;
+  /** Masks text as it comes, however it is cut into chunks. */
+  redactStream(): TransformStream<string, string>;
+  /** A redacted copy of a JSON-like value. */
+  redact(value: unknown): unknown;
+}
+
+export interface HookApi {
+  /** The reply's JSON text, or `undefined` for "no change". No event makes it throw, whatever its size. */
+  hook(event: HookInput): Promise<string | undefined>;
+  /** Finds the text in a tool's response. A shape that is not known gives `undefined`. */
+  extractToolText(responseJson: string): Extraction | undefined;
+  /** Tries `tool_response` first, then the plain `tool_output` that older producers send. */
+  extractHookText(responseJson: string | null | undefined, toolOutput?: string | null): Extraction | undefined;
+  /** The reply that replaces a tool's output. */
+  hookReply(updatedJson: string): string;
+}
+
+export interface Weir extends CompressionApi, RedactionApi, HookApi {}

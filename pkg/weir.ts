@@ -1,0 +1,68 @@
+import { compressionApi } from "./compression.js";
+import { Engine } from "./core/engine.js";
+import { Runtime } from "./core/runtime.js";
+import { fail } from "./errors.js";
+import { hookApi } from "./hook.js";
+import { proseService } from "./prose.js";
+import { redactionApi } from "./redaction.js";
+import { memoryStore } from "./stores/memory.js";
+import type { Weir, WeirOptions } from "./types.js";
+
+/** What differs between Node, browsers and workers. */
+export interface Platform {
+  loadModule(): WebAssembly.Module | Promise<WebAssembly.Module>;
+  /** The default, where the runtime has less memory than the core's own limit needs. */
+  maxInputBytes?: number;
+}
+
+/** Makes a runtime's `createWeir`. The module is loaded once, by the first call. */
+export function weirFactory(platform: Platform): (options?: WeirOptions) => Promise<Weir> {
+  let runtime: Runtime | undefined;
+  return async (options = {}) => {
+    if (!runtime) {
+      const module = await platform.loadModule();
+      runtime ??= new Runtime(module);
+    }
+    const engine = makeEngine(runtime, platform, options);
+    return { ...compressionApi(engine), ...redactionApi(engine), ...hookApi(engine) };
+  };
+}
+
+function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions): Engine {
+  const { store = memoryStore(), readFile, namespace, fetchHint, redaction, compression, exempt } = options;
+  if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
+    throw fail("invalid_option", "store: expected an object with get and put, or null");
+  }
+  const prose = typeof options.prose === "string" ? proseService(options.prose) : options.prose;
+  const config = {
+    namespace,
+    fetchHint,
+    redaction,
+    compression,
+    exempt,
+    secrets: [...list("secrets", options.secrets), ...secretsIn(runtime, options.env)],
+    rules: list("rules", options.rules).map((rule) => ({ ...rule, pattern: source(rule?.pattern) })),
+    allow: list("allow", options.allow).map(source),
+    // What a service makes of prose is lossy, so without a store it is never asked.
+    prose: prose !== undefined && store !== null,
+    limits: { ...options.limits, maxInputBytes: options.limits?.maxInputBytes ?? platform.maxInputBytes },
+  };
+  return new Engine(runtime, config, { store, readFile, prose });
+}
+
+function list<T>(name: string, value: T[] | undefined): T[] {
+  if (value !== undefined && !Array.isArray(value)) throw fail("invalid_option", `${name}: expected an array`);
+  return value ?? [];
+}
+
+function source(pattern: string | RegExp): string {
+  if (!(pattern instanceof RegExp)) return pattern;
+  const flags = pattern.flags.replace(/[^ims]/g, "");
+  return flags ? `(?${flags})${pattern.source}` : pattern.source;
+}
+
+function secretsIn(runtime: Runtime, env: WeirOptions["env"]): string[] {
+  const variables = Object.entries(env ?? {}).filter(([, value]) => typeof value === "string");
+  if (variables.length === 0) return [];
+  return runtime.call((core) => core.api.secretsFromEnv(core.input(JSON.stringify(variables))));
+}

@@ -1,0 +1,85 @@
+// What the JavaScript tests and the benchmarks share.
+import { spawn, spawnSync } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "dist/cli/toolweir.cjs");
+
+/** @type {(() => void)[]} */
+const cleanups = [];
+process.on("exit", () => {
+  for (const cleanup of cleanups.reverse()) cleanup();
+});
+
+/** A directory that is removed when the process ends. */
+export function scratch() {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), "toolweir-test-")));
+  cleanups.push(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
+  return directory;
+}
+
+/** @param {string} file A path under tests/corpus. */
+export const sample = (file) => readFileSync(join(ROOT, "tests/corpus", file), "utf8");
+
+/** @param {string} name A file in tests/host/events, without `.json`. */
+export const hookEvent = (name) => JSON.parse(readFileSync(join(ROOT, "tests/host/events", `${name}.json`), "utf8"));
+
+/** Random letters and digits, for a fake password. */
+export function fakePassword(length = 20) {
+  const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789";
+  return Array.from({ length }, (_, at) => (at === 3 ? "7" : alphabet[randomInt(alphabet.length)])).join("");
+}
+
+/** A fake in a provider's format, which is masked wherever it stands. */
+export const fakeToken = () => ["gh", "p_", fakePassword(36)].join("");
+
+/**
+ * An ordinary service log.
+ * @param {number} lines
+ */
+export function serviceLog(lines) {
+  const time = (/** @type {number} */ n) => new Date(Date.UTC(2026, 0, 5) + n * 1000).toISOString();
+  return Array.from({ length: lines }, (_, n) => `${time(n)} INFO GET /orders/${1000 + n} 200 ${n % 90}ms\n`).join("");
+}
+
+/**
+ * An environment with nothing of the user's own.
+ * @param {string} home
+ * @param {Record<string, string>} [more]
+ */
+export const isolated = (home, more) => ({ PATH: process.env.PATH, HOME: home, TOOLWEIR_HOME: home, ...more });
+
+/**
+ * Runs the CLI to its end.
+ * @param {string[]} words
+ * @param {{ home?: string, input?: string | Uint8Array, env?: Record<string, string>, cwd?: string }} [options]
+ */
+export function cli(words, { home = scratch(), input = "", env, cwd = home } = {}) {
+  const options = { input, cwd, env: isolated(home, env), maxBuffer: 2 ** 28, timeout: 120_000 };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...words], options);
+  return { status, stdout: stdout.toString(), stderr: stderr.toString() };
+}
+
+/**
+ * Starts `toolweir serve` on a free loopback port. It ends with this process at the latest.
+ * @param {{ home?: string, env?: Record<string, string>, flags?: string[] }} [options]
+ */
+export async function serve({ home = scratch(), env, flags = [] } = {}) {
+  const child = spawn(process.execPath, [CLI, "serve", "--port", "0", ...flags], {
+    cwd: home,
+    env: isolated(home, env),
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  cleanups.push(() => child.kill("SIGKILL"));
+  const [said] = await Promise.race([once(child.stderr, "data"), once(child, "close")]);
+  const url = /http:\/\/[^\s/]+/.exec(String(said))?.[0];
+  if (!url) throw new Error(`the server did not start: ${said}`);
+  child.unref();
+  /** @type {import("node:net").Socket} */ (child.stderr).resume().unref();
+  return { url, home, child };
+}
