@@ -1,12 +1,16 @@
 //! Detects what a text is, and shrinks it by its kind.
 
+mod detect;
 pub(crate) mod excerpt;
 mod exempt;
 pub(crate) mod footer;
+mod hints;
 mod json;
+mod lines;
 mod outcome;
 pub(crate) mod pipeline;
 mod request;
+mod shrink;
 
 pub use footer::DEFAULT_FETCH_HINT;
 pub use json::expand;
@@ -31,12 +35,23 @@ pub(crate) struct Shrunk {
 
 /// Shrinks `text`. A lossy result leaves room in the budget for a line break and `footer`, which the caller appends
 /// once the original is stored.
-pub(crate) fn shrink(text: &Redacted, _options: &CompressOptions, _footer: &str) -> Draft {
-    let screen = crate::text::terminal::render(text);
-    let outcome = screen.map(|screen| Shrunk { text: screen.text, steps: vec!["terminal"], lossless: true });
-    Draft {
-        detected: Kind::Unknown,
-        gate: Gate { klass: "code_structured".into(), signal: "content".into() },
-        outcome: outcome.ok_or(SkipReason::NoCompressor),
+pub(crate) fn shrink(text: &Redacted, options: &CompressOptions, footer: &str) -> Draft {
+    shrink::draft(text, options, footer)
+}
+
+type Packer = fn(&str) -> Option<String>;
+
+/// The lossless regroupers. Each recognises its own format.
+const PACKERS: &[(Kind, Packer)] = &[];
+
+/// The lossless form of search results or of a table.
+fn regroup(text: &str) -> Option<(Kind, String)> {
+    PACKERS.iter().find_map(|&(kind, pack)| Some((kind, pack(text)?)))
+}
+
+impl Kind {
+    /// Whether a text of this kind is never rewritten.
+    fn is_verbatim(self) -> bool {
+        matches!(self, Kind::Code | Kind::Diff | Kind::Config | Kind::Markdown | Kind::Base64)
     }
 }

@@ -1,0 +1,258 @@
+//! Cuts any text to a budget. Rows are ranked, and taken in the order of their rank until the room is used.
+
+use std::ops::Range;
+
+use super::alarm::{self, Alarm};
+use super::diagnostics::{self, Severity};
+use super::formats::Role;
+use super::hash::{self, Index};
+use super::plan::{Fate, Plan};
+use super::rows::Rows;
+use super::{Reading, clip, logs, render, runs, stretches};
+use crate::compress::{CompressOptions, Kind, regroup};
+use crate::text::estimate_tokens;
+
+/// The whole of a budget, in the unit that costs are counted in.
+const FULL: u64 = 1 << 30;
+
+/// A cut aims at the middle of this range, which leaves some room for the error in an estimate of tokens.
+const GOOD_USE: Range<u64> = FULL / 100 * 90..FULL / 100 * 97;
+const MAX_ATTEMPTS: usize = 10;
+
+/// No line takes more than this share of the room, unless there are fewer lines than that.
+const LINE_SHARES: usize = 8;
+const MIN_WIDTH: usize = 40;
+
+/// Stands in for a marker while rows are chosen.
+const TYPICAL_MARKER: &str = "[… lines 1000-2000: cut to fit]\n";
+
+/// What is left when not even one marker fits.
+const BARE_MARKER: &str = "[…]";
+
+/// The limits that a caller set.
+pub(crate) struct Budget<'a> {
+    max_tokens: Option<usize>,
+    max_chars: Option<usize>,
+    footer: &'a str,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(options: &CompressOptions, footer: &'a str) -> Self {
+        Self { max_tokens: options.max_tokens, max_chars: options.max_chars, footer }
+    }
+
+    /// Whether a text fits as it is.
+    pub fn holds(&self, text: &str) -> bool {
+        // No unit of either kind is less than a byte, and no UTF-16 unit more than three.
+        self.max_chars.is_none_or(|max| text.len() <= max || (text.len() / 3 <= max && utf16_len(text) <= max))
+            && self.max_tokens.is_none_or(|max| text.len() <= max || estimate_tokens(text) <= max)
+    }
+
+    /// Whether a text fits with the footer under it.
+    pub fn holds_with_footer(&self, text: &str) -> bool {
+        (self.max_chars.is_none() && self.max_tokens.is_none()) || self.holds(&self.with_footer(text))
+    }
+
+    fn with_footer(&self, text: &str) -> String {
+        [text, if text.ends_with('\n') { "" } else { "\n" }, self.footer].concat()
+    }
+
+    /// The share of the tighter limit that a text takes, out of [`FULL`].
+    fn cost(&self, text: &str) -> u64 {
+        let share = |used: usize, max: usize| (used as u64 * FULL).div_ceil(max.max(1) as u64);
+        let chars = self.max_chars.map_or(0, |max| share(utf16_len(text), max));
+        chars.max(self.max_tokens.map_or(0, |max| share(estimate_tokens(text), max)))
+    }
+
+    /// About how many bytes `room` stands for.
+    fn bytes(&self, room: u64) -> usize {
+        const BYTES_PER_TOKEN: u64 = 3;
+        let by_tokens = self.max_tokens.map_or(u64::MAX, |max| (max as u64).saturating_mul(BYTES_PER_TOKEN));
+        let bytes = by_tokens.min(self.max_chars.map_or(u64::MAX, |max| max as u64));
+        (bytes.saturating_mul(room) / FULL).min(u64::from(u32::MAX)) as usize
+    }
+}
+
+fn utf16_len(text: &str) -> usize {
+    text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+}
+
+/// How much a row matters, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Summary,
+    Error,
+    NextToError,
+    /// An error that differs from an earlier one only in its numbers.
+    FamiliarError,
+    /// The rest of a failure's report, and the tail of the text.
+    Context,
+    Warning,
+    Ordinary,
+}
+
+/// A rank, and within it first the rows that hold a word of the intent.
+fn priority(rank: Rank, is_wanted: bool) -> u8 {
+    rank as u8 * 2 + u8::from(!is_wanted)
+}
+
+/// The priority of a row that a compressor has already dropped.
+const NEVER: u8 = u8::MAX;
+
+/// The most of a reading that fits `budget` together with the footer.
+pub(crate) fn cut(mut reading: Reading, budget: &Budget) -> String {
+    // A location in a marker cannot be ranked, so its line comes back to compete with the others.
+    for echo in std::mem::take(&mut reading.plan.echoes) {
+        reading.plan.restore(echo.row as usize);
+    }
+    let cutter = Cutter::new(&reading, budget);
+    let target = GOOD_USE.start.midpoint(GOOD_USE.end);
+    let (mut fitting, mut too_much) = (0, u64::MAX);
+    let mut room = target.saturating_sub(budget.cost(budget.footer));
+    let mut best = None;
+    for _ in 0..MAX_ATTEMPTS {
+        let text = cutter.attempt(room);
+        let used = budget.cost(&budget.with_footer(&text)).max(1);
+        if used < GOOD_USE.end {
+            (fitting, best) = (room, Some(text));
+        } else {
+            too_much = room;
+        }
+        if GOOD_USE.contains(&used) {
+            break;
+        }
+        let guess = (room.saturating_mul(target >> 20) / (used >> 20).max(1)).min(FULL << 10);
+        room = if too_much == u64::MAX || (best.is_none() && used > FULL * 2) {
+            guess
+        } else {
+            fitting.midpoint(too_much).max(guess.min(too_much / 10 * 9))
+        };
+    }
+    best.or_else(|| Some(cutter.attempt(0)).filter(|text| budget.holds_with_footer(text))).unwrap_or(BARE_MARKER.into())
+}
+
+struct Cutter<'a> {
+    reading: &'a Reading<'a>,
+    budget: &'a Budget<'a>,
+    priorities: Vec<u8>,
+    /// A file is read from its start, and output from its end.
+    is_file: bool,
+}
+
+impl<'a> Cutter<'a> {
+    fn new(reading: &'a Reading<'a>, budget: &'a Budget<'a>) -> Self {
+        let is_file = reading.kind.is_verbatim() || reading.kind == Kind::Prose;
+        let Reading { rows, plan, intent, .. } = reading;
+        let ranks = if is_file { vec![Rank::Ordinary; rows.len()] } else { rank(rows, plan) };
+        let priorities = ranks.into_iter().enumerate().map(|(row, rank)| match plan.fates[row].stays() {
+            true => priority(rank, intent.matches(rows.get(row))),
+            false => NEVER,
+        });
+        Self { reading, budget, priorities: priorities.collect(), is_file }
+    }
+
+    /// The text of the rows that fit in `room`.
+    fn attempt(&self, room: u64) -> String {
+        let Reading { rows, plan: base, kind, .. } = self.reading;
+        let width = (self.budget.bytes(room) / rows.len().clamp(1, LINE_SHARES)).max(MIN_WIDTH);
+        let notes = base.notes.iter().map(|(row, note)| (*row, clip::note(note, width))).collect();
+        let mut plan = Plan { notes, repeats: base.repeats.clone(), ..Plan::new(rows) };
+        for (row, fate) in plan.fates.iter_mut().enumerate() {
+            let is_error =
+                [Rank::Error, Rank::FamiliarError].iter().any(|&rank| self.priorities[row] / 2 == rank as u8);
+            *fate = match base.fates[row] {
+                fate if !fate.stays() => fate,
+                _ if is_error => Fate::ErrorOverBudget,
+                _ => Fate::OverBudget,
+            };
+        }
+        self.choose(&mut plan, room, width);
+        if self.reading.packs {
+            stretches::pack(rows, &mut plan);
+            plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width));
+        }
+        render::render(rows, &plan, &|out, kept| {
+            let start = out.len();
+            for row in kept {
+                clip::write_line(out, rows.span(row..row + 1), rows.lines(row..row + 1), width);
+            }
+            if let Some((_, packed)) =
+                matches!(kind, Kind::Search | Kind::Table).then(|| regroup(&out[start..])).flatten()
+            {
+                out.replace_range(start.., &packed);
+            }
+        })
+    }
+
+    /// Brings rows back, the most important first and from both ends of the text, until one does not fit.
+    fn choose(&self, plan: &mut Plan, room: u64, width: usize) {
+        let Reading { rows, plan: base, .. } = self.reading;
+        let marker = self.budget.cost(TYPICAL_MARKER);
+        let mut used = marker;
+        let mut text = String::new();
+        for wanted in 0..=priority(Rank::Ordinary, false) {
+            let mut candidates = (0..rows.len()).filter(|&row| self.priorities[row] == wanted);
+            for turn in 0.. {
+                let from_start = if self.is_file { turn % 4 != 3 } else { turn % 2 == 1 };
+                let Some(row) = (if from_start { candidates.next() } else { candidates.next_back() }) else { break };
+                text.clear();
+                clip::write_line(&mut text, rows.span(row..row + 1), (row, row), width);
+                if let Ok(note) = plan.notes.binary_search_by_key(&row, |(anchor, _)| *anchor) {
+                    text.push_str(&plan.notes[note].1);
+                }
+                // A row between two gaps splits one marker in two, and a row that closes a gap removes one.
+                let is_gap = |row: usize| plan.fates.get(row).is_some_and(|fate| !fate.stays());
+                let gaps = u64::from(is_gap(row.wrapping_sub(1))) + u64::from(is_gap(row + 1));
+                used = (used + self.budget.cost(&text) + gaps * marker).saturating_sub(marker);
+                if used > room {
+                    return;
+                }
+                plan.fates[row] = base.fates[row];
+            }
+        }
+    }
+}
+
+fn rank(rows: &Rows, plan: &Plan) -> Vec<Rank> {
+    const MAX_SUMMARIES: usize = 6;
+    /// How many rows before and after an error are next to it, and how many are its context.
+    const AROUND: [(usize, usize, Rank); 2] = [(3, 12, Rank::Context), (1, 3, Rank::NextToError)];
+    let mut ranks = vec![Rank::Ordinary; rows.len()];
+    let mut raise = |range: Range<usize>, rank: Rank| {
+        ranks[range.start..range.end.min(rows.len())].iter_mut().for_each(|old| *old = rank.min(*old));
+    };
+    let mut errors = Index::default();
+    for row in (0..rows.len()).filter(|&row| plan.fates[row].stays()) {
+        let line = rows.get(row);
+        match alarm_of(line) {
+            Alarm::Error if errors.earlier(hash::without_numbers(line), row).is_none() => {
+                AROUND
+                    .iter()
+                    .for_each(|&(before, after, rank)| raise(row.saturating_sub(before)..row + 1 + after, rank));
+                raise(row..row + 1, Rank::Error);
+            }
+            Alarm::Error => raise(row..row + 1, Rank::FamiliarError),
+            _ if plan.fates[row] == Fate::Failure => raise(row..row + 1, Rank::Context),
+            Alarm::Warning => raise(row..row + 1, Rank::Warning),
+            Alarm::Calm => {}
+        }
+    }
+    raise(0..1, Rank::NextToError);
+    raise(rows.len().saturating_sub(super::TAIL_ROWS / 2)..rows.len(), Rank::Context);
+    let is_summary = |&row: &usize| plan.fates[row] == Fate::Pinned && runs::role(rows.get(row)) == Some(Role::Summary);
+    let last = (0..rows.len()).rfind(|&row| !rows.is_blank(row));
+    for row in (0..rows.len()).rev().filter(is_summary).take(MAX_SUMMARIES).chain(last) {
+        raise(row..row + 1, Rank::Summary);
+    }
+    ranks
+}
+
+/// A line's alarm by its words, or by what it is: a record with a bad status or level, or a compiler's complaint.
+fn alarm_of(line: &str) -> Alarm {
+    match diagnostics::parse(line).map(|diagnostic| diagnostic.severity) {
+        Some(Severity::Error | Severity::Unrated) => Alarm::Error,
+        Some(Severity::Warning) => Alarm::Warning,
+        _ if line.starts_with("E  ") => Alarm::Error,
+        _ => logs::alarm_of_record(line).unwrap_or_else(|| alarm::of(line)),
+    }
+}

@@ -1,0 +1,45 @@
+//! Shortens a single line that is too long for a budget.
+
+use std::fmt::Write;
+
+use super::alarm::{self, Alarm};
+use super::render::{OPENING, write_lines};
+
+/// A line is cut only if that saves more bytes than its markers take.
+const MIN_CUT: usize = 120;
+
+/// Writes about `width` bytes of `line`: its start, its end, and its first error if that lies between them.
+pub(super) fn write_line(out: &mut String, line: &str, lines: (usize, usize), width: usize) {
+    if line.len() <= width.saturating_add(MIN_CUT) {
+        return out.push_str(line);
+    }
+    let quarter = width / 4;
+    let tail = line.ceil_char_boundary(line.len() - quarter);
+    let (alarm, error) = alarm::find(line);
+    let has_middle = alarm == Alarm::Error && error > 2 * quarter + MIN_CUT && error + quarter + MIN_CUT < tail;
+    let mut at = line.floor_char_boundary(if has_middle { quarter } else { width - quarter });
+    out.push_str(&line[..at]);
+    let middle =
+        has_middle.then(|| line.floor_char_boundary(error - quarter)..line.floor_char_boundary(error + quarter));
+    for piece in middle.into_iter().chain(Some(tail..line.len())) {
+        out.push_str(OPENING);
+        write_lines(out, lines);
+        let _ = write!(out, ": {} characters cut]", line[at..piece.start].chars().count());
+        at = piece.end;
+        out.push_str(&line[piece]);
+    }
+}
+
+/// About `width` bytes of a note that lists locations.
+pub(super) fn note(note: &str, width: usize) -> String {
+    let end = note
+        .as_bytes()
+        .iter()
+        .skip(width)
+        .position(|&byte| byte == b' ')
+        .filter(|_| note.len() > width.saturating_add(MIN_CUT));
+    match end.map(|end| note.split_at(width + end)) {
+        Some((shown, rest)) => format!("{shown} and {} more", rest.matches(' ').count()),
+        None => note.to_owned(),
+    }
+}

@@ -1,0 +1,210 @@
+//! Compilers and linters: errors stay whole, and a message that comes again is reduced to its location.
+
+use std::ops::Range;
+
+use super::formats::BOILERPLATE;
+use super::hash::{self, Index};
+use super::pattern::matches_any;
+use super::plan::{Echo, Fate, Plan};
+use super::rows::{Rows, indent};
+
+/// A shorter message costs less than its place in a list of locations.
+const MIN_ECHO_BYTES: usize = 20;
+
+/// No path is longer, and the bound spares a search through every long line.
+const MAX_LOCATION_BYTES: usize = 400;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Severity {
+    Error,
+    Warning,
+    /// It adds to the diagnostic before it.
+    Note,
+    /// The tool does not say, as most linters and Go's compiler do not.
+    Unrated,
+}
+
+/// The head of a diagnostic.
+pub(super) struct Diagnostic<'a> {
+    location: &'a str,
+    message: &'a str,
+    pub severity: Severity,
+    /// In a list under a file's name, where the location has no path: the rule that ends the line.
+    rule: Option<&'a str>,
+}
+
+/// Reads `path:1:2: message`, and its spellings with `(1,2)` and `[1,2]`.
+pub(super) fn parse(line: &str) -> Option<Diagnostic<'_>> {
+    const TAGS: &[(&str, Severity)] = &[
+        ("[ERROR] ", Severity::Error),
+        ("[WARNING] ", Severity::Warning),
+        ("[WARN] ", Severity::Warning),
+        ("e: ", Severity::Error),
+        ("w: ", Severity::Warning),
+    ];
+    let tag = TAGS.iter().find(|(tag, _)| line.starts_with(tag));
+    let line = &line[tag.map_or(0, |(tag, _)| tag.len())..];
+    let (head, message) = line.split_at(line.bytes().take(MAX_LOCATION_BYTES).position(|byte| byte == b' ')?);
+    let location = head.trim_end_matches(':');
+    if !location.ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == ']') {
+        return None;
+    }
+    let path = location.trim_end_matches(|c: char| c.is_ascii_digit() || ":,()[]-".contains(c));
+    let position = &location[path.len()..];
+    let numbers = position.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
+    let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    if !has_extension || numbers == 0 || !position.starts_with([':', '(']) {
+        return None;
+    }
+    let message = message[1..].trim_start_matches("- ");
+    let severity = tag.map_or_else(|| severity(message), |&(_, severity)| severity);
+    // Without a column or a severity it could as well be a match from grep.
+    let is_sure = severity != Severity::Unrated || (numbers > 1 && !message.starts_with([' ', '\t']));
+    is_sure.then_some(Diagnostic { location, message, severity, rule: None })
+}
+
+fn severity(message: &str) -> Severity {
+    const WORDS: &[&[&str]] = &[
+        &["error: *", "error[*", "error *~:*", "fatal error*", "Error: *"],
+        &["warning: *", "warning[*", "warning *~:*", "Warning: *"],
+        &["note: *", "help: *"],
+    ];
+    let found = WORDS.iter().position(|patterns| matches_any(patterns, message));
+    found.map_or(Severity::Unrated, |index| [Severity::Error, Severity::Warning, Severity::Note][index])
+}
+
+/// Reads `  12:5  warning  message  rule`, which stands under the name of its file.
+fn parse_listed(line: &str) -> Option<Diagnostic<'_>> {
+    if !line.starts_with(' ') || !matches_any(&[" ~:~ error * *", " ~:~ warning * *"], line) {
+        return None;
+    }
+    let (location, message) = line.trim_ascii().split_once(' ')?;
+    let (message, rule) = message.trim_ascii().rsplit_once("  ")?;
+    Some(Diagnostic { location, message: message.trim_ascii(), severity: Severity::Unrated, rule: Some(rule) })
+}
+
+/// Whether a line gives a place in a file, and what is wrong there.
+pub(crate) fn is_head(line: &str) -> bool {
+    parse(line).or_else(|| parse_listed(line)).is_some()
+}
+
+/// The diagnostic that begins at `row`, and how many rows its head takes.
+pub(super) fn at<'a>(rows: &Rows<'a>, row: usize) -> Option<(Diagnostic<'a>, usize)> {
+    let line = rows.get(row);
+    match rows.get(row + 1).trim_ascii_start().strip_prefix("--> ") {
+        Some(location) if line.starts_with(char::is_alphabetic) => {
+            Some((Diagnostic { location, message: line, severity: severity(line), rule: None }, 2))
+        }
+        _ => parse(line).or_else(|| parse_listed(line)).map(|diagnostic| (diagnostic, 1)),
+    }
+}
+
+/// Whether a line shows source code in a gutter, or points into it.
+fn is_excerpt(line: &str) -> bool {
+    let line = line.trim_ascii();
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '+');
+    let is_numbered = after_number.len() < line.len();
+    after_number.trim_ascii_start().starts_with('|')
+        || (is_numbered && [" +", " -", " ~"].iter().any(|sign| after_number.starts_with(sign)))
+        || line == "..."
+        || is_pointer(line)
+}
+
+fn is_pointer(line: &str) -> bool {
+    line.contains('^') && line.bytes().all(|byte| b"^~ \t".contains(&byte))
+}
+
+fn is_source(rows: &Rows, row: usize) -> bool {
+    is_excerpt(rows.get(row)) || is_pointer(rows.get(row + 1))
+}
+
+/// The rows under a head that belong to it.
+fn body(rows: &Rows, plan: &Plan, start: usize) -> Range<usize> {
+    let belongs = |&row: &usize| {
+        let line = rows.get(row);
+        let is_note = at(rows, row).map(|(diagnostic, _)| diagnostic.severity == Severity::Note);
+        let continues = || indent(line) > 0 || is_source(rows, row) || severity(line) == Severity::Note;
+        plan.fates[row] == Fate::Open && !rows.is_blank(row) && is_note.unwrap_or_else(continues)
+    };
+    start..start + (start..rows.len()).take_while(belongs).count()
+}
+
+/// The hash of a message without the names that it quotes: what all findings of one rule have in common.
+fn kind(message: &str) -> u64 {
+    let unquoted = message.split(['`', '\'', '"', '‘', '’']).step_by(2);
+    unquoted.fold(0, |kind, part| hash::mix(kind, hash::without_numbers(part)))
+}
+
+/// Marks diagnostics, and returns whether there were any. `beside_tests` says that they are not the main news.
+pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool) -> bool {
+    let open_at = |plan: &Plan, row: usize| if plan.fates[row] == Fate::Open { at(rows, row) } else { None };
+    let Some(first) = (0..rows.len()).find(|&row| open_at(plan, row).is_some()) else { return false };
+    let is_error = |row| open_at(plan, row).is_some_and(|(found, _)| found.severity == Severity::Error);
+    let warnings_are_minor = beside_tests || (first..rows.len()).any(is_error);
+    let mut seen = Seen::default();
+    let mut row = first;
+    while row < rows.len() {
+        let Some((diagnostic, head)) = open_at(plan, row) else {
+            row += 1;
+            continue;
+        };
+        let body = body(rows, plan, row + head);
+        let is_error = matches!(diagnostic.severity, Severity::Error | Severity::Note);
+        // An error's excerpt can tell it from another with the same words, and any other body can too.
+        let is_bare = body.is_empty() || (!is_error && body.clone().all(|row| is_stock(rows, row)));
+        if let Some(echo) = seen.echo(&diagnostic, row, row + head - 1, is_bare) {
+            plan.echoes.push(echo);
+            plan.claim(row..row + 1, Fate::Echo);
+            plan.claim(row + 1..body.end, Fate::Filler);
+        } else {
+            let is_minor = diagnostic.severity == Severity::Warning && warnings_are_minor;
+            let is_familiar = !body.is_empty() && seen.kinds.earlier(kind(diagnostic.message), row).is_some();
+            for row in body.clone() {
+                if matches_any(BOILERPLATE, rows.get(row).trim_ascii()) {
+                    plan.fates[row] = Fate::Advice;
+                } else if !is_error && (is_minor || is_familiar) && is_stock(rows, row) {
+                    plan.fates[row] = Fate::Excerpt;
+                }
+            }
+            plan.claim(row..body.end, Fate::Pinned);
+        }
+        row = body.end;
+    }
+    true
+}
+
+/// Whether a row of a body says only what the source and the rule's name would.
+fn is_stock(rows: &Rows, row: usize) -> bool {
+    is_source(rows, row) || rows.get(row).trim_ascii_start().starts_with("= ")
+}
+
+/// The messages so far.
+#[derive(Default)]
+struct Seen {
+    messages: Index,
+    kinds: Index,
+    /// For each rule, the low bits of the hash of its last message that was shown.
+    last_of_rule: Index,
+}
+
+impl Seen {
+    /// Takes note of a diagnostic, and returns its echo if it may go. Locations are listed under `anchor`.
+    fn echo<'a>(&mut self, diagnostic: &Diagnostic<'a>, row: usize, anchor: usize, is_bare: bool) -> Option<Echo<'a>> {
+        let Diagnostic { location, message, rule, severity } = *diagnostic;
+        let words = hash::mix(hash::of(message), severity as u64);
+        let anchor = if let Some(rule) = rule {
+            // A marker names only the rule, so the reader must be right to think of that rule's last message.
+            let (key, words) = (hash::of(rule), words as u32 as usize);
+            let is_same = self.last_of_rule.get(key) == Some(words);
+            if !(self.last_of_rule.set(key, words) && is_same && is_bare) {
+                return None;
+            }
+            None
+        } else if is_bare && message.len() >= MIN_ECHO_BYTES {
+            Some(self.messages.earlier(words, anchor)? as u32)
+        } else {
+            return None;
+        };
+        Some(Echo { row: row as u32, anchor, location, rule: rule.unwrap_or_default() })
+    }
+}

@@ -1,0 +1,67 @@
+//! Stack traces: the user's own frames stay, and so does the frame that threw.
+
+use super::formats::LIBRARY_FRAMES;
+use super::pattern::matches_any;
+use super::plan::{Fate, Plan};
+use super::rows::{Rows, indent};
+
+/// A frame as its language prints it.
+struct Frame {
+    rows: usize,
+    /// The row that names its file.
+    place: usize,
+    /// Python prints the frame that threw last, and the others print it first.
+    innermost_last: bool,
+}
+
+/// Whether a line without its indentation is the frame of a stack trace.
+pub(super) fn is_frame(line: &str) -> bool {
+    const FRAMES: &[&str] = &["at *(*", "at *:~*", "File \"*\", line ~*", "from *:~:in *", "# *:~:in *", "❯ *:~:~"];
+    matches_any(FRAMES, line)
+}
+
+fn frame_at(rows: &Rows, row: usize) -> Option<Frame> {
+    let (line, next) = (rows.get(row), rows.get(row + 1));
+    let text = line.trim_ascii();
+    let frame = |rows, place, innermost_last| Some(Frame { rows, place, innermost_last });
+    if next.starts_with('\t') && text.ends_with(|c: char| c == ')' || c.is_ascii_digit()) {
+        // Go: the call, and then its place.
+        if matches_any(&[" *.go:~", " *.go:~ +0x*"], next) {
+            return frame(2, row + 1, false);
+        }
+    }
+    if indent(line) == 0 {
+        None
+    } else if matches_any(&["~: *"], text) && next.trim_ascii_start().starts_with("at ") {
+        frame(2, row + 1, false)
+    } else if !is_frame(text) {
+        // Node's test runner prints frames without `at`.
+        matches_any(&["* (node:*:~)", "node:*:~"], text).then(|| frame(1, row, false))?
+    } else if text.starts_with("File") {
+        let source = (row + 1..rows.len()).take_while(|&below| indent(rows.get(below)) > indent(line)).take(4);
+        frame(1 + source.count(), row, true)
+    } else {
+        frame(1, row, false)
+    }
+}
+
+/// Marks the frames of runtimes, frameworks and dependencies.
+pub(super) fn mark(rows: &Rows, plan: &mut Plan) {
+    let mut follows_frame = false;
+    let mut row = 0;
+    while row < rows.len() {
+        let is_free = matches!(plan.fates[row], Fate::Open | Fate::Failure);
+        let Some(frame) = is_free.then(|| frame_at(rows, row)).flatten() else {
+            (row, follows_frame) = (row + 1, false);
+            continue;
+        };
+        let end = row + frame.rows;
+        let threw = if frame.innermost_last { frame_at(rows, end).is_none() } else { !follows_frame };
+        let place = rows.get(frame.place);
+        if !threw && LIBRARY_FRAMES.iter().any(|library| place.contains(library)) {
+            plan.fates[row] = Fate::Frame;
+            plan.fates[row + 1..end].fill(Fate::Filler);
+        }
+        (row, follows_frame) = (end, true);
+    }
+}

@@ -1,0 +1,172 @@
+//! Tells the first line of a log record from everything else, above all from data that has timestamps in it.
+
+use crate::compress::lines::alarm::Alarm;
+use crate::compress::lines::pattern::matches_any;
+
+/// A record's time stands within this many bytes of its start.
+const MAX_LEAD_BYTES: usize = 96;
+
+/// Words that may stand before the time, beside levels and single letters.
+const LEAD_WORDS: &[&str] = &[
+    "jan",
+    "feb",
+    "mar",
+    "apr",
+    "may",
+    "jun",
+    "jul",
+    "aug",
+    "sep",
+    "oct",
+    "nov",
+    "dec",
+    "mon",
+    "tue",
+    "wed",
+    "thu",
+    "fri",
+    "sat",
+    "sun",
+    "time",
+    "ts",
+    "timestamp",
+    "level",
+    "gin",
+    "nest",
+];
+
+/// What begins a record.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Opening {
+    Time,
+    Level,
+    Request,
+    /// Nothing but an ordinary word.
+    Word,
+}
+
+/// The first line of a record.
+pub(super) struct Head<'a> {
+    pub opening: Opening,
+    /// The service or pod, where several write to one log.
+    pub source: &'a str,
+    /// The level, if it stands before the message.
+    pub level: Option<Alarm>,
+    pub message: &'a str,
+}
+
+/// The alarm that a level's name or letter stands for.
+pub(super) fn level(word: &[u8]) -> Option<Alarm> {
+    const LONGEST: usize = 9;
+    let mut lower = [0; LONGEST];
+    let lower = lower.get_mut(..word.len())?;
+    lower.copy_from_slice(word);
+    if lower.len() > 1 {
+        lower.make_ascii_lowercase();
+    }
+    match &*lower {
+        b"info" | b"inf" | b"debug" | b"dbg" | b"debu" | b"trace" | b"trc" | b"notice" | b"log" | b"verbose" => {
+            Some(Alarm::Calm)
+        }
+        b"I" | b"D" | b"V" => Some(Alarm::Calm),
+        b"warn" | b"warning" | b"wrn" | b"W" => Some(Alarm::Warning),
+        b"error" | b"err" | b"erro" | b"fatal" | b"ftl" | b"crit" | b"critical" | b"alert" | b"E" | b"F" => {
+            Some(Alarm::Error)
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn is_method(word: &[u8]) -> bool {
+    matches!(word, b"GET" | b"POST" | b"PUT" | b"PATCH" | b"DELETE" | b"HEAD" | b"OPTIONS")
+}
+
+pub(super) fn parse(line: &str) -> Option<Head<'_>> {
+    if line.as_bytes().first()?.is_ascii_whitespace() {
+        return None;
+    }
+    unprefixed(line, "")
+        .or_else(|| {
+            let (source, rest) = split_source(line)?;
+            unprefixed(rest, source)
+        })
+        .or_else(|| {
+            let is_word =
+                line.bytes().take_while(|&byte| byte != b' ').all(|byte| byte.is_ascii_alphabetic() || byte > 127);
+            let opens = is_word || line.starts_with('[');
+            opens.then_some(Head { opening: Opening::Word, source: "", level: None, message: line })
+        })
+}
+
+/// Splits off `web-1  | ` (Compose) or `[pod/web/app] ` (kubectl, concurrently).
+fn split_source(line: &str) -> Option<(&str, &str)> {
+    let (source, rest) = line.split_at(line.bytes().take(MAX_LEAD_BYTES).position(|byte| byte == b' ')?);
+    let is_bracketed = source.starts_with('[') && source.ends_with(']');
+    Some((source, if is_bracketed { &rest[1..] } else { rest.trim_ascii_start().strip_prefix("| ")? }))
+}
+
+fn unprefixed<'a>(line: &'a str, source: &'a str) -> Option<Head<'a>> {
+    let head = |opening, level, message| Some(Head { opening, source, level, message });
+    if let Some((level, message)) = after_time(line) {
+        return head(Opening::Time, level, message);
+    }
+    let bytes = line.as_bytes();
+    let start = if line.starts_with("level=") { "level=".len() } else { usize::from(line.starts_with('[')) };
+    let end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let (word, rest) = (&bytes[start..end], &line[end..]);
+    if is_method(word) && (rest.starts_with(" /") || rest.starts_with(" http")) {
+        return head(Opening::Request, None, line);
+    }
+    if matches_any(&["[ ~.~] *", "[~.~] *", "ts=~*", "time=~*"], line) {
+        return head(Opening::Time, None, line);
+    }
+    // A compiler's `error:` and a sentence's first word are in lower case.
+    let is_marked = start > 0 || word.iter().all(u8::is_ascii_uppercase) || line.starts_with("info: ");
+    let level = level(word).filter(|_| word.len() > 2 && is_marked && rest.starts_with([' ', ':', ']', '[', '\t']))?;
+    head(Opening::Level, Some(level), rest)
+}
+
+/// If a line leads with a time: the level before it, if any, and what follows it.
+fn after_time(line: &str) -> Option<(Option<Alarm>, &str)> {
+    let bytes = line.as_bytes();
+    let is_time =
+        |five: &[u8]| five[1] == b':' && five[4] == b':' && [five[0], five[2], five[3]].iter().all(u8::is_ascii_digit);
+    let at = bytes[..bytes.len().min(MAX_LEAD_BYTES)].windows(5).position(is_time)?;
+    let is_access_log = at >= 5 && bytes[at - 4] == b'/' && line[..at].contains(" [");
+    let level = if is_access_log { None } else { lead_level(&bytes[..at])? };
+    let mut end = at;
+    while let Some(&byte) = bytes.get(end) {
+        let joins = b":.,+-".contains(&byte) && bytes.get(end + 1).is_some_and(u8::is_ascii_digit);
+        if !(byte.is_ascii_digit() || joins || byte == b'Z') {
+            break;
+        }
+        end += 1;
+    }
+    let rest = line[end..].trim_start_matches([']', '"', ':']);
+    rest.starts_with([' ', '\t']).then_some((level, rest))
+}
+
+/// Checks that what stands before a time is a date with its usual company. The inner option is its level.
+fn lead_level(lead: &[u8]) -> Option<Option<Alarm>> {
+    let mut found = None;
+    let mut at = 0;
+    while let Some(&byte) = lead.get(at) {
+        let letters = lead[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let word = &lead[at..at + letters];
+        if letters > 0 {
+            let is_known =
+                || letters == 1 || LEAD_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+            found = match level(word) {
+                None if !is_known() => return None,
+                level => level.or(found),
+            };
+        } else if !(byte.is_ascii_digit()
+            || b"-/:.[] =\"".contains(&byte)
+            || (byte == b',' && at == 1 && found.is_some()))
+        {
+            return None;
+        }
+        at += letters.max(1);
+    }
+    Some(found)
+}

@@ -1,0 +1,214 @@
+//! Logs: records are grouped by template, and each group is reduced to its first, its last and its unusual ones.
+
+mod head;
+mod slot;
+mod template;
+
+use std::ops::Range;
+
+use self::head::Opening;
+use self::slot::{MAX_SHAPES, Slot};
+use self::template::Message;
+use super::alarm::{self, Alarm};
+use super::hash::{self, Index};
+use super::plan::{Fate, Plan};
+use super::rows::Rows;
+
+/// A template with no more records than this is shown in full: routine ones, warnings, errors, and lines with no mark
+/// of a log but that they repeat.
+const SHOWN_ROUTINE: u32 = 3;
+const SHOWN_WARNINGS: u32 = 6;
+const SHOWN_ERRORS: u32 = 12;
+const SHOWN_UNMARKED: u32 = 20;
+
+/// Of more warnings or errors of one template, this many come first.
+const FIRST_ALARMS: u32 = 3;
+
+/// A template's count is stated when it has this many records.
+const MIN_COUNTED: u32 = 10;
+
+/// Bounds on the tables. The records of a template that finds no room all stay.
+const MAX_GROUPS: usize = 1 << 14;
+const MAX_SLOTS: usize = 1 << 15;
+
+const NO_GROUP: u16 = u16::MAX;
+
+/// The records of one template.
+struct Group {
+    count: u32,
+    /// With no more records than this, all stay.
+    shown: u32,
+    alarm: Alarm,
+    /// The last row of the first record, and the first row of the last.
+    first_end: usize,
+    last: usize,
+    slots: Range<usize>,
+}
+
+/// What is known about a text beside its content.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The command reads a log, so any line can be a record.
+    pub known_log: bool,
+    /// It is a test run, where a line with an error may name a failing test and lines may be what a test compared.
+    pub in_tests: bool,
+}
+
+/// Whether a line bears the mark of a log: a time, a level or a request.
+pub(crate) fn is_record(line: &str) -> bool {
+    alarm_of_record(line).is_some()
+}
+
+/// The alarm of a line that bears the mark of a log, by its level and its status as well as its words.
+pub(super) fn alarm_of_record(line: &str) -> Option<Alarm> {
+    let head = head::parse(line).filter(|head| head.opening != Opening::Word)?;
+    let mut message = Message::default();
+    message.read(&head, false).then_some(message.alarm)
+}
+
+/// Marks the records that say nothing new. Returns how many rows are in records that bear the mark of a log.
+pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
+    let mut clusters = Clusters::new(rows.len(), context);
+    let (mut current, mut next) = (Message::default(), Message::default());
+    let mut open: Option<(usize, Opening)> = None;
+    let mut marked_rows = 0;
+    for row in 0..=rows.len() {
+        let is_free = matches!(plan.fates.get(row), Some(Fate::Open | Fate::Failure));
+        // Under a real record, an unmarked line is part of it, as the lines of a traceback are.
+        let in_record = open.is_some_and(|(_, opening)| opening != Opening::Word);
+        let head = is_free.then(|| head::parse(rows.get(row))).flatten();
+        let head = head.filter(|head| !(in_record && head.opening == Opening::Word));
+        let head = head.filter(|head| next.read(head, context.known_log) && !(next.continues && open.is_some()));
+        let ends = head.is_some() || !is_free || (!in_record && !rows.get(row).starts_with([' ', '\t']));
+        if let Some((start, opening)) = open.take_if(|_| ends) {
+            clusters.add(rows, start..row, opening, &current);
+            marked_rows += if opening == Opening::Word { 0 } else { row - start };
+        }
+        if let Some(head) = head {
+            std::mem::swap(&mut current, &mut next);
+            open = Some((row, head.opening));
+        }
+    }
+    clusters.fold(plan);
+    marked_rows
+}
+
+struct Clusters {
+    context: Context,
+    by_template: Index,
+    groups: Vec<Group>,
+    slots: Vec<Slot>,
+    known_shapes: Index,
+    /// Slots, and the record in which each first had one of its shapes.
+    new_shapes: Vec<(usize, usize)>,
+    /// The group of each row that is in one.
+    group_of: Vec<u16>,
+    /// Whether a row is a record's first, and if so whether the record must stay.
+    stays: Vec<Option<bool>>,
+}
+
+impl Clusters {
+    fn new(rows: usize, context: Context) -> Self {
+        Self {
+            context,
+            by_template: Index::default(),
+            groups: Vec::new(),
+            slots: Vec::new(),
+            known_shapes: Index::default(),
+            new_shapes: Vec::new(),
+            group_of: vec![NO_GROUP; rows],
+            stays: vec![None; rows],
+        }
+    }
+
+    fn add(&mut self, rows: &Rows, record: Range<usize>, opening: Opening, message: &Message) {
+        let (mut template, mut alarm) = (message.template, message.alarm);
+        if record.len() > 1 {
+            // Tracebacks are alike whatever ids they name. Any other text under a record is data, and must be equal.
+            let rest = rows.span(record.start + 1..record.end);
+            alarm = alarm.max(alarm::of(rest));
+            template =
+                hash::mix(template, if alarm == Alarm::Calm { hash::of(rest) } else { hash::without_numbers(rest) });
+        }
+        if alarm != Alarm::Calm {
+            template = message.values.iter().fold(template, |template, value| hash::mix(template, value.shape));
+        }
+        let Some(shown) = self.shown(opening, alarm) else { return };
+        let Some(index) = self.by_template.get(template).or_else(|| self.open_group(template, message.values.len()))
+        else {
+            return;
+        };
+        let group = &mut self.groups[index];
+        if group.count == 0 {
+            (group.shown, group.alarm, group.first_end) = (shown, alarm, record.end - 1);
+        }
+        (group.count, group.last) = (group.count + 1, record.start);
+        let mut stays = group.count <= if alarm == Alarm::Calm { 1 } else { FIRST_ALARMS };
+        for (position, value) in group.slots.clone().zip(&message.values) {
+            let slot = &mut self.slots[position];
+            slot.add(value, record.start);
+            if slot.last_shape.replace(value.shape) != Some(value.shape) && slot.shapes < MAX_SHAPES {
+                let shape = hash::mix(value.shape, position as u64);
+                if self.known_shapes.get(shape).is_none() {
+                    slot.shapes += 1;
+                    match self.known_shapes.set(shape, 0) {
+                        true => self.new_shapes.push((position, record.start)),
+                        false => stays = true,
+                    }
+                }
+            }
+        }
+        self.stays[record.start] = Some(stays);
+        self.group_of[record].fill(index as u16);
+    }
+
+    /// How many records of a sort are shown in full. `None` means all.
+    fn shown(&self, opening: Opening, alarm: Alarm) -> Option<u32> {
+        let Context { known_log, in_tests } = self.context;
+        let is_doubtful = in_tests || (opening == Opening::Word && !known_log);
+        match alarm {
+            // With no time, errors that differ in a number may be a list of distinct failures.
+            Alarm::Error if in_tests || !(known_log || opening == Opening::Time) => None,
+            _ if is_doubtful => Some(SHOWN_UNMARKED),
+            Alarm::Error => Some(SHOWN_ERRORS),
+            Alarm::Warning => Some(SHOWN_WARNINGS),
+            Alarm::Calm => Some(SHOWN_ROUTINE),
+        }
+    }
+
+    fn open_group(&mut self, template: u64, values: usize) -> Option<usize> {
+        let (index, slots) = (self.groups.len(), self.slots.len()..self.slots.len() + values);
+        if index == MAX_GROUPS || slots.end > MAX_SLOTS {
+            return None;
+        }
+        self.slots.resize(slots.end, Slot::default());
+        self.groups.push(Group { count: 0, shown: 0, alarm: Alarm::Calm, first_end: 0, last: 0, slots });
+        self.by_template.set(template, index);
+        Some(index)
+    }
+
+    fn fold(mut self, plan: &mut Plan) {
+        let choices =
+            self.new_shapes.iter().filter(|(slot, _)| self.slots[*slot].holds_choices()).map(|&(_, record)| record);
+        for record in choices.chain(self.slots.iter().flat_map(Slot::unusual)) {
+            self.stays[record] = Some(true);
+        }
+        let mut goes = false;
+        for (row, &index) in self.group_of.iter().enumerate() {
+            let Some(group) = self.groups.get(usize::from(index)) else { continue };
+            let mut fate = Fate::Filler;
+            if let Some(stays) = self.stays[row] {
+                goes = !stays && group.count > group.shown && row != group.last;
+                fate = [Fate::Routine, Fate::RepeatedWarning, Fate::RepeatedError][group.alarm as usize];
+            }
+            if goes {
+                plan.fates[row] = fate;
+            } else if group.count > group.shown {
+                plan.fates[row] = Fate::Pinned;
+            }
+        }
+        for group in self.groups.iter().filter(|group| group.count > group.shown && group.count >= MIN_COUNTED) {
+            plan.notes.push((group.first_end, format!("{} like this in all", group.count)));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Output that is read line by line: tests, builds, logs, and mixtures of them.
+//!
+//! Each compressor claims the rows that it recognises, in the order of [`Reading::new`]. A row that none claims stays.
+
+mod alarm;
+mod budget;
+mod clip;
+pub(super) mod diagnostics;
+mod formats;
+mod frames;
+mod hash;
+mod intent;
+pub(super) mod logs;
+pub(super) mod pattern;
+mod plan;
+mod progress;
+mod render;
+mod repeats;
+pub(super) mod rows;
+mod runs;
+mod stretches;
+
+pub(super) use budget::{Budget, cut};
+
+use self::alarm::Alarm;
+use self::formats::Role;
+use self::intent::Intent;
+use self::plan::{Fate, Plan};
+use self::rows::Rows;
+use super::hints::Source;
+use super::{CompressOptions, Kind};
+
+/// After a failure that nothing explains, this many rows at the end stay.
+const TAIL_ROWS: usize = 20;
+
+/// What the compressors made of a text.
+pub(super) struct Reading<'a> {
+    rows: &'a Rows<'a>,
+    plan: Plan<'a>,
+    intent: Intent,
+    /// Whether JSON and tables within the text may be packed.
+    packs: bool,
+    pub kind: Kind,
+}
+
+impl<'a> Reading<'a> {
+    /// A reading that keeps every row, for a text that loses lines only to a budget.
+    pub fn whole(rows: &'a Rows<'a>, kind: Kind, options: &CompressOptions) -> Self {
+        Self { rows, plan: Plan::new(rows), intent: Intent::new(options.intent.as_deref(), rows), packs: false, kind }
+    }
+
+    pub fn new(rows: &'a Rows<'a>, source: Source, options: &CompressOptions) -> Self {
+        let mut reading = Self::whole(rows, Kind::Unknown, options);
+        if !rows.are_lines() {
+            return reading;
+        }
+        let plan = &mut reading.plan;
+        stretches::pin_quoted(rows, plan);
+        let tests = runs::mark(rows, plan, source == Source::Tests);
+        let build = diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan);
+        // Any line that is not surely a tool's own could be from the file that the command also printed.
+        reading.packs = source != Source::PartlyFile;
+        let mut log = false;
+        if reading.packs {
+            let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
+            log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
+            repeats::mark_duplicates(rows, plan);
+        }
+        if tests || (build && !log) {
+            repeats::mark_blocks(rows, plan);
+            frames::mark(rows, plan);
+        }
+        keep_ending(rows, plan, options.exit_code.is_some_and(|code| code != 0));
+        reading.intent.restore(rows, plan);
+        render::settle(rows, plan);
+        if reading.packs {
+            stretches::pack(rows, plan);
+        }
+        reading.kind = match (tests, build, log) {
+            _ if !plan.packed.is_empty() => Kind::Mixed,
+            (true, ..) => Kind::Test,
+            (_, true, true) => Kind::Mixed,
+            (_, true, _) => Kind::Build,
+            (.., true) => Kind::Log,
+            _ => Kind::Unknown,
+        };
+        reading
+    }
+
+    /// The text with its omissions marked, if it has any.
+    pub fn lossy(&self) -> Option<String> {
+        self.plan.omits_anything().then(|| self.write(&self.plan))
+    }
+
+    /// The text with nothing omitted, if any of it could be packed.
+    pub fn lossless(&self) -> Option<String> {
+        let packed = (!self.plan.packed.is_empty()).then(|| self.plan.packed.clone())?;
+        Some(self.write(&Plan { packed, ..Plan::new(self.rows) }))
+    }
+
+    fn write(&self, plan: &Plan) -> String {
+        render::render(self.rows, plan, &|out, kept| out.push_str(self.rows.span(kept)))
+    }
+}
+
+/// The last line stays, as the state that things were left in. So does the tail of a failure that nothing explains.
+fn keep_ending(rows: &Rows, plan: &mut Plan, failed: bool) {
+    let Some(last) = (0..rows.len()).rfind(|&row| !rows.is_blank(row)) else { return };
+    let tail = (last + 1).saturating_sub(TAIL_ROWS)..last + 1;
+    let tells_failure = |row: usize| plan.fates[row].stays() && alarm::of(rows.get(row)) == Alarm::Error;
+    if failed && !tail.clone().any(tells_failure) && !plan.fates.contains(&Fate::Failure) {
+        tail.for_each(|row| plan.restore(row));
+    } else if !matches!(plan.fates[last], Fate::Duplicate | Fate::Echo | Fate::Filler) {
+        plan.restore(last);
+    }
+}
+
+/// Whether only a test runner, a build or an installer would print this line.
+pub(super) fn is_tool_output(line: &str) -> bool {
+    let is_sure = |role| matches!(role, Role::Pass | Role::SurePass | Role::Start | Role::Failures | Role::Summary);
+    runs::role(line).is_some_and(is_sure) || progress::is_progress(line)
+}
+
+/// A line without the blanks around it, or the prefix that BuildKit or a CI service gave it.
+fn body(line: &str) -> &str {
+    const PREFIXES: &[(&str, usize)] = &[("#~ ~.~ *", 2), ("~-~-~T~:~:~.~Z *", 1)];
+    let prefix = matches!(line.as_bytes().first(), Some(b'#' | b'2'))
+        .then(|| PREFIXES.iter().find(|(pattern, _)| pattern::matches_any(&[pattern], line)))
+        .flatten();
+    prefix.and_then(|&(_, words)| line.splitn(words + 1, ' ').last()).unwrap_or(line).trim_ascii()
+}

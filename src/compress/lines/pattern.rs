@@ -1,0 +1,120 @@
+//! Whole-line patterns: `*` is any text, `~` a number, and a space any run of blanks.
+
+/// Patterns with a meaning each, of which the first that matches counts. Built at compile time.
+pub(crate) struct Table<T: 'static> {
+    entries: &'static [(&'static str, T)],
+    /// For each byte, the entries (as bits) that a line starting with it, or ending with it, can match.
+    by_first: [u128; 256],
+    by_last: [u128; 256],
+}
+
+impl<T: Copy> Table<T> {
+    pub const fn new(entries: &'static [(&'static str, T)]) -> Self {
+        assert!(entries.len() <= u128::BITS as usize);
+        let mut table = Self { entries, by_first: [0; 256], by_last: [0; 256] };
+        let mut entry = 0;
+        while entry < entries.len() {
+            let pattern = entries[entry].0.as_bytes();
+            admit(&mut table.by_first, pattern[0], entry);
+            admit(&mut table.by_last, pattern[pattern.len() - 1], entry);
+            entry += 1;
+        }
+        table
+    }
+
+    /// The meaning of a trimmed line, and the line from where the pattern's last `*` began.
+    pub fn find<'a>(&self, line: &'a str) -> Option<(T, &'a str)> {
+        let bytes = line.as_bytes();
+        let mut candidates = self.by_first[usize::from(*bytes.first()?)] & self.by_last[usize::from(*bytes.last()?)];
+        while candidates != 0 {
+            let (pattern, meaning) = self.entries[candidates.trailing_zeros() as usize];
+            if let Some(star) = last_star(pattern.as_bytes(), bytes) {
+                return Some((meaning, line.get(star..).unwrap_or_default()));
+            }
+            candidates &= candidates - 1;
+        }
+        None
+    }
+}
+
+const fn admit(sets: &mut [u128; 256], symbol: u8, entry: usize) {
+    let (mut byte, last) = match symbol {
+        b'*' => (0, u8::MAX as usize),
+        b'~' => (b'0' as usize, b'9' as usize),
+        _ => (symbol as usize, symbol as usize),
+    };
+    while byte <= last {
+        sets[byte] |= 1 << entry;
+        byte += 1;
+    }
+}
+
+/// Whether the whole of `line` matches any of `patterns`.
+pub(crate) fn matches_any(patterns: &[&str], line: &str) -> bool {
+    patterns.iter().any(|pattern| last_star(pattern.as_bytes(), line.as_bytes()).is_some())
+}
+
+/// If `line` matches, where the last `*` began. Only that `*` is ever retried, so the time is linear in the line.
+fn last_star(pattern: &[u8], line: &[u8]) -> Option<usize> {
+    let (mut symbol, mut at, mut star) = (0, 0, 0);
+    let mut retry = None;
+    loop {
+        match pattern.get(symbol) {
+            None if at == line.len() => return Some(star),
+            Some(b'*') if symbol + 1 == pattern.len() => return Some(at),
+            Some(b'*') => {
+                (symbol, star) = (symbol + 1, at);
+                retry = Some((symbol, at));
+                continue;
+            }
+            Some(&wanted) => {
+                let taken = take(wanted, &line[at..]);
+                if taken > 0 {
+                    (symbol, at) = (symbol + 1, at + taken);
+                    continue;
+                }
+            }
+            None => {}
+        }
+        let (after_star, tried) = retry?;
+        let wanted = pattern[after_star];
+        let from = tried + take(wanted, &line[tried..]).max(1);
+        at = from + line.get(from..)?.iter().position(|&byte| accepts(wanted, byte))?;
+        (symbol, retry) = (after_star, Some((after_star, at)));
+    }
+}
+
+fn accepts(symbol: u8, byte: u8) -> bool {
+    match symbol {
+        b'~' => byte.is_ascii_digit(),
+        b' ' => byte == b' ' || byte == b'\t',
+        _ => byte == symbol,
+    }
+}
+
+/// How many bytes one symbol takes from the start of `rest`.
+fn take(symbol: u8, rest: &[u8]) -> usize {
+    match symbol {
+        b'~' | b' ' => rest.iter().take_while(|&&byte| accepts(symbol, byte)).count(),
+        _ => usize::from(rest.first() == Some(&symbol)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn matches_whole_lines() {
+        for (pattern, line, expected) in [
+            ("test * ... ok", "test a ... b ... ok", true),
+            ("test * ... ok", "test a ... ok, but no", false),
+            ("ok ~ *", "ok  12\tname", true),
+            ("ok ~ *", "ok then", false),
+            ("* (~ms)", "é (1) (22ms)", true),
+            ("*~%]", "", false),
+        ] {
+            assert_eq!(matches_any(&[pattern], line), expected, "{pattern} on {line}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A text split once into rows, which know their line numbers in the original.
+
+use std::ops::Range;
+
+/// A text may always have this many rows, and one more for every [`BYTES_PER_ROW`]. Past that, as in megabytes of
+/// empty lines, a row holds several lines, so that the tables kept for each row stay smaller than the text.
+const FREE_ROWS: usize = 1 << 17;
+const BYTES_PER_ROW: usize = 12;
+
+/// The lines of a text. Offsets are `u32`, which holds any input under the size limit.
+pub(crate) struct Rows<'a> {
+    text: &'a str,
+    /// Where each row starts, and then where the text ends.
+    starts: Vec<u32>,
+    lines_per_row: usize,
+    /// For rendered terminal output, the original line that each line of `text` began on.
+    origins: Option<&'a [u32]>,
+    original_lines: usize,
+}
+
+impl<'a> Rows<'a> {
+    /// Splits a text that is its own original.
+    pub fn new(text: &'a str) -> Self {
+        let lines = count_lines(text);
+        let lines_per_row = lines.div_ceil(FREE_ROWS + text.len() / BYTES_PER_ROW).max(1);
+        let mut starts = Vec::with_capacity(lines / lines_per_row + 2);
+        starts.push(0);
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).skip(lines_per_row - 1).step_by(lines_per_row);
+        starts.extend(ends.map(|end| end as u32 + 1));
+        if starts.last() != Some(&(text.len() as u32)) {
+            starts.push(text.len() as u32);
+        }
+        Self { text, starts, lines_per_row, origins: None, original_lines: lines }
+    }
+
+    /// Splits what a screen shows of `original`.
+    pub fn rendered(text: &'a str, origins: &'a [u32], original: &str) -> Self {
+        Self { origins: Some(origins), original_lines: count_lines(original), ..Self::new(text) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Whether each row is one line, and can be recognised as such.
+    pub fn are_lines(&self) -> bool {
+        self.lines_per_row == 1
+    }
+
+    /// A row without its line end. Past the last one, rows are empty.
+    pub fn get(&self, row: usize) -> &'a str {
+        if row >= self.len() {
+            return "";
+        }
+        let line = self.span(row..row + 1);
+        line.strip_suffix('\n').unwrap_or(line)
+    }
+
+    /// Rows with their line ends.
+    pub fn span(&self, rows: Range<usize>) -> &'a str {
+        &self.text[self.starts[rows.start] as usize..self.starts[rows.end] as usize]
+    }
+
+    pub fn is_blank(&self, row: usize) -> bool {
+        self.get(row).bytes().all(|byte| byte.is_ascii_whitespace())
+    }
+
+    /// The first and the last line of the original, from 1, that `rows` stand for.
+    pub fn lines(&self, rows: Range<usize>) -> (usize, usize) {
+        let first = self.origin(rows.start) + 1;
+        (first, self.origin(rows.end).max(first))
+    }
+
+    fn origin(&self, row: usize) -> usize {
+        let line = row * self.lines_per_row;
+        match self.origins {
+            _ if row == 0 => 0,
+            _ if row >= self.len() => self.original_lines,
+            Some(origins) => origins.get(line).map_or(self.original_lines, |&origin| origin as usize),
+            None => line,
+        }
+    }
+}
+
+fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.is_empty() && !text.ends_with('\n'))
+}
+
+/// How many bytes of white space a line starts with.
+pub(crate) fn indent(line: &str) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
