@@ -17,7 +17,10 @@ export function hookApi(engine: Engine): HookApi {
   }
 
   return {
-    hook: (event) => (typeof event === "string" ? handleWhole(engine, event) : handleBytes(engine, event)),
+    hook(event, options) {
+      const serving = options?.readFiles === false ? engine.withoutFiles() : engine;
+      return typeof event === "string" ? handleWhole(serving, event) : handleBytes(serving, event);
+    },
     extractToolText: (responseJson) => extract(responseJson),
     extractHookText: (responseJson, toolOutput) => extract(responseJson ?? "", toolOutput ?? undefined),
     hookReply: (updatedJson) =>

@@ -156,6 +156,11 @@ export interface Extraction {
 /** A hook event's JSON text, or its bytes, whole or as they arrive. */
 export type HookInput = string | Uint8Array | AsyncIterable<Uint8Array>;
 
+export interface HookOptions {
+  /** `false` leaves `readFile` unused, for an event that came over a network. */
+  readFiles?: boolean | undefined;
+}
+
 export interface CompressionApi {
   readonly limits: Limits;
   /** Masks and shrinks a tool's result. Input past the limit is refused with the code `too_large`. */
@@ -184,7 +189,7 @@ export interface RedactionApi {
 
 export interface HookApi {
   /** The reply's JSON text, or `undefined` for "no change". No event makes it throw, whatever its size. */
-  hook(event: HookInput): Promise<string | undefined>;
+  hook(event: HookInput, options?: HookOptions): Promise<string | undefined>;
   /** Finds the text in a tool's response. A shape that is not known gives `undefined`. */
   extractToolText(responseJson: string): Extraction | undefined;
   /** Tries `tool_response` first, then the plain `tool_output` that older producers send. */

@@ -8,6 +8,15 @@ function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
   };
 }
 
+function withServerFlags(command: Command): Command {
+  const collect = (name: string, names: string[] = []): string[] => [...names, name];
+  return command
+    .option("--port <n>", "the port; 0 picks a free one", integer(0, 65535), 45871)
+    .option("--host <address>", "the address to listen on; off loopback, set TOOLWEIR_TOKEN", "127.0.0.1")
+    .option("--allow-host <name>", "a Host to accept beside loopback's; can be repeated", collect)
+    .option("--no-auth", "ask for no token, and serve only /v1/compress and /health");
+}
+
 /** The command line. Each command's code is loaded only when it runs. */
 export function program(): Command {
   const toolweir = new Command("toolweir")
@@ -69,11 +78,9 @@ export function program(): Command {
     .description("handle one hook event from stdin, and print the reply")
     .action(async () => (await import("./commands/hook.js")).hook());
 
-  toolweir
-    .command("serve")
+  withServerFlags(toolweir.command("serve"))
     .description("run the HTTP server")
-    .option("--port <n>", "the port; 0 picks a free one", integer(0, 65535), 45871)
-    .action(async (flags) => (await import("./commands/serve.js")).serve(flags));
+    .action(async (flags) => void (await (await import("./commands/serve.js")).serve(flags)));
 
   return toolweir;
 }

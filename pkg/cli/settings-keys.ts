@@ -17,6 +17,7 @@ export interface Settings {
   maxChars?: number;
   proseMaxChars?: number;
   commandChars?: number;
+  token?: string;
 }
 
 interface Type {
@@ -92,6 +93,7 @@ export const KEYS: Record<keyof Settings, { type: Type; env?: string[] }> = {
   maxChars: { type: length, env: ["TOOLWEIR_MAX_CHARS", "WHITTLE_MAX_CHARS"] },
   proseMaxChars: { type: length, env: ["TOOLWEIR_PROSE_MAX_CHARS", "WHITTLE_PROSE_MAX_CHARS"] },
   commandChars: { type: length, env: ["TOOLWEIR_COMMAND_CHARS", "BASH_MAX_OUTPUT_LENGTH"] },
+  token: { type: text, env: ["TOOLWEIR_TOKEN"] },
 };
 
 /** A project's file arrives with a cloned repository, so it can only mask more and compress less. */

@@ -29,6 +29,7 @@ export class Engine {
   readonly #config: string;
   readonly #services: Services;
   readonly #weirs = new WeakMap<Core, Bindings.Weir>();
+  #withoutFiles: Engine | undefined;
 
   constructor(runtime: Runtime, config: object, services: Services) {
     this.runtime = runtime;
@@ -44,6 +45,16 @@ export class Engine {
       this.#weirs.set(core, weir);
       return work(weir, core);
     }, within);
+  }
+
+  /** An engine like this one that reads no file. */
+  withoutFiles(): Engine {
+    if (!this.#services.readFile) return this;
+    this.#withoutFiles ??= new Engine(this.runtime, JSON.parse(this.#config), {
+      ...this.#services,
+      readFile: undefined,
+    });
+    return this.#withoutFiles;
   }
 
   /** Refuses what is no text, or too much of it, before anything is copied. */
