@@ -10,7 +10,9 @@ mod lines;
 mod outcome;
 pub(crate) mod pipeline;
 mod request;
+mod search;
 mod shrink;
+mod table;
 
 pub use footer::DEFAULT_FETCH_HINT;
 pub use json::expand;
@@ -42,7 +44,7 @@ pub(crate) fn shrink(text: &Redacted, options: &CompressOptions, footer: &str) -
 type Packer = fn(&str) -> Option<String>;
 
 /// The lossless regroupers. Each recognises its own format.
-const PACKERS: &[(Kind, Packer)] = &[];
+const PACKERS: &[(Kind, Packer)] = &[(Kind::Search, search::pack), (Kind::Table, table::pack)];
 
 /// The lossless form of search results or of a table.
 fn regroup(text: &str) -> Option<(Kind, String)> {

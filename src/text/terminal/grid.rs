@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::escapes::{Command, Piece};
-use super::{Screen, Trace};
+use super::{Screen, Trace, width};
 
 /// Taller and wider than any real window. Together they bound the grid's memory, at 4 MiB.
 const HEIGHT: usize = 256;
@@ -222,7 +222,7 @@ impl<'a> Grid<'a> {
             self.next_row();
         }
         let start = self.column;
-        self.column += if shown == '\t' { TAB_WIDTH - start % TAB_WIDTH } else { 1 + usize::from(is_wide(shown)) };
+        self.column += if shown == '\t' { TAB_WIDTH - start % TAB_WIDTH } else { width(shown).max(1) };
         let cells = &mut self.rows[self.row].cells;
         // Over text, a tab only moves the cursor.
         if shown != '\t' || start >= cells.len() {
@@ -258,9 +258,4 @@ impl<'a> Grid<'a> {
         }
         (self.is_mid_line, self.spare) = (wraps, cells);
     }
-}
-
-/// Whether a character takes two columns: the main blocks of East Asian scripts, and emoji.
-fn is_wide(character: char) -> bool {
-    matches!(character, '\u{2e80}'..='\u{a4cf}' | '\u{ac00}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..='\u{1faff}')
 }

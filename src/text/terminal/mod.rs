@@ -34,6 +34,15 @@ pub(crate) fn render_traced(text: &str) -> Option<(String, Trace)> {
     draw(text, Some(&mut trace)).map(|screen| (screen.text, trace))
 }
 
+/// How many columns a character takes: none for accents and joiners, two for most of East Asian scripts and emoji.
+pub(crate) fn width(character: char) -> usize {
+    match u32::from(character) {
+        0x300..=0x36f | 0x200b..=0x200d | 0xfe00..=0xfe0f => 0,
+        0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xff01..=0xff60 | 0x1f300..=0x1faff => 2,
+        _ => 1,
+    }
+}
+
 fn draw(text: &str, mut trace: Option<&mut Trace>) -> Option<Screen> {
     let start = text.len() - text.trim_start_matches(BOM).len();
     if start == 0 && escapes::find_control(text.as_bytes()).is_none() {

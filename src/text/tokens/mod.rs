@@ -7,7 +7,7 @@
 //! - one for its kind (lower case, upper case, digit, blank, line end, mark, UTF-8 lead or continuation) and the kind
 //!   and length of the run before it. This follows how a tokenizer splits text: at words and humps, digits in threes.
 //!
-//! The costs are a least-squares fit to o200k_base, by bench/fit-tokens.mjs, on source code, documentation in many
+//! The costs are a least-squares fit to o200k_base, by bench/tools/fit-tokens.mjs, on source code, documentation in many
 //! scripts, JSON and command output. None is negative, and little depends on earlier lines, so estimates add up.
 
 mod tables;
@@ -109,7 +109,9 @@ mod tests {
     fn even_one_line_of_any_kind_is_near_its_count() {
         for (line, count) in SAMPLES {
             let estimate = estimate_tokens(&line.repeat(10));
-            assert!(estimate.abs_diff(count) * 4 <= count, "{estimate} for {count}: {line}");
+            // Outside ASCII only the script is known, so one sentence of common words is overrated.
+            let percent = if line.is_ascii() { 20 } else { 50 };
+            assert!(estimate.abs_diff(count) * 100 <= count * percent, "{estimate} for {count}: {line}");
         }
     }
 

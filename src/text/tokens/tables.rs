@@ -1,4 +1,4 @@
-//! Written by bench/fit-tokens.mjs. Each character is a number, counted from `#`.
+//! Written by bench/tools/fit-tokens.mjs. Each character is a number, counted from `#`.
 
 /// The class of each byte.
 pub(super) const CLASSES: [&str; 4] = [

@@ -1,5 +1,5 @@
 // Fits the token estimate to o200k_base and writes src/text/tokens/tables.rs, where the method is described.
-// usage: node bench/fit-tokens.mjs FOLDER…
+// usage: node bench/tools/fit-tokens.mjs FOLDER…
 // Each folder holds samples of one kind of text, a few KB each. Every fifth is held out, and the errors on those are
 // printed. Keep tests/corpus out of the folders, so that it stays a fair test.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -159,9 +159,9 @@ function table(name, doc, values) {
   return `\n/// ${doc}\npub(super) const ${name}: [&str; ${rows.length}] = [\n${rows.map((row) => `    r"${row}",\n`).join("")}];\n`;
 }
 writeFileSync(
-  new URL("../src/text/tokens/tables.rs", import.meta.url),
+  new URL("../../src/text/tokens/tables.rs", import.meta.url),
   [
-    "//! Written by bench/fit-tokens.mjs. Each character is a number, counted from `#`.\n",
+    "//! Written by bench/tools/fit-tokens.mjs. Each character is a number, counted from `#`.\n",
     table("CLASSES", "The class of each byte.", classes),
     table("KINDS", "The kind of each byte.", kinds),
     table("NEXT", "By state and kind: the next state.", next),

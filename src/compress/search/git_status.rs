@@ -1,0 +1,52 @@
+//! `git status`, long or short, with the files of one state and directory on one line.
+
+use super::paths::List;
+use super::split_line;
+
+const OPENINGS: [&str; 5] =
+    ["On branch ", "HEAD detached ", "Not currently on any branch", "interactive rebase in ", "rebase in progress"];
+
+pub(super) fn pack(mut text: &str) -> Option<String> {
+    let is_long = OPENINGS.iter().any(|opening| text.starts_with(opening));
+    let (mut out, mut list, mut state) = (String::new(), List::default(), "");
+    let flush = |list: &mut List, state: &str, out: &mut String| {
+        let label = [state, if state.ends_with(':') { " " } else { "" }].concat();
+        std::mem::take(list).write(&label, 0, out);
+    };
+    while let Some((line, rest)) = split_line(text) {
+        let entry = if is_long { long_entry(line) } else { short_entry(line) };
+        if entry.is_none_or(|(next, _)| next != state) {
+            flush(&mut list, state, &mut out);
+        }
+        match entry {
+            Some((next, path)) => {
+                state = next;
+                list.add(path, "", true);
+            }
+            None if is_long && !line.starts_with("diff --") || line.starts_with("## ") || line.starts_with("[… ") => {
+                out.extend([line, "\n"]);
+            }
+            None => return None,
+        }
+        text = rest;
+    }
+    flush(&mut list, state, &mut out);
+    Some(out)
+}
+
+/// Splits `\tmodified:   path`. An untracked file has only the tab.
+fn long_entry(line: &str) -> Option<(&str, &str)> {
+    let entry = line.strip_prefix('\t')?;
+    let state = entry.bytes().take_while(|&byte| byte.is_ascii_lowercase() || byte == b' ').count();
+    Some(match entry[state..].strip_prefix(": ") {
+        Some(path) => (&line[..state + 2], path.trim_ascii_start()),
+        None => ("\t", entry),
+    })
+}
+
+/// Splits ` M path`.
+fn short_entry(line: &str) -> Option<(&str, &str)> {
+    let [index, tree, b' ', first, ..] = *line.as_bytes() else { return None };
+    let is_state = [index, tree].iter().all(|code| b" MTADRCU?!".contains(code)) && [index, tree] != *b"  ";
+    (is_state && first != b' ').then(|| line.split_at(3))
+}

@@ -1,0 +1,140 @@
+//! Matches, path lists and git's listings, regrouped without loss so that what repeats is stated once.
+
+mod git_log;
+mod git_status;
+mod grep;
+mod paths;
+#[cfg(test)]
+mod tests;
+
+use crate::text::split_line;
+
+/// The smaller form of `text`, or `None` if it is none of these formats or would gain too little.
+pub(crate) fn pack(text: &str) -> Option<String> {
+    // A form that could be taken for such a format again would change in a second pass.
+    regroup(text).filter(|form| regroup(form).is_none())
+}
+
+fn regroup(text: &str) -> Option<String> {
+    let formats: [fn(&str) -> Option<String>; 5] =
+        [git_log::pack, git_status::pack, grep::pack_numbered, grep::pack_unnumbered, paths::pack];
+    let mut form = formats.iter().find_map(|pack| pack(text).filter(|form| pays(text, form)))?;
+    if !text.ends_with('\n') {
+        form.pop();
+    }
+    Some(form)
+}
+
+/// The familiar layout is given up only for a twentieth of the size.
+fn pays(text: &str, form: &str) -> bool {
+    form.len() + text.len() / 20 < text.len()
+}
+
+/// Counts the lines that are not of a format, such as a tool's complaints, to give up early on other text.
+#[derive(Default)]
+struct Census {
+    own: usize,
+    foreign: usize,
+}
+
+impl Census {
+    /// `None` once there are too many.
+    fn count_foreign(&mut self) -> Option<()> {
+        self.foreign += 1;
+        (self.foreign <= 6 + self.own / 4).then_some(())
+    }
+
+    fn is_convincing(&self) -> bool {
+        self.own >= 3 && self.foreign <= 1 + self.own / 4
+    }
+}
+
+/// The directory that some paths share, if stating it on a line of its own pays.
+#[derive(Default)]
+struct SharedDirectory<'a> {
+    directory: &'a str,
+    paths: usize,
+}
+
+impl<'a> SharedDirectory<'a> {
+    /// Short directories stay in place, where a path can be copied whole.
+    const MIN_BYTES: usize = 16;
+    const MIN_SAVED_BYTES: usize = 120;
+
+    fn add(&mut self, path: &'a str) {
+        if self.paths == 0 {
+            self.directory = directory_of(path);
+        }
+        self.paths += 1;
+        if !path.starts_with(self.directory) {
+            let same = self.directory.bytes().zip(path.bytes()).take_while(|(left, right)| left == right).count();
+            self.directory = directory_of(&path[..path.floor_char_boundary(same)]);
+        }
+    }
+
+    /// Writes the line, if any, and tells how many bytes it takes off each path.
+    fn state(&self, out: &mut String) -> usize {
+        let bytes = self.directory.len();
+        if bytes < Self::MIN_BYTES || bytes.saturating_mul(self.paths - 1) < Self::MIN_SAVED_BYTES {
+            return 0;
+        }
+        out.extend(["[paths under ", self.directory, "]\n"]);
+        bytes
+    }
+}
+
+/// `path` up to and with its last separator.
+fn directory_of(path: &str) -> &str {
+    &path[..path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)]
+}
+
+fn has_extension(path: &str) -> bool {
+    let length = path.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
+    let (stem, extension) = path.split_at(path.len() - length);
+    stem.ends_with('.') && length <= 12 && extension.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
+/// `path` without a leading `C:`.
+fn without_drive(path: &str) -> &str {
+    match path.as_bytes() {
+        [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic() => &path[2..],
+        _ => path,
+    }
+}
+
+/// What a would-be path has in it, as a set of bits.
+#[derive(Clone, Copy)]
+struct Marks(u8);
+
+impl Marks {
+    const BLANK: u8 = 1;
+    const COLON: u8 = 2;
+    const SEPARATOR: u8 = 4;
+    const LETTER: u8 = 8;
+    /// Far more common in code, patterns and messages than in names.
+    const FOREIGN: u8 = 16;
+
+    const OF_BYTE: [u8; 256] = {
+        let (mut marks, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            marks[byte] = match byte as u8 {
+                b' ' => Self::BLANK,
+                b':' => Self::COLON,
+                b'/' | b'\\' => Self::SEPARATOR,
+                b'a'..=b'z' | b'A'..=b'Z' | 0x80.. => Self::LETTER,
+                ..b' ' | b'"' | b'<' | b'>' | b'|' | b'*' | b'?' | b';' | b'`' => Self::FOREIGN,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        marks
+    };
+
+    fn of(path: &str) -> Self {
+        Self(without_drive(path).bytes().fold(0, |marks, byte| marks | Self::OF_BYTE[usize::from(byte)]))
+    }
+
+    fn has(self, any_of: u8) -> bool {
+        self.0 & any_of != 0
+    }
+}
