@@ -1,4 +1,7 @@
 import { afterTrap, type Engine } from "./core/engine.js";
+import type { Core } from "./core/runtime.js";
+import type { Bindings } from "./generated/glue.js";
+import type { Observer } from "./journal/observer.js";
 import type { Extraction, HookApi, HookInput } from "./types.js";
 
 /** How much of an oversized event crosses at once. */
@@ -6,7 +9,10 @@ const PIECE_LENGTH = 1 << 20;
 
 type Piece = string | Uint8Array;
 
-export function hookApi(engine: Engine): HookApi {
+/** An event that the core has handled, or just a reply. */
+type Outcome = { handled: Bindings.Handled; core: Core } | string | undefined;
+
+export function hookApi(engine: Engine, observer: Observer): HookApi {
   const { runtime } = engine;
 
   function extract(responseJson: string, toolOutput?: string): Extraction | undefined {
@@ -17,9 +23,14 @@ export function hookApi(engine: Engine): HookApi {
   }
 
   return {
-    hook(event, options) {
+    async hook(event, options) {
       const serving = options?.readFiles === false ? engine.withoutFiles() : engine;
-      return typeof event === "string" ? handleWhole(serving, event) : handleBytes(serving, event);
+      const outcome = await (typeof event === "string" ? handleWhole(serving, event) : handleBytes(serving, event));
+      if (typeof outcome !== "object") return outcome;
+      const reply = outcome.handled.reply();
+      await observer.hooked(outcome.handled, outcome.core, options?.at);
+      outcome.handled.free();
+      return reply;
     },
     extractToolText: (responseJson) => extract(responseJson),
     extractHookText: (responseJson, toolOutput) => extract(responseJson ?? "", toolOutput ?? undefined),
@@ -28,7 +39,7 @@ export function hookApi(engine: Engine): HookApi {
   };
 }
 
-async function handleBytes(engine: Engine, event: Exclude<HookInput, string>): Promise<string | undefined> {
+async function handleBytes(engine: Engine, event: Exclude<HookInput, string>): Promise<Outcome> {
   if (event instanceof Uint8Array) return handleWhole(engine, event);
   if (typeof event?.[Symbol.asyncIterator] !== "function") return undefined;
   const chunks = event[Symbol.asyncIterator]();
@@ -53,19 +64,16 @@ function join(chunks: Uint8Array[], size: number): Uint8Array {
   return whole;
 }
 
-async function handleWhole(engine: Engine, event: Piece): Promise<string | undefined> {
+async function handleWhole(engine: Engine, event: Piece): Promise<Outcome> {
   if (event.length > engine.limits.maxInputBytes) return handleOversized(engine, [[event]]);
   try {
-    return await engine.run<string | undefined>((weir, core) => weir.hook(core.input(event)));
+    return await handle(engine, (weir, core) => weir.hook(core.input(event)));
   } catch (error) {
     return afterTrap(error, () => engine.runtime.call((core) => core.api.withhold(core.input(event))));
   }
 }
 
-async function handleOversized(
-  engine: Engine,
-  sources: (Iterable<Piece> | AsyncIterable<Piece>)[],
-): Promise<string | undefined> {
+async function handleOversized(engine: Engine, sources: (Iterable<Piece> | AsyncIterable<Piece>)[]): Promise<Outcome> {
   const [clipper, core] = engine.call((weir, core) => [weir.clipper(), core] as const);
   for (const source of sources) {
     for await (const chunk of source) {
@@ -74,5 +82,14 @@ async function handleOversized(
       }
     }
   }
-  return engine.run<string | undefined>((weir) => weir.hookClipped(clipper), core);
+  return handle(engine, (weir) => weir.hookClipped(clipper), core);
+}
+
+async function handle(
+  engine: Engine,
+  start: (weir: Bindings.Weir, core: Core) => Bindings.Task,
+  core = engine.runtime.call((current) => current),
+): Promise<Outcome> {
+  const handled = await engine.run<Bindings.Handled | undefined>(start, core);
+  return handled && { handled, core };
 }

@@ -1,4 +1,7 @@
+import type { ActivityApi, Sink } from "./activity/types.js";
+import type { Journal, JournalApi } from "./journal/types.js";
 import type { CompressResult, Finding } from "./records/compress.js";
+import type { SessionApi } from "./session-types.js";
 
 /** The name of an original: a positive integer of at most 15 digits. */
 export type Alias = number;
@@ -103,6 +106,10 @@ export interface WeirOptions {
   /** Lets `hook` see a persisted output, and a file about to be overwritten. */
   readFile?: ReadFile | undefined;
   limits?: LimitOptions | undefined;
+  /** Takes the events of `compress`, `hook` and wrapped functions. */
+  sink?: Sink | undefined;
+  /** Keeps those events as records. With none, `createHandler` starts one in memory; `null` forbids that. */
+  journal?: Journal | null | undefined;
 }
 
 /** Hints may be missing: formats are recognised by their content. */
@@ -128,6 +135,13 @@ export interface CompressOptions {
   minTokens?: number | undefined;
   /** Removes nothing but presentation, even if the text then misses its budget. */
   lossless?: boolean | undefined;
+  /** For the call's events: when the tool began, in epoch milliseconds. */
+  startedAtMs?: number | undefined;
+  /**
+   * Says that a hook, in another process with the same file journal, will report this command. The savings then go on
+   * that call, and no other is recorded. `sentChars` is how much of the text the agent would have sent unfiltered.
+   */
+  beforeHook?: { sentChars: number } | undefined;
 }
 
 export interface GetOptions {
@@ -159,6 +173,8 @@ export type HookInput = string | Uint8Array | AsyncIterable<Uint8Array>;
 export interface HookOptions {
   /** `false` leaves `readFile` unused, for an event that came over a network. */
   readFiles?: boolean | undefined;
+  /** For the events of a replay: when it happened, in epoch milliseconds. By default now. */
+  at?: number | undefined;
 }
 
 export interface CompressionApi {
@@ -198,4 +214,4 @@ export interface HookApi {
   hookReply(updatedJson: string): string;
 }
 
-export interface Weir extends CompressionApi, RedactionApi, HookApi {}
+export interface Weir extends CompressionApi, RedactionApi, HookApi, ActivityApi, SessionApi, JournalApi {}

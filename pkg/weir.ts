@@ -1,10 +1,15 @@
+import { activityApi } from "./activity/index.js";
+import { type ParentStorage, parentsIn } from "./activity/wrap.js";
 import { compressionApi } from "./compression.js";
 import { Engine } from "./core/engine.js";
 import { Runtime } from "./core/runtime.js";
 import { fail } from "./errors.js";
 import { hookApi } from "./hook.js";
+import { journalApi, observed } from "./journal/index.js";
+import { Observer } from "./journal/observer.js";
 import { proseService } from "./prose.js";
 import { redactionApi } from "./redaction.js";
+import { sessionApi } from "./session.js";
 import { memoryStore } from "./stores/memory.js";
 import type { Weir, WeirOptions } from "./types.js";
 
@@ -13,18 +18,29 @@ export interface Platform {
   loadModule(): WebAssembly.Module | Promise<WebAssembly.Module>;
   /** The default, where the runtime has less memory than the core's own limit needs. */
   maxInputBytes?: number;
+  AsyncLocalStorage?: ParentStorage;
 }
 
 /** Makes a runtime's `createWeir`. The module is loaded once, by the first call. */
 export function weirFactory(platform: Platform): (options?: WeirOptions) => Promise<Weir> {
   let runtime: Runtime | undefined;
+  const parents = parentsIn(platform.AsyncLocalStorage);
   return async (options = {}) => {
     if (!runtime) {
       const module = await platform.loadModule();
       runtime ??= new Runtime(module);
     }
     const engine = makeEngine(runtime, platform, options);
-    return { ...compressionApi(engine), ...redactionApi(engine), ...hookApi(engine) };
+    const observer = new Observer(engine, options.sink, options.journal);
+    const compression = observed(compressionApi(engine), observer);
+    return {
+      ...compression,
+      ...redactionApi(engine),
+      ...hookApi(engine, observer),
+      ...activityApi(engine, observer, parents),
+      ...sessionApi(engine),
+      ...journalApi(engine, observer, compression),
+    };
   };
 }
 

@@ -1,5 +1,6 @@
 //! Masks credentials in an AI agent's tool results, shrinks them, and keeps the originals retrievable.
 
+pub mod activity;
 pub mod alias;
 mod bindings;
 pub mod compress;
@@ -7,10 +8,12 @@ mod config;
 mod error;
 pub mod hook;
 pub mod host;
+pub mod journal;
 pub mod limits;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;
+pub mod session;
 pub mod text;
 mod weir;
 

@@ -24,3 +24,48 @@ pub const SHOWN_END_BYTES: usize = 4_000;
 
 /// One page of an original that a model fetches: under what agents keep of a tool's result.
 pub const PAGE_BYTES: usize = 24_000;
+
+/// The largest event, as JSON. Every event is sent to every reader of a journal, so no single call may flood them.
+pub const MAX_EVENT_BYTES: usize = 256 << 10;
+
+/// The longest name, label, summary or diff line in an event: about what a row can show.
+pub const MAX_SUMMARY_BYTES: usize = 512;
+
+/// The longest detail, which continues a summary that had to be cut.
+pub const MAX_DETAIL_BYTES: usize = 2 << 10;
+
+/// How many nodes of a value are looked at for its summary, so that a huge value costs no more than a small one.
+pub const MAX_SUMMARY_NODES: usize = 128;
+
+/// How many files and addresses an event names.
+pub const MAX_RESOURCES: usize = 8;
+
+/// How many findings an event lists. It counts all of them.
+pub const MAX_EVENT_FINDINGS: usize = 64;
+
+/// How much text is compared for the diffs of one event. Files past it keep their path and rough counts.
+pub const MAX_DIFF_INPUT_BYTES: usize = 4 << 20;
+
+/// How many blocks a call's presentation has: a few screens.
+pub const MAX_BLOCKS: usize = 32;
+
+/// The longest text of a block.
+pub const MAX_BLOCK_BYTES: usize = 16 << 10;
+
+/// How many columns a table block has.
+pub const MAX_TABLE_COLUMNS: usize = 16;
+
+/// How many rows a table block has.
+pub const MAX_TABLE_ROWS: usize = 200;
+
+/// A collector remembers at least this many running calls and as many finished ones, and at most twice that.
+pub const COLLECTOR_CALLS: usize = 16 << 10;
+
+/// How many rows a receipt has. It is meant to be stored with a message.
+pub const MAX_RECEIPT_ROWS: usize = 128;
+
+/// The largest receipt, as JSON.
+pub const MAX_RECEIPT_BYTES: usize = 64 << 10;
+
+/// How much of a tool's text a journal record keeps: more than Claude Code sends its model for a command.
+pub const MAX_RECORD_TEXT_BYTES: usize = 64 << 10;

@@ -13,6 +13,7 @@ export function buildPackage() {
   rmSync(DIST, { recursive: true, force: true });
   runPackage("typescript", "tsc", ["-p", "pkg/tsconfig.json"]);
   cpSync(GENERATED, join(DIST, "generated"), { recursive: true, filter: (path) => !path.endsWith("version.ts") });
+  cpSync(join(ROOT, "pkg/records/event.schema.json"), join(DIST, "records/event.schema.json"));
   bundleCli();
 }
 

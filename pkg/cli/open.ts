@@ -1,5 +1,8 @@
 import { join } from "node:path";
 import { createWeir } from "../entry/node.js";
+import { batched } from "../journal/batched.js";
+import { fileJournal } from "../journal/file.js";
+import type { Journal } from "../journal/types.js";
 import { fileStore } from "../stores/file.js";
 import type { SyncStore } from "../stores/memory.js";
 import type { Weir, WeirOptions } from "../types.js";
@@ -19,6 +22,8 @@ const DAY_MS = 24 * 3600_000;
 export interface Opened {
   weir: Weir;
   store: SyncStore;
+  /** Also when the journal is off, for reading and deleting what it holds. */
+  journal: Journal;
   settings: Settings;
   home: string;
 }
@@ -65,12 +70,15 @@ async function openWith(settings: Settings, options: WeirOptions): Promise<Opene
     maxBytes: settings.storeMaxBytes,
     ttlMs: storeDays && storeDays * DAY_MS,
   });
+  const keep = settings.journal === "metadata" ? "metadata" : "full";
+  const journal = batched(fileJournal(join(home, "journal"), { keep }));
   const weir = await createWeir({
     ...{ store, redaction, compression, secrets, rules, allow, exempt, namespace },
+    journal: settings.journal === "off" ? null : journal,
     env: process.env,
     prose: settings.modelUrl,
     limits: { maxChars, proseMaxChars, commandChars },
     ...options,
   });
-  return { weir, store, settings, home };
+  return { weir, store, journal, settings, home };
 }

@@ -68,6 +68,14 @@ export function program(): Command {
     .action(async (alias, flags) => (await import("./commands/stored.js")).get(alias, flags));
 
   toolweir
+    .command("stats")
+    .description("report calls, tokens saved and masks, by tool and by day")
+    .option("--json", "print the figures as JSON")
+    .option("--days <n>", "count only the last so many days", integer(1, 10_000))
+    .option("--session <id>", "count only this session")
+    .action(async (flags) => (await import("./commands/stats.js")).stats(flags));
+
+  toolweir
     .command("purge")
     .description("delete one original, or all stored data")
     .argument("[alias]")

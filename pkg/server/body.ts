@@ -6,17 +6,22 @@ export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
   for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
 }
 
-/** A body that is a JSON object. One past `limit` is refused without being buffered. */
-export async function jsonBody(request: Request, limit: number): Promise<Record<string, unknown>> {
+/** A body that is JSON. One past `limit` is refused without being buffered. */
+export async function jsonValue(request: Request, limit: number): Promise<unknown> {
   const declared = request.headers.get("content-length");
   if (Number(declared) > limit) throw tooLarge(limit);
   const text = declared === null ? await counted(request, limit) : await request.text();
-  let body: unknown;
   try {
-    body = JSON.parse(text.replace(/^\ufeff/, ""));
+    return JSON.parse(text.replace(/^\ufeff/, ""));
   } catch {
     // The parser's own message quotes the body, which may hold a secret.
+    throw fail("invalid_json", "invalid json: expected an object");
   }
+}
+
+/** The same for a body that has to be an object. */
+export async function jsonBody(request: Request, limit: number): Promise<Record<string, unknown>> {
+  const body = await jsonValue(request, limit);
   if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
   throw fail("invalid_json", "invalid json: expected an object");
 }

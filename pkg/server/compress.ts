@@ -59,6 +59,8 @@ export function compressRoutes(weir: Weir): Hono {
     const { id = "", lines, grep } = req.query();
     const text = await weir.get(id, { lines, grep });
     if (text === undefined) throw fail("not_found", "no original has this alias: it may have expired");
+    // A person who looks at an original takes back none of the savings.
+    if (req.query("peek") === undefined) weir.recordFetch(id, text);
     return reply(text, TEXT);
   });
 

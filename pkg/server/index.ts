@@ -4,6 +4,7 @@ import { fail } from "../errors.js";
 import type { Weir } from "../types.js";
 import { type AccessOptions, guard } from "./access.js";
 import { compressRoutes } from "./compress.js";
+import { eventRoutes } from "./events.js";
 import { errorReply } from "./reply.js";
 
 export interface HandlerOptions extends AccessOptions {
@@ -19,6 +20,7 @@ export function createHandler(weir: Weir, options: HandlerOptions = {}): Handler
   const refusalOf = guard(options);
   const app = new Hono();
   app.route("/", compressRoutes(weir));
+  app.route("/", eventRoutes(weir, options.signal));
   refuseTheRest(app);
 
   return async (request, runtime) => {

@@ -12,7 +12,12 @@ const STATUS_OF: Record<string, number> = {
 };
 
 /** Tool output is never kept by a cache, and never taken for a page or a script. */
-export function reply(body: string, type: string, status = 200, headers?: Record<string, string>): Response {
+export function reply(
+  body: string | ReadableStream,
+  type: string,
+  status = 200,
+  headers?: Record<string, string>,
+): Response {
   return new Response(body, {
     status,
     headers: { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff", ...headers },

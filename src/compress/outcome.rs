@@ -76,7 +76,7 @@ pub enum Action {
 
 /// Why a text was not made smaller.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SkipReason {
     /// It has fewer tokens than the minimum.
@@ -101,7 +101,7 @@ pub enum SkipReason {
 
 /// A kind of content.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// JSON or NDJSON.
@@ -138,7 +138,7 @@ pub enum Kind {
 
 /// Why a text was routed as it was.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Gate {
     /// `prose`, which a prose service may reword, or `code_structured`, which it may not.
     pub klass: String,

@@ -45,7 +45,7 @@ pub struct UserRule {
 
 /// One masked credential. It never holds the secret.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct Finding {
     /// The id of the rule that matched.
     pub rule: String,

@@ -8,10 +8,11 @@ import { open, SHELL_HINT } from "../open.js";
 export async function run(words: string[], options: CompressOptions): Promise<void> {
   const { weir } = await open({ fetchHint: SHELL_HINT });
   const capture = new Capture(weir);
+  const startedAtMs = Date.now();
   try {
     const exitCode = await runChild(words, (chunk) => capture.add(chunk));
     process.exitCode = exitCode;
-    print(await capture.filtered({ ...options, command: asTyped(words), exitCode }));
+    print(await capture.filtered({ ...options, toolName: "run", command: asTyped(words), exitCode, startedAtMs }));
   } catch (error) {
     if (codeOf(error) !== "cannot_run") throw error;
     warn(error);

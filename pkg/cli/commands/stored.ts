@@ -6,13 +6,15 @@ import { open } from "../open.js";
 const unknown = (alias: string): Error => fail("not_found", `no original has the alias ${alias}: it may have expired`);
 
 export async function get(alias: string, options: GetOptions): Promise<void> {
-  const text = await (await open()).weir.get(alias, options);
+  const { weir } = await open();
+  const text = await weir.get(alias, options);
   if (text === undefined) throw unknown(alias);
+  weir.recordFetch(alias, text);
   print(text);
 }
 
 export async function purge(alias: string | undefined): Promise<void> {
-  const { store } = await open();
-  if (alias === undefined) store.clear();
+  const { store, journal } = await open();
+  if (alias === undefined) for (const stored of [store, journal]) stored.clear();
   else if (!store.delete(Number(alias))) throw unknown(alias);
 }

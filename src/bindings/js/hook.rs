@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::input::Input;
+use super::journal::Handled;
 use super::task::Task;
 use super::weir::JsWeir;
 use crate::Error;
@@ -26,7 +27,7 @@ impl JsWeir {
 
 impl JsWeir {
     fn hook_task(&self, input: HookInput) -> Task {
-        Task::new(self.0.hook(input), |outcome| Ok(outcome.and_then(|outcome| outcome.reply).into()))
+        Task::new(self.0.hook(input), |outcome| Ok(outcome.map(Handled).into()))
     }
 }
 

@@ -1,8 +1,11 @@
 //! The binding for JavaScript. Only `pkg/` calls it; users never see these names.
 
+mod activity;
 mod hook;
 mod input;
+mod journal;
 mod redact;
+mod session;
 mod task;
 mod text;
 mod weir;

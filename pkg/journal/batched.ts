@@ -1,0 +1,49 @@
+import type { Journal } from "./types.js";
+
+/** How long, and how much, a busy server gathers for one write. */
+const BATCH_MS = 10;
+const BATCH_LENGTH = 256 << 10;
+
+/** `journal`, with its writes gathered off the path of a server's replies. */
+export function batched(journal: Journal): Journal {
+  let waiting = "";
+
+  function flush(): void {
+    const lines = waiting;
+    waiting = "";
+    try {
+      if (lines) journal.append(lines);
+    } catch {
+      // Observation never controls.
+    }
+  }
+
+  process.on("exit", flush);
+  const { shared } = journal;
+  return {
+    keep: journal.keep,
+    append(lines) {
+      if (!waiting) setTimeout(flush, BATCH_MS).unref();
+      waiting += lines;
+      if (waiting.length > BATCH_LENGTH) flush();
+    },
+    read(after) {
+      flush();
+      return journal.read(after);
+    },
+    clear() {
+      waiting = "";
+      journal.clear();
+    },
+    shared: shared && {
+      ...shared,
+      // A session's records are written before another process has its turn.
+      withSession: (id, update) =>
+        shared.withSession(id, (saved) => {
+          const next = update(saved);
+          flush();
+          return next;
+        }),
+    },
+  };
+}

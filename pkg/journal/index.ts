@@ -1,0 +1,70 @@
+import type { Engine } from "../core/engine.js";
+import { toJson } from "../core/json.js";
+import type { Runtime } from "../core/runtime.js";
+import type { CompressResult } from "../records/compress.js";
+import type { Alias, CompressionApi, CompressOptions } from "../types.js";
+import type { Observer } from "./observer.js";
+import type { JournalApi, Timeline } from "./types.js";
+
+/** `compression`, with each call of `compress` observed. */
+export function observed(compression: CompressionApi, observer: Observer): CompressionApi {
+  async function compress(text: string, options: CompressOptions | undefined): Promise<CompressResult> {
+    const startedAtMs = options?.startedAtMs ?? Date.now();
+    const result = await compression.compress(text, options);
+    observer.compressed(text, { ...options, startedAtMs }, result);
+    return result;
+  }
+  return {
+    ...compression,
+    compress: (text, options) => (observer.isListening ? compress : compression.compress)(text, options),
+  };
+}
+
+export function journalApi(engine: Engine, observer: Observer, { get }: CompressionApi): JournalApi {
+  const { runtime } = engine;
+  const isGone = async (alias: Alias): Promise<boolean> =>
+    (await get(alias, { lines: "1" }).catch(() => undefined)) === undefined;
+  return {
+    timeline: ({ keep } = {}) => timeline(runtime, keep !== "metadata"),
+
+    async hookContext(sessionId) {
+      const core = runtime.call((core) => core);
+      let [aliases, block] = [[] as Alias[], ""];
+      await observer.withTracker(sessionId, core, (tracker) => {
+        aliases = [...runtime.call(() => tracker.aliases(), core)];
+      });
+      const gone: Alias[] = [];
+      for (const alias of aliases) if (await isGone(alias)) gone.push(alias);
+      await observer.withTracker(sessionId, core, (tracker) => {
+        block = engine.call((weir) => tracker.block(weir, new Float64Array(gone)), core);
+      });
+      return block;
+    },
+
+    recordFetch: (alias, text) => observer.fetched(Number(alias), text),
+
+    feed: observer,
+  };
+}
+
+function timeline(runtime: Runtime, isFull: boolean): Timeline {
+  const make = () => runtime.call((core) => [new core.api.Timeline(isFull), core] as const);
+  let [inner, core] = make();
+  const parsed = (work: () => string | undefined) => JSON.parse(runtime.call(work, core) ?? "null") ?? undefined;
+  return {
+    add(records) {
+      const lines = Array.isArray(records) ? records.map(toJson).join("\n") : records;
+      const [read = 0, skipped = 0] = runtime.call(() => inner.add(core.input(lines)), core);
+      return { read, skipped };
+    },
+    sessions: () => parsed(() => inner.sessions()),
+    rows: (query = {}) => parsed(() => inner.rows(toJson(query))),
+    call: (invocationId) => parsed(() => inner.call(invocationId)),
+    stats: (query) =>
+      parsed(() => inner.stats(toJson({ utcOffsetMinutes: -new Date().getTimezoneOffset(), ...query }))),
+    clear() {
+      runtime.call(() => inner.free(), core);
+      [inner, core] = make();
+    },
+  };
+}

@@ -1,0 +1,88 @@
+//! A session's context. Values cross as JSON text.
+
+use wasm_bindgen::prelude::*;
+
+use super::activity::json;
+use super::options;
+use super::weir::JsWeir;
+use crate::Error;
+use crate::session::{self, Enrichment, View};
+
+#[wasm_bindgen]
+pub struct Session(session::Session);
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(id: &str, saved: Option<String>) -> Result<Self, Error> {
+        saved.map_or_else(|| Ok(session::Session::new(id)), |saved| session::Session::resume(&saved)).map(Self)
+    }
+
+    pub fn save(&self, weir: &JsWeir) -> String {
+        self.0.save(weir.0.redactor())
+    }
+
+    #[wasm_bindgen(js_name = turnState)]
+    pub fn turn_state(&self) -> String {
+        json(&self.0.turn_state)
+    }
+
+    #[wasm_bindgen(js_name = setTurnState)]
+    pub fn set_turn_state(&mut self, state: &str) -> Result<(), Error> {
+        self.0.turn_state = options(state)?;
+        Ok(())
+    }
+
+    pub fn cursor(&self) -> String {
+        json(&self.0.cursor())
+    }
+
+    pub fn scope(&self) -> String {
+        self.0.cursor().to_string()
+    }
+
+    #[wasm_bindgen(js_name = stampCursor)]
+    pub fn stamp_cursor(&self, context: &str) -> Result<String, Error> {
+        Ok(json(&self.0.stamp_cursor(options(context)?)))
+    }
+
+    pub fn current(&self) -> String {
+        json(&self.0.current())
+    }
+
+    pub fn enrich(&self, weir: &JsWeir, context: &str, enrichment: &str) -> Result<String, Error> {
+        Ok(json(self.0.enrich(weir.0.redactor(), options(context)?, &options(enrichment)?).context()))
+    }
+
+    pub fn snapshot(&self, weir: &JsWeir, enrichment: &str) -> Result<String, Error> {
+        Ok(json(&self.view(weir, enrichment)?.snapshot()))
+    }
+
+    #[wasm_bindgen(js_name = renderBlock)]
+    pub fn render_block(&self, weir: &JsWeir, enrichment: &str) -> Result<String, Error> {
+        Ok(self.view(weir, enrichment)?.render_block())
+    }
+
+    /// Gives the warnings.
+    #[wasm_bindgen(js_name = finalizeTurn)]
+    pub fn finalize_turn(&mut self, weir: &JsWeir, ending: &str) -> Result<Vec<String>, Error> {
+        Ok(self.0.finalize_turn(weir.0.redactor(), options(ending)?).warnings)
+    }
+
+    #[wasm_bindgen(js_name = drainWarnings)]
+    pub fn drain_warnings(&mut self) -> Vec<String> {
+        self.0.drain_warnings()
+    }
+}
+
+impl Session {
+    fn view(&self, weir: &JsWeir, enrichment: &str) -> Result<View, Error> {
+        Ok(self.0.view(weir.0.redactor(), &options::<Enrichment>(enrichment)?))
+    }
+}
+
+/// Whether the core can read one source's part of an enrichment, which it cannot if that is nested too deeply.
+#[wasm_bindgen(js_name = isEnrichment)]
+pub fn is_enrichment(enrichment: &str) -> bool {
+    options::<Enrichment>(enrichment).is_ok()
+}

@@ -1,0 +1,91 @@
+//! Calls that toolweir serves itself, outside any agent's session: `compress`, `run` and `get`.
+
+use super::record::{Record, kept_text};
+use crate::activity::{Activity, Ending, EventError, Fetched, Opening, Operation, Outcome, Presenter, Report};
+use crate::alias::Alias;
+use crate::compress::CompressResult;
+use crate::limits::MAX_RECORD_TEXT_BYTES;
+use crate::redact::Redactor;
+use crate::text::estimate_tokens;
+
+/// A finished call that no hook saw.
+pub struct DirectCall<'a> {
+    /// The tool's name.
+    pub operation: &'a str,
+    /// The command, if a command printed the text.
+    pub command: Option<&'a str>,
+    /// Any exit code but 0 makes the call `failed`.
+    pub exit_code: Option<i32>,
+    /// When it began, in epoch milliseconds.
+    pub started_at: u64,
+    /// The text as it came, or its beginning. It is masked here.
+    pub input: &'a str,
+    /// What compression made of it.
+    pub result: &'a CompressResult,
+}
+
+impl DirectCall<'_> {
+    /// The call's start and terminal.
+    pub fn records(
+        &self,
+        redactor: &Redactor,
+        activity: &mut Activity,
+        random: [u8; 16],
+        now: u64,
+    ) -> Result<[Record; 2], EventError> {
+        let presenter = if self.command.is_some() { Presenter::Shell } else { Presenter::Generic };
+        let opening = Opening { label: self.command.map(Into::into), ..Opening::default() };
+        let mut ending = Ending::new(Outcome::Succeeded, self.started_at);
+        ending.report = Some(self.result.into());
+        ending.result = Some(super::calls::beginning(&self.result.compressed));
+        if let Some(code) = self.exit_code.filter(|code| *code != 0) {
+            (ending.outcome, ending.error) = (Outcome::Failed, Some(format!("Exit code {code}").into()));
+        }
+        let operation = Operation::new(self.operation, presenter);
+        let [start, mut end] = pair(redactor, activity, random, (&operation, &opening, &ending), now)?;
+        end.received = kept_text(&self.result.compressed);
+        end.original = unstored_original(redactor, self.result, self.input);
+        Ok([start, end])
+    }
+}
+
+impl Record {
+    /// The records of a fetch that gave `text` back, whose tokens count against what `alias` saved.
+    pub fn fetch(
+        redactor: &Redactor,
+        activity: &mut Activity,
+        (alias, text): (Alias, &str),
+        random: [u8; 16],
+        now: u64,
+    ) -> Result<[Self; 2], EventError> {
+        let mut report = Report::untouched(estimate_tokens(text), "fetch");
+        report.fetched = Some(Fetched { alias, tokens: report.tokens_after });
+        let opening = Opening { label: Some(alias.to_string()), ..Opening::default() };
+        let ending = Ending { report: Some(report), ..Ending::new(Outcome::Succeeded, now) };
+        pair(redactor, activity, random, (&Operation::new("get", Presenter::Observation), &opening, &ending), now)
+    }
+}
+
+/// The masked input, if it was rewritten and no alias holds it.
+pub(super) fn unstored_original(redactor: &Redactor, result: &CompressResult, input: &str) -> Option<String> {
+    let is_lost = result.alias.is_none() && result.skip_reason.is_none() && !input.is_empty();
+    match is_lost {
+        false => None,
+        // All of it has just been scanned.
+        true if result.redactions.is_empty() => kept_text(input),
+        true => Some(redactor.bounded(input, MAX_RECORD_TEXT_BYTES)),
+    }
+}
+
+fn pair(
+    redactor: &Redactor,
+    activity: &mut Activity,
+    random: [u8; 16],
+    (operation, opening, ending): (&Operation, &Opening, &Ending),
+    now: u64,
+) -> Result<[Record; 2], EventError> {
+    let call = activity.invocation(random, None);
+    let start = activity.start_event(redactor, &call, operation, opening, ending.started_at_ms)?;
+    let terminal = activity.terminal_event(redactor, &call, operation, ending, now)?;
+    Ok([Record::of(start), Record::of(terminal)])
+}

@@ -1,0 +1,29 @@
+//! The history of an agent's sessions: a [`Tracker`] turns hook events into [`Record`]s, a host keeps them, and a
+//! [`Timeline`] folds them into rows, turns and savings.
+
+mod calls;
+mod claude;
+mod direct;
+mod filtered;
+mod recap;
+mod record;
+mod stats;
+mod timeline;
+mod tracker;
+
+pub use direct::DirectCall;
+pub use filtered::Filtered;
+pub use record::{Keep, Record, RecordKind};
+pub use stats::{Group, Stats, StatsQuery, Totals};
+pub use timeline::{CallDetail, RowPage, RowQuery, SessionInfo, Timeline, Turn};
+pub use tracker::Tracker;
+
+#[test]
+fn journal_records() {
+    #[rustfmt::skip]
+    crate::records::check_records!(
+        "journal", "import type { ActivityEvent, Counts, Diff, Row } from \"./activity.js\";\n",
+        Record, RecordKind, Keep, RowQuery, RowPage, CallDetail, SessionInfo, Turn, StatsQuery,
+        Stats, Group, Totals
+    );
+}
