@@ -7,6 +7,9 @@ import { compressRoutes } from "./compress.js";
 import { eventRoutes } from "./events.js";
 import { errorReply } from "./reply.js";
 
+export { type KvNamespace, type KvStoreOptions, kvStore } from "../stores/kv.js";
+export { type RedisClient, type RedisStoreOptions, redisStore } from "../stores/redis.js";
+
 export interface HandlerOptions extends AccessOptions {
   /** Ends the event streams, which would otherwise keep a server from closing. */
   signal?: AbortSignal | undefined;

@@ -1,15 +1,24 @@
 import { fail } from "../errors.js";
-import type { StoreOptions } from "../types.js";
+import type { Alias, StoreOptions } from "../types.js";
 
 /** A week of an agent's days fits, and an alias outlives any conversation that names it. */
 const DEFAULTS = { maxBytes: 256 * 2 ** 20, ttlMs: 7 * 24 * 3600_000 };
 
 export function storeLimits(options: StoreOptions = {}): { maxBytes: number; ttlMs: number } {
-  const limits = { maxBytes: options.maxBytes ?? DEFAULTS.maxBytes, ttlMs: options.ttlMs ?? DEFAULTS.ttlMs };
-  for (const [name, value] of Object.entries(limits)) {
-    if (typeof value !== "number" || !(value > 0)) throw fail("invalid_option", `${name}: expected a positive number`);
-  }
-  return limits;
+  return {
+    maxBytes: positive("maxBytes", options.maxBytes ?? DEFAULTS.maxBytes),
+    ttlMs: positive("ttlMs", options.ttlMs ?? DEFAULTS.ttlMs),
+  };
+}
+
+export function positive(name: string, value: number): number {
+  if (typeof value !== "number" || !(value > 0)) throw fail("invalid_option", `${name}: expected a positive number`);
+  return value;
+}
+
+/** Names entries in a table that holds other things too. `v1` is the stored format. */
+export function keyMaker(prefix = "toolweir:"): (alias: Alias) => string {
+  return (alias) => `${prefix}v1:${alias}`;
 }
 
 /** A text that would be evicted at once must not be given an alias. */

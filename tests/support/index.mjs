@@ -1,7 +1,6 @@
 // What the JavaScript tests and the benchmarks share.
 import { spawn, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { once } from "node:events";
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -66,6 +65,29 @@ export function cli(words, { home = scratch(), input = "", env, cwd = home } = {
 }
 
 /**
+ * Waits until a server says that it is ready. From then on it runs in the background, and ends with this process.
+ * @param {import("node:child_process").ChildProcess} child
+ * @param {import("node:stream").Readable} output
+ * @param {RegExp} pattern
+ * @returns {Promise<RegExpExecArray>}
+ */
+export function outputMatching(child, output, pattern) {
+  cleanups.push(() => child.kill("SIGKILL"));
+  return new Promise((resolve, reject) => {
+    let said = "";
+    child.on("error", reject).on("close", () => reject(new Error(`${child.spawnfile} did not start: ${said}`)));
+    output.on("data", function listen(chunk) {
+      said += chunk;
+      const match = pattern.exec(said);
+      if (!match) return;
+      child.unref();
+      /** @type {import("node:net").Socket} */ (output).off("data", listen).resume().unref();
+      resolve(match);
+    });
+  });
+}
+
+/**
  * Starts `toolweir serve` on a free loopback port. It ends with this process at the latest.
  * @param {{ home?: string, env?: Record<string, string>, flags?: string[] }} [options]
  */
@@ -75,11 +97,6 @@ export async function serve({ home = scratch(), env, flags = [] } = {}) {
     env: isolated(home, env),
     stdio: ["ignore", "ignore", "pipe"],
   });
-  cleanups.push(() => child.kill("SIGKILL"));
-  const [said] = await Promise.race([once(child.stderr, "data"), once(child, "close")]);
-  const url = /http:\/\/[^\s/]+/.exec(String(said))?.[0];
-  if (!url) throw new Error(`the server did not start: ${said}`);
-  child.unref();
-  /** @type {import("node:net").Socket} */ (child.stderr).resume().unref();
+  const [url] = await outputMatching(child, child.stderr, /http:\/\/[^\s/]+/);
   return { url, home, child };
 }

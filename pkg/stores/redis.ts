@@ -1,0 +1,93 @@
+import { fail, messageOf } from "../errors.js";
+import type { Alias, PutOutcome, Store, StoreOptions } from "../types.js";
+import { keyMaker, positive, storeLimits } from "./options.js";
+
+interface NodeRedis {
+  isReady?: boolean;
+  eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>;
+}
+
+interface IoRedis {
+  status: string;
+  eval(script: string, keyCount: number, ...keysAndArguments: string[]): Promise<unknown>;
+}
+
+/** A client from the package `redis` or `ioredis`. Connecting, reconnecting and closing it are yours. */
+export type RedisClient = NodeRedis | IoRedis;
+
+/** There is no `maxBytes`: Redis has `maxmemory`. */
+export interface RedisStoreOptions extends Pick<StoreOptions, "ttlMs"> {
+  /** What each key starts with. By default `toolweir:`. */
+  prefix?: string | undefined;
+  /** How long a call waits for Redis before it fails. By default 2 s. */
+  timeoutMs?: number | undefined;
+}
+
+/** An agent waits this long at most, and the largest original crosses a slow link within it. */
+const TIMEOUT_MS = 2000;
+
+/** After a command went unanswered, calls fail at once until it is answered, or for this many timeouts. */
+const TIMEOUTS_TO_REST = 3;
+
+// Scripts are atomic, and the one kind of command that both clients route alike to a cluster.
+const PUT = `
+local found = redis.call('GET', KEYS[1])
+if not found then
+  redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])
+  return 'stored'
+end
+if found ~= ARGV[2] then return 'conflict' end
+redis.call('PEXPIRE', KEYS[1], ARGV[1])
+return 'exists'`;
+
+// A read-only replica refuses the refresh, and can still answer.
+const GET = `
+redis.pcall('PEXPIRE', KEYS[1], ARGV[1])
+return redis.call('GET', KEYS[1])`;
+
+const DELETE = "return redis.call('DEL', KEYS[1])";
+
+/** Keeps each original as the string `PREFIXv1:ALIAS`, for any number of servers to share. */
+export function redisStore(client: RedisClient, options: RedisStoreOptions = {}): Store {
+  if (typeof client?.eval !== "function") throw fail("invalid_option", "client: expected one of redis or ioredis");
+  const ttl = String(Math.ceil(Math.min(storeLimits(options).ttlMs, Number.MAX_SAFE_INTEGER)));
+  const keyOf = keyMaker(options.prefix);
+  const send = sender(client, positive("timeoutMs", options.timeoutMs ?? TIMEOUT_MS));
+  return {
+    get: async (alias: Alias) => (await send(GET, keyOf(alias), ttl))?.toString(),
+    put: async (alias: Alias, text: string) => String(await send(PUT, keyOf(alias), ttl, text)) as PutOutcome,
+    delete: async (alias: Alias) => send(DELETE, keyOf(alias)),
+  };
+}
+
+type Send = (script: string, key: string, ...values: string[]) => Promise<unknown>;
+
+/** Both clients queue commands while Redis is away, without bound. No call may wait for that, or add to it. */
+function sender(client: RedisClient, timeoutMs: number): Send {
+  let restUntil = 0;
+  return (script, key, ...values) =>
+    new Promise((resolve, reject) => {
+      const refuse = (why: string, cause?: unknown): void => reject(fail("store_failed", `Redis: ${why}`, cause));
+      if (isOffline(client)) return refuse("the client is not connected");
+      if (Date.now() < restUntil) return refuse("an earlier command is still unanswered");
+      const answer =
+        "status" in client
+          ? client.eval(script, 1, key, ...values)
+          : client.eval(script, { keys: [key], arguments: values });
+      const timer = setTimeout(() => {
+        restUntil = Date.now() + TIMEOUTS_TO_REST * timeoutMs;
+        refuse(`no answer within ${timeoutMs} ms`);
+      }, timeoutMs);
+      answer
+        .finally(() => {
+          clearTimeout(timer);
+          restUntil = 0;
+        })
+        .then(resolve, (error) => refuse(messageOf(error), error));
+    });
+}
+
+/** ioredis connects by itself, so its first connection is worth waiting for. */
+function isOffline(client: RedisClient): boolean {
+  return "status" in client ? ["reconnecting", "close", "end"].includes(client.status) : client.isReady === false;
+}
