@@ -202,7 +202,7 @@ fn file_kind(line: &str) -> Option<Kind> {
         Some(Kind::Code)
     } else {
         // A match from grep, a commit's line or a record of a log may end as the code in it does.
-        let (kind, _) = FILE_LINES.find(line)?;
+        let kind = FILE_LINES.find(line)?.meaning;
         let quotes_code =
             line.starts_with(|c: char| c.is_ascii_digit()) || is_match() || (has_name && rest.starts_with(['/', '\\']));
         (!quotes_code && !logs::is_record(line)).then_some(kind)

@@ -11,6 +11,9 @@ use super::rows::{Rows, indent};
 /// A shorter message costs less than its place in a list of locations.
 const MIN_ECHO_BYTES: usize = 20;
 
+/// Among no more diagnostics than this, each error is spelt out even if its message repeats.
+const FEW_DIAGNOSTICS: usize = 20;
+
 /// No path is longer, and the bound spares a search through every long line.
 const MAX_LOCATION_BYTES: usize = 400;
 
@@ -141,6 +144,7 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
     let Some(first) = (0..rows.len()).find(|&row| open_at(plan, row).is_some()) else { return false };
     let is_error = |row| open_at(plan, row).is_some_and(|(found, _)| found.severity == Severity::Error);
     let warnings_are_minor = beside_tests || (first..rows.len()).any(is_error);
+    let has_many = (first..rows.len()).filter(|&row| open_at(plan, row).is_some()).nth(FEW_DIAGNOSTICS).is_some();
     let mut seen = Seen::default();
     let mut row = first;
     while row < rows.len() {
@@ -150,13 +154,20 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
         };
         let body = body(rows, plan, row + head);
         let is_error = matches!(diagnostic.severity, Severity::Error | Severity::Note);
-        // An error's excerpt can tell it from another with the same words, and any other body can too.
-        let is_bare = body.is_empty() || (!is_error && body.clone().all(|row| is_stock(rows, row)));
-        if let Some(echo) = seen.echo(&diagnostic, row, row + head - 1, is_bare) {
-            plan.echoes.push(echo);
+        // An error's excerpt tells it from another with the same words.
+        let telling = body.clone().filter(|&row| is_error || !is_stock(rows, row));
+        let body_hash = telling.fold(0, |all, row| hash::mix(all, hash::of(rows.get(row))));
+        let may_go = has_many || diagnostic.severity == Severity::Warning;
+        if let Some(echo) = may_go.then(|| seen.echo(&diagnostic, body_hash, row, row + head - 1)).flatten() {
+            // MSBuild prints every diagnostic a second time at the end.
+            let place = hash::mix(hash::of(echo.location), hash::of(diagnostic.message));
+            if echo.anchor.is_none() || seen.places.earlier(place, row).is_none() {
+                plan.echoes.push(echo);
+            }
             plan.claim(row..row + 1, Fate::Echo);
             plan.claim(row + 1..body.end, Fate::Filler);
         } else {
+            seen.places.set(hash::mix(hash::of(diagnostic.location), hash::of(diagnostic.message)), row);
             let is_minor = diagnostic.severity == Severity::Warning && warnings_are_minor;
             let is_familiar = !body.is_empty() && seen.kinds.earlier(kind(diagnostic.message), row).is_some();
             for row in body.clone() {
@@ -175,7 +186,9 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
 
 /// Whether a row of a body says only what the source and the rule's name would.
 fn is_stock(rows: &Rows, row: usize) -> bool {
-    is_source(rows, row) || rows.get(row).trim_ascii_start().starts_with("= ")
+    let line = rows.get(row);
+    let is_indented_with = |opening: &str| indent(line) > 0 && line.trim_ascii_start().starts_with(opening);
+    is_source(rows, row) || line.starts_with("help: ") || is_indented_with("= ") || is_indented_with("- ")
 }
 
 /// The messages so far.
@@ -183,24 +196,26 @@ fn is_stock(rows: &Rows, row: usize) -> bool {
 struct Seen {
     messages: Index,
     kinds: Index,
+    places: Index,
     /// For each rule, the low bits of the hash of its last message that was shown.
     last_of_rule: Index,
 }
 
 impl Seen {
-    /// Takes note of a diagnostic, and returns its echo if it may go. Locations are listed under `anchor`.
-    fn echo<'a>(&mut self, diagnostic: &Diagnostic<'a>, row: usize, anchor: usize, is_bare: bool) -> Option<Echo<'a>> {
+    /// Takes note of a diagnostic, and returns its echo if it may go. `body` is the hash of what else sets it
+    /// apart, and locations are listed under `anchor`.
+    fn echo<'a>(&mut self, diagnostic: &Diagnostic<'a>, body: u64, row: usize, anchor: usize) -> Option<Echo<'a>> {
         let Diagnostic { location, message, rule, severity } = *diagnostic;
-        let words = hash::mix(hash::of(message), severity as u64);
+        let words = hash::mix(hash::mix(hash::of(message), severity as u64), body);
         let anchor = if let Some(rule) = rule {
             // A marker names only the rule, so the reader must be right to think of that rule's last message.
             let (key, words) = (hash::of(rule), words as u32 as usize);
             let is_same = self.last_of_rule.get(key) == Some(words);
-            if !(self.last_of_rule.set(key, words) && is_same && is_bare) {
+            if !(self.last_of_rule.set(key, words) && is_same) {
                 return None;
             }
             None
-        } else if is_bare && message.len() >= MIN_ECHO_BYTES {
+        } else if message.len() >= MIN_ECHO_BYTES {
             Some(self.messages.earlier(words, anchor)? as u32)
         } else {
             return None;

@@ -19,6 +19,8 @@ pub(super) enum Role {
     Start,
     /// The same, for a runner whose passes are loose.
     LooseStart,
+    /// A test failed, in a format that has no loose passes.
+    Fail,
     /// Reports of failures follow, up to the next summary.
     Failures,
     /// One failure, with its report indented below it.
@@ -51,7 +53,6 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("*::* PASSED", Pass),
     ("[gw~] [*] PASSED *", Pass),
     ("PASSED *::*", Pass),
-    ("test* ... ok", Pass),
     ("* ... ok", LoosePass),
     ("FAIL: * (*)", Failures),
     ("ERROR: test* (*)", Failures),
@@ -61,6 +62,7 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("=== PAUSE *", Start),
     ("=== CONT *", Start),
     ("--- PASS: *", Pass),
+    ("--- FAIL: *", Fail),
     ("ok * ~.~s", Package),
     ("ok * (cached)", Package),
     ("ok * coverage: *", Summary),
@@ -75,7 +77,9 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("√ *", LoosePass),
     ("(pass) *", Pass),
     ("▶ *", LooseStart),
-    ("PASS *", Suite),
+    ("PASS *.js*", Suite),
+    ("PASS *.ts*", Suite),
+    ("PASS *.mjs*", Suite),
     ("● *", Failure),
     ("⎯* Failed *⎯", Failures),
     ("✖ failing tests:", Failures),
@@ -91,12 +95,11 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("Test Suites: ~ *", Summary),
     ("ℹ tests ~", Summary),
     // TAP, prove, bats, automake
-    ("ok ~ - *", LoosePass),
     ("ok ~ *", LoosePass),
     ("ok ~", LoosePass),
     ("not ok *", Failure),
     ("# Subtest: *", LooseStart),
-    ("~..~", Summary),
+    ("1..~", Summary),
     ("*.t .* ok", Suite),
     ("Files=~, Tests=~*", Summary),
     ("~ tests, ~ failure*", Summary),
@@ -104,7 +107,7 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("# TOTAL: ~", Summary),
     // GoogleTest, CTest, Meson
     ("[ RUN ] *", Start),
-    ("[ OK ] *.* (~ ms)", Pass),
+    ("[ OK ] * (~ ms)", Pass),
     ("[----------] ~ test* from *", LooseStart),
     ("[==========] ~ test* ran.*", Summary),
     ("Start ~: *", Start),
@@ -120,8 +123,6 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("OK (~ test*", Summary),
     ("* > * PASSED", Pass),
     ("~ tests completed*", Summary),
-    ("*─ * ✔", LoosePass),
-    ("*-- * [OK]", LoosePass),
     ("[ ~ tests successful ]", Summary),
     // RSpec, Minitest
     ("Failures:", Failures),
@@ -136,6 +137,17 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("Failed! - *", Summary),
     ("Test Case '*' started*", Start),
     ("Test Case '*' passed (~.~ seconds)*", Pass),
+    // Any other runner that starts or ends a line with its verdict
+    ("PASS *", LoosePass),
+    ("PASSED *", LoosePass),
+    ("[PASS] *", LoosePass),
+    ("[OK] *", LoosePass),
+    ("* PASSED", LoosePass),
+    ("* PASS", LoosePass),
+    ("* [PASS]", LoosePass),
+    ("* [OK]", LoosePass),
+    ("* ✓", LoosePass),
+    ("* ✔", LoosePass),
 ]);
 
 /// Lines that say only that work goes on.

@@ -67,8 +67,8 @@ impl<'a> Reading<'a> {
             repeats::mark_duplicates(rows, plan);
         }
         if tests || (build && !log) {
-            repeats::mark_blocks(rows, plan);
             frames::mark(rows, plan);
+            repeats::mark_blocks(rows, plan);
         }
         keep_ending(rows, plan, options.exit_code.is_some_and(|code| code != 0));
         reading.intent.restore(rows, plan);

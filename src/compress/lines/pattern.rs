@@ -8,6 +8,14 @@ pub(crate) struct Table<T: 'static> {
     by_last: [u128; 256],
 }
 
+/// A line's match in a [`Table`].
+pub(crate) struct Found<'a, T> {
+    pub meaning: T,
+    pub entry: u8,
+    /// The line from where the pattern's last `*` began.
+    pub rest: &'a str,
+}
+
 impl<T: Copy> Table<T> {
     pub const fn new(entries: &'static [(&'static str, T)]) -> Self {
         assert!(entries.len() <= u128::BITS as usize);
@@ -22,14 +30,15 @@ impl<T: Copy> Table<T> {
         table
     }
 
-    /// The meaning of a trimmed line, and the line from where the pattern's last `*` began.
-    pub fn find<'a>(&self, line: &'a str) -> Option<(T, &'a str)> {
+    /// The first entry that a trimmed line matches.
+    pub fn find<'a>(&self, line: &'a str) -> Option<Found<'a, T>> {
         let bytes = line.as_bytes();
         let mut candidates = self.by_first[usize::from(*bytes.first()?)] & self.by_last[usize::from(*bytes.last()?)];
         while candidates != 0 {
-            let (pattern, meaning) = self.entries[candidates.trailing_zeros() as usize];
+            let entry = candidates.trailing_zeros() as u8;
+            let (pattern, meaning) = self.entries[usize::from(entry)];
             if let Some(star) = last_star(pattern.as_bytes(), bytes) {
-                return Some((meaning, line.get(star..).unwrap_or_default()));
+                return Some(Found { meaning, entry, rest: line.get(star..).unwrap_or_default() });
             }
             candidates &= candidates - 1;
         }

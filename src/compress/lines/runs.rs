@@ -16,19 +16,21 @@ const MAX_HEADING_INDENT: usize = 16;
 
 /// What a line means in a test run.
 pub(super) fn role(line: &str) -> Option<Role> {
-    TESTS.find(body(line)).map(|(role, _)| role)
+    TESTS.find(body(line)).map(|found| found.meaning)
 }
 
 /// Marks the passes and the failures. Returns whether the text holds a test run; if not, the plan is untouched.
 pub(super) fn mark(rows: &Rows, plan: &mut Plan, expected: bool) -> bool {
-    let roles: Vec<Option<Role>> =
-        (0..rows.len()).map(|row| role(rows.get(row)).filter(|_| plan.fates[row] == Fate::Open)).collect();
+    let (roles, formats): (Vec<Option<Role>>, Vec<u8>) = (0..rows.len())
+        .map(|row| TESTS.find(body(rows.get(row))).filter(|_| plan.fates[row] == Fate::Open))
+        .map(|found| found.map_or((None, 0), |found| (Some(found.meaning), found.entry)))
+        .unzip();
     let count = |wanted: Role| roles.iter().filter(|role| **role == Some(wanted)).count();
     let sure = [Role::Pass, Role::SurePass, Role::Package, Role::Summary].into_iter().any(|role| count(role) > 0);
     if !sure && !(count(Role::LoosePass) > 0 && (expected || has_totals(rows))) {
         return false;
     }
-    let passed = mark_verdicts(rows, plan, &roles, count(Role::Package) > MAX_PACKAGES_SHOWN);
+    let passed = mark_verdicts(rows, plan, &roles, &formats, count(Role::Package) > MAX_PACKAGES_SHOWN);
     mark_outline(rows, plan, &roles);
     // Backwards, since a line is filler only if what it introduces has gone.
     for row in (0..rows.len().saturating_sub(1)).rev() {
@@ -46,47 +48,71 @@ fn has_totals(rows: &Rows) -> bool {
         let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
         role(line).is_none()
             && line.contains(|c: char| c.is_ascii_digit())
-            && has(&["passed", "passing", " tests", " specs", "assertions", "Passed", "Tests"])
+            && has(&["passed", "passing", " tests", " specs", "assertions", "Passed", "Passes", "Tests"])
     })
 }
 
+/// Where a reader of the run is. It starts afresh after each summary.
+#[derive(Default)]
+struct Position {
+    in_failures: bool,
+    /// Whether the runner has a format of its own, so that a tick is something that a test printed.
+    strict: bool,
+    /// The table's entry for the first pass. A pass in any other format is something that a test printed.
+    format: Option<u8>,
+}
+
+impl Position {
+    fn accepts_pass(&mut self, role: Role, format: u8) -> bool {
+        !(self.strict && role == Role::LoosePass) && *self.format.get_or_insert(format) == format
+    }
+}
+
 /// Marks each line by its role, and returns the names of the tests that passed.
-fn mark_verdicts(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>], fold_packages: bool) -> Index {
+fn mark_verdicts(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>], formats: &[u8], fold_packages: bool) -> Index {
     let mut passed = Index::default();
-    let names_tests = roles.iter().any(|role| matches!(role, Some(Role::Start | Role::LooseStart)));
-    // In the reports of failures; and in a run with a format of its own, where a tick is something that a test printed.
-    let (mut in_failures, mut strict) = (false, false);
+    let has_starts = roles.iter().any(|role| matches!(role, Some(Role::Start | Role::LooseStart)));
+    let mut position = Position::default();
     let mut row = 0;
     while row < rows.len() {
         let line = rows.get(row);
         let mut end = row + 1;
         match roles[row] {
-            Some(Role::Summary | Role::Package) if indent(line) < 4 || !in_failures => {
-                (in_failures, strict) = (false, false);
+            Some(Role::Summary | Role::Package) if indent(line) < 4 || !position.in_failures => {
+                position = Position::default();
             }
-            Some(Role::SurePass) => in_failures = false,
-            Some(Role::Failures) => in_failures = true,
-            Some(Role::Start | Role::Pass) => strict = true,
+            Some(Role::SurePass) => position.in_failures = false,
+            Some(Role::Failures) => position.in_failures = true,
+            Some(Role::Start | Role::Pass | Role::Fail) => position.strict = true,
             _ => {}
         }
         let fate = match roles[row] {
-            _ if in_failures => Fate::Failure,
+            _ if position.in_failures => Fate::Failure,
             Some(Role::Failure) => {
                 end = indented_below(rows, row).end;
                 Fate::Failure
             }
-            Some(Role::Pass | Role::SurePass) if is_plain_pass(line) => Fate::Passed,
-            Some(Role::LoosePass) if !strict && is_plain_pass(line) => Fate::Passed,
-            Some(Role::Suite) if !strict && is_plain_pass(line) => Fate::Suite,
+            Some(role @ (Role::Pass | Role::SurePass | Role::LoosePass))
+                if is_plain_pass(line) && position.accepts_pass(role, formats[row]) =>
+            {
+                // Node's runner reports a group as passed once more, under its last test.
+                let closes_group = role == Role::LoosePass
+                    && has_starts
+                    && indent(rows.get(row.wrapping_sub(1)))
+                        > indent(line) + 2 * usize::from(follows_details(rows, row));
+                if closes_group { Fate::Filler } else { Fate::Passed }
+            }
+            Some(Role::Suite) if !position.strict && is_plain_pass(line) => Fate::Suite,
             Some(Role::Package) if fold_packages => Fate::Suite,
+            Some(Role::Summary) if line.starts_with(' ') && line.trim_ascii().starts_with("1..") => Fate::Filler,
             Some(Role::Start | Role::LooseStart) => Fate::Open,
             Some(_) => Fate::Pinned,
             None if is_dots(line) => Fate::Progress,
             None => Fate::Open,
         };
         plan.claim(row..end, fate);
-        if matches!(fate, Fate::Passed | Fate::Suite) {
-            if names_tests {
+        if matches!(fate, Fate::Passed | Fate::Suite | Fate::Filler) {
+            if has_starts || line.starts_with("[gw") {
                 passed.set(name(line), row);
             }
             end = details_end(rows, row);
@@ -116,7 +142,7 @@ fn is_dots(line: &str) -> bool {
 
 /// The hash of the first word of the name in a start line or a pass.
 fn name(line: &str) -> u64 {
-    let name = TESTS.find(body(line)).map_or("", |(_, name)| name);
+    let name = TESTS.find(body(line)).map_or(line, |found| found.rest).trim_start_matches("- ");
     hash::of(name.split_ascii_whitespace().next().unwrap_or_default())
 }
 
@@ -125,6 +151,10 @@ fn indented_below(rows: &Rows, row: usize) -> Range<usize> {
     let depth = indent(rows.get(row));
     let is_inside = |next: &usize| rows.is_blank(*next) || indent(rows.get(*next)) > depth;
     row + 1..row + 1 + (row + 1..rows.len()).take_while(is_inside).count()
+}
+
+fn follows_details(rows: &Rows, row: usize) -> bool {
+    rows.get(row.wrapping_sub(1)).trim_ascii() == "..."
 }
 
 /// Where a pass ends: TAP may put a short YAML block of timings under it.
@@ -167,12 +197,12 @@ fn introduces_passes(rows: &Rows, plan: &Plan, roles: &[Option<Role>], passed: &
             (has_gone(row + 1) || is_start(row + 1)) && passed.get(name(line)).is_some()
         };
     }
+    // pytest-xdist names a test on a line of its own when it hands it out.
+    if line.ends_with(' ') && line.contains("::") {
+        return passed.get(hash::of(line.trim_ascii())).is_some();
+    }
     if !has_gone(row + 1) {
         return false;
-    }
-    // pytest-xdist names a test on a line of its own when it hands it out.
-    if rows.get(row + 1).starts_with("[gw") && line.contains("::") {
-        return rows.get(row + 1).trim_ascii_end().ends_with(line.trim_ascii());
     }
     let depth = indent(line);
     (2..MAX_HEADING_INDENT).contains(&depth)

@@ -100,7 +100,9 @@ impl Message {
                 self.has_method |= is_method;
                 let is_fixed = strict || is_method || is_message || self.alarm != Alarm::Calm;
                 self.template = mix(self.template, if is_fixed { token.shape } else { 0 });
-                self.values.push(Value { shape: token.shape, exact: token.exact, amount: token.amount(&bytes[at..]) });
+                // The letters in a version or an id are as arbitrary as its digits.
+                let shape = if bytes.get(at).is_some_and(u8::is_ascii_digit) { 0 } else { token.shape };
+                self.values.push(Value { shape, exact: token.exact, amount: token.amount(&bytes[at..]) });
             }
             previous = if token.is_word() && key.is_none() { token.word } else { b"" };
             (at, index) = (token.end, index + 1);
