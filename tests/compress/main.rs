@@ -1,0 +1,10 @@
+//! Detection and compression, through the public API.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod budget;
+mod corpus;
+mod logs;
+mod properties;
+mod runs;
+mod support;
+mod verbatim;

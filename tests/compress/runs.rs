@@ -1,0 +1,115 @@
+//! Test runs and builds: no failure is ever hidden.
+
+use toolweir::compress::{CompressOptions, Kind};
+
+use crate::support::*;
+
+fn cargo_passes(count: usize) -> String {
+    lines(count, |n| format!("test ledger::tests::case_{n} ... ok"))
+}
+
+#[test]
+fn a_summary_is_quoted_and_never_composed() {
+    let summary = "=========== 1400 passed, 3 errors in 9.12s ===========";
+    let text = lines(1400, |n| format!("tests/test_a.py::test_{n} PASSED [ 50%]")) + summary;
+    let output = shrinks_keeping(&text, &[summary]);
+    assert!(output.starts_with("[… lines 1-1400: 1400 tests passed]\n"));
+    assert_eq!(output.lines().count(), 3);
+}
+
+#[test]
+fn the_tail_stays_when_nothing_explains_the_exit_code() {
+    let text = cargo_passes(100);
+    let exit = |code| compress_with(&text, &CompressOptions { exit_code: Some(code), ..Default::default() }).compressed;
+    assert_keeps(&exit(137), &["case_80 ", "case_99 "]);
+    assert!(!exit(0).contains("case_80 "));
+}
+
+#[test]
+fn only_plain_passes_go() {
+    let odd = [
+        "test a::reports_FAILED_state ... ok",
+        "test a::slow has been running for over 60 seconds",
+        "test a::remote ... ignored, needs a network",
+        "test a::first ... test a::second ... FAILED",
+        "test a::third ... FAILEDtest a::fourth ... ok",
+        "test a::overflows ... ",
+        "fatal runtime error: stack overflow",
+    ];
+    let text: String = odd.iter().map(|line| format!("{}{line}\n", cargo_passes(10))).collect();
+    let output = shrinks_keeping(&(text + "test a::handles_error_and_failure ... ok\n" + &cargo_passes(10)), &odd);
+    assert!(!output.contains("handles_error"));
+}
+
+#[test]
+fn skips_and_todos_are_not_passes() {
+    let odd = ["ok 31 - converts # SKIP no network", "ok 32 - rounds # todo later", "not ok 33 - adds", "Bail out! no db"];
+    shrinks_keeping(&format!("1..40\n{}{}\n", lines(30, |n| format!("ok {n} - keeps order {n}")), odd.join("\n")), &odd);
+}
+
+#[test]
+fn what_a_failure_printed_stays_even_if_it_looks_like_passes() {
+    let ticks = lines(8, |n| format!("    ✓ inner check number {n} of the nested run"));
+    let jest_passes = lines(30, |n| format!("  ✓ keeps order {n} (1 ms)"));
+    shrinks_keeping(&format!("{jest_passes}  ● runs the inner suite\n\n{ticks}\nTests: 1 failed, 30 passed\n"), &[&ticks]);
+    let go_passes = lines(30, |n| format!("=== RUN   Test{n}\n--- PASS: Test{n} (0.00s)"));
+    shrinks_keeping(&format!("{go_passes}=== RUN   TestInner\n{ticks}--- FAIL: TestInner (0.00s)\nFAIL\n"), &[&ticks]);
+}
+
+#[test]
+fn a_test_that_started_and_never_ended_stays() {
+    let passes = lines(30, |n| format!("=== RUN   Test{n}\n--- PASS: Test{n} (0.00s)"));
+    shrinks_keeping(&format!("=== RUN   TestHangs\n{passes}signal: killed\n"), &["=== RUN   TestHangs"]);
+}
+
+#[test]
+fn failures_that_differ_in_a_number_all_stay() {
+    let errors = lines(60, |n| format!("ERROR tests/test_a.py::test_rate[{n}] - KeyError"));
+    let passes = lines(60, |n| format!("tests/test_a.py::test_{n} PASSED [ 50%]"));
+    shrinks_keeping(&format!("{passes}{errors}==== 60 passed, 60 errors in 1.00s ====\n"), &[&errors]);
+}
+
+#[test]
+fn a_checklist_is_no_test_run() {
+    let text = lines(30, |n| format!("✓ {} is configured", word(n)));
+    assert_eq!(compress(&text).compressed, text);
+}
+
+#[test]
+fn repeated_warnings_keep_every_location() {
+    let text = lines(40, |n| format!("src/é{n}.c:{n}:5: warning: unused parameter ‘flags’ [-Wunused-parameter]\n    {n} | int f(int flags)\n      |       ~~~~^~~~~"));
+    let output = shrinks_keeping(&text, &[]);
+    assert_eq!(output.matches("unused parameter").count(), 1);
+    (0..40).for_each(|n| assert_keeps(&output, &[&format!("src/é{n}.c:{n}:5")]));
+}
+
+#[test]
+fn errors_with_one_message_keep_their_own_excerpts() {
+    let text = lines(30, |n| format!("error[E0308]: mismatched types\n --> src/a.rs:{n}:1\n  |\n{n} | total({n})\n  | ^^^^^ expected `T{n}`\n"));
+    assert_eq!(compress(&text).compressed, text);
+}
+
+#[test]
+fn progress_that_went_wrong_stays() {
+    let steps = lines(20, |n| format!("Downloading libgpg-error{n}.tar.gz (12 kB)"));
+    let odd = ["Downloading zlib.tar.gz failed, will go on", "Downloading last-step.tar.gz\nerror: checksum mismatch"];
+    let output = shrinks_keeping(&format!("{steps}{}\n{steps}{}\n", odd[0], odd[1]), &odd);
+    assert!(!output.contains("libgpg"));
+}
+
+#[test]
+fn each_stretch_of_mixed_output_gets_its_own_treatment() {
+    let build = lines(20, |n| format!("   Compiling crate{n} v1.0.{n}"));
+    let json = format!("{{\n{}  \"last\": true\n}}\n", lines(30, |n| format!("  \"key{n}\": {n},")));
+    let diff = format!("@@ -1,8 +1,8 @@\n{}", lines(8, |n| format!(" test quoted::case_{n} ... ok")));
+    let result = compress(&format!("{build}{}settings:\n{json}{diff}done\n", cargo_passes(20)));
+    assert_eq!(result.detected, Kind::Mixed);
+    assert_keeps(&result.compressed, &["20 tests passed", "20 progress lines", "\"key28\":28,\"key29\":29", &diff]);
+}
+
+#[test]
+fn markers_number_the_lines_of_the_original_and_not_of_the_screen() {
+    let redrawn = "working\n\x1b[1A\x1b[2K".repeat(5);
+    let output = compress(&format!("{redrawn}running 40 tests\n{}done\n", cargo_passes(40))).compressed;
+    assert_keeps(&output, &["running 40 tests\n[… lines 7-46: 40 tests passed]\ndone"]);
+}
