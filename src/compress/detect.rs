@@ -69,11 +69,11 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(text: &'a str) -> Self {
-        const TAIL_BYTES: usize = 400;
         let mut lines = Vec::with_capacity(HEAD_LINES + 3 * LATER_LINES);
         let mut at = 0;
-        let starts = [0, text.len() / 3, text.len() / 3 * 2, text.len().saturating_sub(TAIL_BYTES)];
-        for (start, wanted) in starts.into_iter().zip([HEAD_LINES, LATER_LINES, LATER_LINES, 2 * LATER_LINES]) {
+        let tail = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LATER_LINES).unwrap_or(0);
+        let starts = [0, text.len() / 3, text.len() / 3 * 2, tail].map(|start| start.min(tail));
+        for (start, wanted) in starts.into_iter().zip([HEAD_LINES, LATER_LINES, LATER_LINES, LATER_LINES + 1]) {
             let line_end =
                 |from: usize| memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |end| from + end + 1);
             if start > at {
@@ -113,7 +113,10 @@ impl<'a> Sample<'a> {
         if opens_diff && self.text.contains("\n@@ -") && !ends_in_output() {
             return Some(Kind::Diff);
         }
-        let kinds: Vec<Option<Kind>> = self.lines.iter().map(|line| file_kind(line)).collect();
+        // JSON is as much at home in output as in a file, so it has no say.
+        let kinds: Vec<Option<Kind>> =
+            self.lines.iter().filter(|line| !is_json(line)).map(|line| file_kind(line)).collect();
+        let opening = *kinds.first()?;
         let count = |kind: Kind| kinds.iter().filter(|found| **found == Some(kind)).count();
         let (code, config, markdown) = (count(Kind::Code), count(Kind::Config), count(Kind::Markdown));
         let has_title = matches_any(&["# * *", "## *", "---"], first) || (first.starts_with("# ") && markdown > 0);
@@ -125,11 +128,9 @@ impl<'a> Sample<'a> {
             return Some(Kind::Markdown);
         }
         // A file may quote any amount of output, so how it opens outweighs the rest.
-        let opens_as_file = kinds[0].is_some() && kinds.iter().take(HEAD_LINES / 2).flatten().count() >= 2;
-        let is_mostly_file = || (code + config) * 5 >= self.lines.len() * 2 && !self.shows_tool_output();
-        let is_file = if first.starts_with("#!/")
-            || (opens_as_file && kinds[0] == Some(Kind::Code) && !first.starts_with(['{', '[']))
-        {
+        let opens_as_file = opening == Some(Kind::Code) && kinds.iter().flatten().count() >= 2;
+        let is_mostly_file = || (code + config) * 5 >= kinds.len() * 2 && !self.shows_tool_output();
+        let is_file = if first.starts_with("#!/") || (opens_as_file && !is_json(first)) {
             !ends_in_output() || first.starts_with("#!/")
         } else {
             is_mostly_file()
@@ -164,6 +165,13 @@ impl<'a> Sample<'a> {
             && self.lines.len() > 2
             && self.lines.iter().all(|line| commas(line) == columns)
     }
+}
+
+fn is_json(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    line.starts_with('"') && !line.starts_with("\"\"\"")
+        || matches_any(&["{\"*}"], line)
+        || line.bytes().all(|byte| b"{}[],".contains(&byte))
 }
 
 fn is_base64(line: &str) -> bool {

@@ -19,7 +19,12 @@ fn every_sample_fits_every_budget() {
         let text = sample(&entry.file);
         for max in [60, 300] {
             let by_tokens = compress_with(&text, &tokens(max));
-            assert!(estimate_tokens(&by_tokens.compressed) <= max, "{} in {max}:\n{}", entry.file, by_tokens.compressed);
+            assert!(
+                estimate_tokens(&by_tokens.compressed) <= max,
+                "{} in {max}:\n{}",
+                entry.file,
+                by_tokens.compressed
+            );
             assert_covers(&text, &by_tokens);
             let by_chars = compress_with(&text, &chars(max * 4));
             assert!(by_chars.compressed.encode_utf16().count() <= max * 4, "{} in {max}", entry.file);
@@ -73,7 +78,8 @@ fn json_stays_json() {
 
 #[test]
 fn matches_are_cut_and_still_regrouped() {
-    let text = lines(2000, |n| format!("src/routes/orders.js:{n}:  {}()", if n == 900 { "panic".into() } else { word(n) }));
+    let text =
+        lines(2000, |n| format!("src/routes/orders.js:{n}:  {}()", if n == 900 { "panic".into() } else { word(n) }));
     let output = compress_with(&text, &chars(3000)).compressed;
     assert_keeps(&output, &["panic()", "cut to fit"]);
     assert!(output.matches("orders.js").count() < 10 && output.len() > 2400, "{output}");
@@ -81,12 +87,16 @@ fn matches_are_cut_and_still_regrouped() {
 
 #[test]
 fn lines_with_the_intents_words_go_last() {
-    let wanted = |options| CompressOptions { intent: Some(format!("where is {}?", word(700).to_uppercase())), ..options };
+    let wanted =
+        |options| CompressOptions { intent: Some(format!("where is {}?", word(700).to_uppercase())), ..options };
     let names = lines(2000, |n| format!("name {}", word(n)));
     assert!(!compress_with(&names, &tokens(200)).compressed.contains(&word(700)));
     assert_keeps(&compress_with(&names, &wanted(tokens(200))).compressed, &[&word(700)]);
     let log = lines(2000, |n| format!("{} INFO opened file={}", time(n), word(n)));
-    assert_keeps(&compress_with(&log, &wanted(CompressOptions::default())).compressed, &[&word(700), "similar log lines"]);
+    assert_keeps(
+        &compress_with(&log, &wanted(CompressOptions::default())).compressed,
+        &[&word(700), "similar log lines"],
+    );
 }
 
 #[test]

@@ -34,7 +34,15 @@ fn one_odd_record_stays_among_its_like() {
         ("Processing batch N of 200", "Processing", "Skipping"),
     ];
     for (format, usual, unusual) in cases {
-        let line = |n: usize| format.replace("TIME", &time(n)).replace("INF", "?").replace("GIN", "!").replace('N', &(n + 1000).to_string()).replace('?', "INF").replace('!', "GIN");
+        let line = |n: usize| {
+            format
+                .replace("TIME", &time(n))
+                .replace("INF", "?")
+                .replace("GIN", "!")
+                .replace('N', &(n + 1000).to_string())
+                .replace('?', "INF")
+                .replace('!', "GIN")
+        };
         let odd = line(100).replacen(usual, unusual, 1);
         assert_ne!(odd, line(100));
         let output = shrinks_keeping(&around(&odd, line), &[&odd, &line(0), &line(199)]);
@@ -44,7 +52,9 @@ fn one_odd_record_stays_among_its_like() {
 
 #[test]
 fn a_stack_trace_stays_whole_even_when_each_line_has_a_time() {
-    let trace = lines(30, |n| format!("{} web app[7]:     at {0} (/srv/{0}.js:{n}:1)", word(n)).replacen(&word(n), &time(9), 1));
+    let trace = lines(30, |n| {
+        format!("{} web app[7]:     at {0} (/srv/{0}.js:{n}:1)", word(n)).replacen(&word(n), &time(9), 1)
+    });
     let log = lines(50, |n| format!("{} web app[7]: served order {n}", time(n)));
     shrinks_keeping(&format!("{log}{} web app[7]: TypeError: no cart\n{trace}{log}", time(9)), &["TypeError", &trace]);
 }
@@ -58,7 +68,8 @@ fn a_flood_of_one_error_is_counted_and_another_error_in_it_stays() {
 
 #[test]
 fn text_under_a_routine_record_stays() {
-    let text = lines(100, |n| format!("{} INFO finished round {n}{}", time(n), if n == 50 { "\ntotal = 4711" } else { "" }));
+    let text =
+        lines(100, |n| format!("{} INFO finished round {n}{}", time(n), if n == 50 { "\ntotal = 4711" } else { "" }));
     shrinks_keeping(&text, &["finished round 50\ntotal = 4711"]);
 }
 

@@ -11,19 +11,24 @@ use crate::support::*;
 
 /// The lines of all samples, so that a random text is a splice of real formats.
 static LINES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let samples = crate::corpus::samples().into_iter().filter(|entry| !["json", "terminal"].contains(&entry.class.as_str()));
-    samples.flat_map(|entry| sample(&entry.file).lines().map(|line| line.replace(['\r', '\x1b'], "")).collect::<Vec<_>>()).collect()
+    let samples =
+        crate::corpus::samples().into_iter().filter(|entry| !["json", "terminal"].contains(&entry.class.as_str()));
+    samples
+        .flat_map(|entry| sample(&entry.file).lines().map(|line| line.replace(['\r', '\x1b'], "")).collect::<Vec<_>>())
+        .collect()
 });
 
 fn text() -> impl Strategy<Value = String> {
     let stretch = (0..LINES.len(), 1..50usize).prop_map(|(start, length)| {
         LINES[start..].iter().take(length).map(|line| format!("{line}\n")).collect::<String>()
     });
-    let damaged = (0..LINES.len(), 0..80usize, "[ =\":é✓0-9.(\\[]{0,4}", 1..12usize).prop_map(|(index, at, noise, copies)| {
-        let (before, after) = LINES[index].split_at(LINES[index].floor_char_boundary(at));
-        format!("{before}{noise}{}\n", if at % 3 == 0 { "" } else { after }).repeat(copies)
-    });
-    prop::collection::vec(prop_oneof![3 => stretch, 2 => damaged, 1 => "[^\\p{C}]{0,40}\n?"], 1..7).prop_map(|parts| parts.concat())
+    let damaged =
+        (0..LINES.len(), 0..80usize, "[ =\":é✓0-9.(\\[]{0,4}", 1..12usize).prop_map(|(index, at, noise, copies)| {
+            let (before, after) = LINES[index].split_at(LINES[index].floor_char_boundary(at));
+            format!("{before}{noise}{}\n", if at % 3 == 0 { "" } else { after }).repeat(copies)
+        });
+    prop::collection::vec(prop_oneof![3 => stretch, 2 => damaged, 1 => "[^\\p{C}]{0,40}\n?"], 1..7)
+        .prop_map(|parts| parts.concat())
 }
 
 proptest! {

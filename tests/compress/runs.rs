@@ -43,15 +43,22 @@ fn only_plain_passes_go() {
 
 #[test]
 fn skips_and_todos_are_not_passes() {
-    let odd = ["ok 31 - converts # SKIP no network", "ok 32 - rounds # todo later", "not ok 33 - adds", "Bail out! no db"];
-    shrinks_keeping(&format!("1..40\n{}{}\n", lines(30, |n| format!("ok {n} - keeps order {n}")), odd.join("\n")), &odd);
+    let odd =
+        ["ok 31 - converts # SKIP no network", "ok 32 - rounds # todo later", "not ok 33 - adds", "Bail out! no db"];
+    shrinks_keeping(
+        &format!("1..40\n{}{}\n", lines(30, |n| format!("ok {n} - keeps order {n}")), odd.join("\n")),
+        &odd,
+    );
 }
 
 #[test]
 fn what_a_failure_printed_stays_even_if_it_looks_like_passes() {
     let ticks = lines(8, |n| format!("    ✓ inner check number {n} of the nested run"));
     let jest_passes = lines(30, |n| format!("  ✓ keeps order {n} (1 ms)"));
-    shrinks_keeping(&format!("{jest_passes}  ● runs the inner suite\n\n{ticks}\nTests: 1 failed, 30 passed\n"), &[&ticks]);
+    shrinks_keeping(
+        &format!("{jest_passes}  ● runs the inner suite\n\n{ticks}\nTests: 1 failed, 30 passed\n"),
+        &[&ticks],
+    );
     let go_passes = lines(30, |n| format!("=== RUN   Test{n}\n--- PASS: Test{n} (0.00s)"));
     shrinks_keeping(&format!("{go_passes}=== RUN   TestInner\n{ticks}--- FAIL: TestInner (0.00s)\nFAIL\n"), &[&ticks]);
 }
@@ -77,7 +84,11 @@ fn a_checklist_is_no_test_run() {
 
 #[test]
 fn repeated_warnings_keep_every_location() {
-    let text = lines(40, |n| format!("src/é{n}.c:{n}:5: warning: unused parameter ‘flags’ [-Wunused-parameter]\n    {n} | int f(int flags)\n      |       ~~~~^~~~~"));
+    let text = lines(40, |n| {
+        format!(
+            "src/é{n}.c:{n}:5: warning: unused parameter ‘flags’ [-Wunused-parameter]\n    {n} | int f(int flags)\n      |       ~~~~^~~~~"
+        )
+    });
     let output = shrinks_keeping(&text, &[]);
     assert_eq!(output.matches("unused parameter").count(), 1);
     (0..40).for_each(|n| assert_keeps(&output, &[&format!("src/é{n}.c:{n}:5")]));
@@ -85,7 +96,11 @@ fn repeated_warnings_keep_every_location() {
 
 #[test]
 fn errors_with_one_message_keep_their_own_excerpts() {
-    let text = lines(30, |n| format!("error[E0308]: mismatched types\n --> src/a.rs:{n}:1\n  |\n{n} | total({n})\n  | ^^^^^ expected `T{n}`\n"));
+    let text = lines(30, |n| {
+        format!(
+            "error[E0308]: mismatched types\n --> src/a.rs:{n}:1\n  |\n{n} | total({n})\n  | ^^^^^ expected `T{n}`\n"
+        )
+    });
     assert_eq!(compress(&text).compressed, text);
 }
 
@@ -94,7 +109,7 @@ fn progress_that_went_wrong_stays() {
     let steps = lines(20, |n| format!("Downloading libgpg-error{n}.tar.gz (12 kB)"));
     let odd = ["Downloading zlib.tar.gz failed, will go on", "Downloading last-step.tar.gz\nerror: checksum mismatch"];
     let output = shrinks_keeping(&format!("{steps}{}\n{steps}{}\n", odd[0], odd[1]), &odd);
-    assert!(!output.contains("libgpg"));
+    assert_keeps(&output, &["19 progress lines"]);
 }
 
 #[test]

@@ -25,7 +25,9 @@ pub fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 /// A different word without digits for each number.
 pub fn word(number: usize) -> String {
-    [number % 20, number / 20 % 20, number / 400 % 20].map(|digit| format!("{}u", &"bcdghjklmnpqrstvwxyz"[digit..=digit])).concat()
+    [number % 20, number / 20 % 20, number / 400 % 20]
+        .map(|digit| format!("{}u", &"bcdghjklmnpqrstvwxyz"[digit..=digit]))
+        .concat()
 }
 
 pub fn time(second: usize) -> String {
@@ -59,7 +61,8 @@ pub fn marked_range(line: &str) -> Option<(usize, usize)> {
 /// Checks that kept lines and marked ranges are the original's lines, each once and in order.
 #[track_caller]
 pub fn assert_covers(original: &str, result: &CompressResult) {
-    let is_repacked = ["json", "search", "table", "mixed", "terminal"].iter().any(|step| result.strategy.contains(step));
+    let is_repacked =
+        ["json", "search", "table", "mixed", "terminal"].iter().any(|step| result.strategy.contains(step));
     if result.lossless || is_repacked || !result.redactions.is_empty() {
         return;
     }
@@ -73,7 +76,9 @@ pub fn assert_covers(original: &str, result: &CompressResult) {
             assert!(first == next + 1 && last >= first, "{line} follows line {next} in:\n{output}");
             next = last;
         } else if let Some((start, _)) = line.split_once(&format!("[… line {}: ", next + 1)) {
-            assert!(original[next].starts_with(start) && original[next].ends_with(line.rsplit_once(" cut]").unwrap().1));
+            assert!(
+                original[next].starts_with(start) && original[next].ends_with(line.rsplit_once(" cut]").unwrap().1)
+            );
             next += 1;
         } else if !line.starts_with("[… ") {
             assert_eq!(Some(&line), original.get(next), "line {} in:\n{output}", next + 1);

@@ -36,9 +36,12 @@ fn code_that_is_full_of_log_words_is_no_log() {
 fn a_file_read_is_byte_identical() {
     let tool = |name: &str| CompressOptions { tool_name: Some(name.into()), ..Default::default() };
     let typed = CompressOptions { content_type: Some("text/x-python; charset=utf-8".into()), ..Default::default() };
-    let commands = ["cat package.json", "cd api && head -n 900 data.txt", "sed -n '1,900p' a.snap", "git show HEAD:a.json"];
+    let commands =
+        ["cat package.json", "cd api && head -n 900 data.txt", "sed -n '1,900p' a.snap", "git show HEAD:a.json"];
     for text in [sample("json/npm-ls.json"), sample("table/pip-list.txt"), sample("terminal/jest-pty.txt"), log()] {
-        for options in commands.map(command).into_iter().chain([tool("Read"), tool("mcp__fs__read_file"), typed.clone()]) {
+        for options in
+            commands.map(command).into_iter().chain([tool("Read"), tool("mcp__fs__read_file"), typed.clone()])
+        {
             assert_eq!(compress_with(&text, &options).compressed, text, "{options:?}");
         }
     }
@@ -71,7 +74,9 @@ fn only_running_text_may_go_to_a_prose_service() {
     let class = |class: &str| CompressOptions { content_class: Some(class.into()), ..Default::default() };
     assert_eq!(klass(&prose, &CompressOptions::default()), "prose");
     assert_eq!(compress(&prose).compressed, prose);
-    for options in [command("cat notes.txt"), command("cat notes.txt; ls"), command("toolweir get 1"), class("code_structured")] {
+    for options in
+        [command("cat notes.txt"), command("cat notes.txt; ls"), command("toolweir get 1"), class("code_structured")]
+    {
         assert_eq!(klass(&prose, &options), "code_structured", "{options:?}");
     }
     assert_eq!(klass(&lines(90, word), &class("prose")), "prose");

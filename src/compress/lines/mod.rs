@@ -62,9 +62,9 @@ impl<'a> Reading<'a> {
         reading.packs = source != Source::PartlyFile;
         let mut log = false;
         if reading.packs {
+            repeats::mark_duplicates(rows, plan);
             let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
-            repeats::mark_duplicates(rows, plan);
         }
         if tests || (build && !log) {
             frames::mark(rows, plan);

@@ -21,7 +21,8 @@ pub(super) fn mark_duplicates(rows: &Rows, plan: &mut Plan) {
     while row < rows.len() {
         let line = rows.get(row);
         let copies = (row..rows.len()).take_while(|&next| is_free(plan.fates[next]) && rows.get(next) == line).count();
-        if copies > MIN_DUPLICATES && !rows.is_blank(row) {
+        // Rows of a table in source code end like this.
+        if copies > MIN_DUPLICATES && !rows.is_blank(row) && !line.ends_with([',', ';']) {
             plan.fates[row] = Fate::Pinned;
             plan.fates[row + 1..row + copies].fill(Fate::Duplicate);
         }

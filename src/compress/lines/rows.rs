@@ -42,10 +42,6 @@ impl<'a> Rows<'a> {
         self.starts.len() - 1
     }
 
-    pub fn text(&self) -> &'a str {
-        self.text
-    }
-
     /// Whether each row is one line, and can be recognised as such.
     pub fn are_lines(&self) -> bool {
         self.lines_per_row == 1

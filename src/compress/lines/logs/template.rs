@@ -34,7 +34,9 @@ pub(super) struct Message {
     has_level: bool,
     has_method: bool,
     has_status: bool,
+    /// Whether it begins with a verb such as `Processing`, at the token `verb_at`.
     tells_activity: bool,
+    verb_at: usize,
     /// How many tabs, bars and wide gaps part its tokens.
     column_gaps: usize,
 }
@@ -44,7 +46,12 @@ impl Message {
     pub fn read(&mut self, head: &Head, known_log: bool) -> bool {
         let mut values = std::mem::take(&mut self.values);
         values.clear();
-        *self = Self { values, has_level: head.level.is_some(), ..Self::default() };
+        *self = Self {
+            values,
+            has_level: head.level.is_some(),
+            verb_at: usize::from(head.message.starts_with('[')),
+            ..Self::default()
+        };
         self.alarm = head.level.unwrap_or_default().max(alarm::of(head.message));
         self.template =
             mix(scan(head.source.as_bytes(), 0, false).shape, head.level.map_or(0, |level| 1 + level as u64));
@@ -52,7 +59,9 @@ impl Message {
         self.template = mix(self.template, self.alarm as u64);
         let is_row = self.column_gaps >= 2 || self.words == 0;
         match head.opening {
-            Opening::Word if !known_log => self.tells_activity && self.words >= 2 && self.column_gaps == 0,
+            Opening::Word if !known_log => {
+                self.tells_activity && self.alarm == Alarm::Calm && self.words >= 2 && self.column_gaps == 0
+            }
             _ => self.has_level || self.has_method || !is_row,
         }
     }
@@ -118,8 +127,7 @@ impl Message {
         let word = token.word;
         self.add_word(token);
         self.has_method |= head::is_method(word);
-        self.tells_activity |= (word.len() > 5 && (word.ends_with(b"ing") || word.ends_with(b"ed")))
-            || matches!(word, b"done" | b"Epoch" | b"epoch" | b"Step" | b"step");
+        self.tells_activity |= (index == self.verb_at && is_activity(word)) || word == b"done";
         if !self.has_level && (index < LEVEL_TOKENS || key.is_some()) {
             self.continues |= matches!(word, b"DETAIL" | b"HINT" | b"CONTEXT" | b"STATEMENT" | b"QUERY");
             if let Some(level) = head::level(word) {
@@ -149,6 +157,11 @@ impl Message {
 
 /// A quotation mark that is not closed within this many bytes is an ordinary character.
 const MAX_QUOTE_BYTES: usize = 300;
+
+fn is_activity(word: &[u8]) -> bool {
+    let is_participle = word.len() > 4 && (word.ends_with(b"ing") || word.ends_with(b"ed"));
+    (is_participle && !word.ends_with(b"xpected")) || matches!(word, b"Epoch" | b"epoch" | b"Step" | b"step")
+}
 
 /// Whether the word after this one is a name, and varies as a value does.
 fn names_a_value(word: &[u8]) -> bool {
