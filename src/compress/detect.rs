@@ -8,8 +8,11 @@ use super::lines::rows::indent;
 use super::lines::{self, diagnostics, logs};
 
 /// How many lines are sampled at the start of a text, and as many again after each third of it and at its end.
-const HEAD_LINES: usize = 24;
-const LATER_LINES: usize = 8;
+const HEAD_LINES: usize = 16;
+const LATER_LINES: usize = 6;
+
+/// Reading a line as a log record costs the most, so fewer lines are tried.
+const RECORD_PROBES: usize = 6;
 
 /// A line is judged by this many bytes at most.
 const MAX_LINE_BYTES: usize = 2000;
@@ -96,9 +99,10 @@ impl<'a> Sample<'a> {
     /// Whether any of it comes from a test runner, a build or a log, and so is not one listing.
     pub fn shows_tool_output(&self) -> bool {
         let is_complaint = |line: &str| line.trim_ascii_start().starts_with("--> ") || diagnostics::is_head(line);
-        self.lines.iter().any(|line| is_complaint(line))
-            || self.count(&lines::is_tool_output) >= 2
-            || self.count(&logs::is_record) * 2 > self.lines.len()
+        let spread = || self.lines.iter().step_by(self.lines.len() / RECORD_PROBES + 1);
+        spread().filter(|line| logs::is_record(line)).count() * 2 > spread().count()
+            || self.lines.iter().any(|line| is_complaint(line))
+            || self.lines.iter().filter(|line| lines::is_tool_output(line)).nth(1).is_some()
     }
 
     /// The kind of file that the text is, if it is one.
@@ -140,6 +144,11 @@ impl<'a> Sample<'a> {
 
     /// Whether it is running text, which a prose service may reword.
     pub fn is_prose(&self) -> bool {
+        let ends_sentence =
+            |line: &str| line.contains(". ") || line.trim_end_matches(['"', ')', '”']).ends_with(['.', '!', '?', '。']);
+        if !self.lines.iter().take(LATER_LINES).any(|line| ends_sentence(line)) {
+            return false;
+        }
         let (mut words, mut plain, mut sentences) = (0, 0, 0);
         for word in self.lines.iter().flat_map(|line| line.split(' ')) {
             let bare = word.trim_matches(|c: char| "\"'(),.:;!?“”‘’«»".contains(c));

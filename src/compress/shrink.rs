@@ -17,7 +17,7 @@ const SURELY_PAYS: usize = 1024;
 pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str) -> Draft {
     let (source, hint) = hints::source(options);
     let text = original.strip_prefix('\u{feff}').unwrap_or(original);
-    let job = Job { original, text, options, footer, source, budget: Budget::new(options, footer) };
+    let job = Job { original, text, options, footer, source, budget: Budget::new(options, footer), is_check: false };
     let class = options.content_class.as_deref();
     let typed = options.content_type.as_deref().and_then(hints::kind_of_type);
     let ((detected, outcome), signal) = if source == Source::Fetch {
@@ -50,6 +50,8 @@ struct Job<'a> {
     footer: &'a str,
     source: Source,
     budget: Budget<'a>,
+    /// Whether this job only checks what a second pass would do.
+    is_check: bool,
 }
 
 impl Job<'_> {
@@ -85,7 +87,9 @@ impl Job<'_> {
             _ => {}
         }
         let may_be_listing = is_search || (self.source == Source::Unknown && !sample.shows_tool_output());
-        if let Some((kind, packed)) = may_be_listing.then(|| regroup(page.text)).flatten() {
+        if let Some((kind, packed)) =
+            may_be_listing.then(|| regroup(page.text)).flatten().filter(|(_, packed)| is_one_listing(packed))
+        {
             return (kind, self.lossless_or_cut(&page, kind, Some(packed), || page.cut(kind, self)));
         }
         if let Some(kind) = is_search.then(|| sample.verbatim_kind()).flatten() {
@@ -115,7 +119,7 @@ impl Job<'_> {
             reading.kind = Kind::Prose;
         }
         let kind = reading.kind;
-        let lossless = reading.lossless();
+        let lossless = reading.lossless().filter(|packed| self.is_final(packed));
         let lossy = (!self.options.lossless).then(|| reading.lossy()).flatten();
         let plain = lossless.as_deref().unwrap_or(page.text);
         let is_needed = |lossy: &String| self.pays(plain, lossy) || !self.budget.holds(plain);
@@ -125,6 +129,15 @@ impl Job<'_> {
             }
             _ => (kind, self.lossless_or_cut(page, step, lossless, || lines::cut(reading, &self.budget))),
         }
+    }
+
+    /// Whether a second pass would leave `packed` alone. It has no footer to be known by, and one stretch, once packed,
+    /// can join its neighbour to form another.
+    fn is_final(&self, packed: &str) -> bool {
+        let options = CompressOptions { lossless: self.options.lossless, ..CompressOptions::default() };
+        let budget = Budget::new(&options, self.footer);
+        let again = Job { original: packed, text: packed, options: &options, budget, is_check: true, ..*self };
+        self.is_check || again.by_content().1.is_err()
     }
 
     /// Whether an omission saves enough, with its footer.
@@ -187,6 +200,11 @@ impl<'a> Page<'a> {
     fn steps(&self, later: &[&'static str]) -> Vec<&'static str> {
         [if self.had_escapes { &["terminal"][..] } else { &[] }, later].concat()
     }
+}
+
+/// Whether a packer took the whole of a text, rather than one of several listings in it.
+fn is_one_listing(packed: &str) -> bool {
+    regroup(packed).is_none_or(|(_, again)| again == packed)
 }
 
 fn step_name(kind: Kind) -> &'static str {

@@ -11,7 +11,7 @@ pub(super) enum Alarm {
 
 use Alarm::{Calm, Error, Warning};
 
-/// Beginnings of words, in any case, of at least four bytes.
+/// Beginnings of words, in any case, of at least four bytes. Those whose first four are the same stand together.
 const WORDS: &[(&str, Alarm)] = &[
     ("abort", Error),
     ("assertion", Error),
@@ -32,6 +32,7 @@ const WORDS: &[(&str, Alarm)] = &[
     ("fatal", Error),
     ("killed", Error),
     ("no such", Error),
+    ("not found", Warning),
     ("not ok", Error),
     ("out of memory", Error),
     ("panic", Error),
@@ -40,6 +41,7 @@ const WORDS: &[(&str, Alarm)] = &[
     ("segmentation", Error),
     ("severe", Error),
     ("timed out", Error),
+    ("timeout", Warning),
     ("traceback", Error),
     ("unable", Error),
     ("undefined", Error),
@@ -51,9 +53,7 @@ const WORDS: &[(&str, Alarm)] = &[
     ("deprecat", Warning),
     ("invalid", Warning),
     ("missing", Warning),
-    ("not found", Warning),
     ("retry", Warning),
-    ("timeout", Warning),
     ("unexpected", Warning),
     ("warn", Warning),
 ];
@@ -63,13 +63,13 @@ const NOTHING: &[&str] = &["0", "nil", "<nil>", "null", "none", "false", "\"\""]
 
 const FILTER_BITS: u32 = 12;
 
-/// For the hash of four bytes, whether one of [`WORDS`] may begin with them.
-static FILTER: [bool; 1 << FILTER_BITS] = {
-    let mut filter = [false; 1 << FILTER_BITS];
-    let mut entry = 0;
-    while entry < WORDS.len() {
-        filter[bucket(WORDS[entry].0.as_bytes())] = true;
-        entry += 1;
+/// For the hash of four bytes, the first of [`WORDS`] (from 1) that may begin with them, or 0.
+static FILTER: [u8; 1 << FILTER_BITS] = {
+    let mut filter = [0; 1 << FILTER_BITS];
+    let mut entry = WORDS.len();
+    while entry > 0 {
+        filter[bucket(WORDS[entry - 1].0.as_bytes())] = entry as u8;
+        entry -= 1;
     }
     filter
 };
@@ -91,8 +91,9 @@ pub(super) fn find(line: &str) -> (Alarm, usize) {
     let bytes = line.as_bytes();
     let mut worst = (Calm, 0);
     for (at, start) in bytes.windows(4).enumerate() {
-        if FILTER[bucket(start)] {
-            match word_at(bytes, at) {
+        let entry = FILTER[bucket(start)];
+        if entry != 0 {
+            match word_at(bytes, at, usize::from(entry - 1)) {
                 Error => return (Error, at),
                 Warning if worst.0 == Calm => worst = (Warning, at),
                 _ => {}
@@ -103,14 +104,14 @@ pub(super) fn find(line: &str) -> (Alarm, usize) {
 }
 
 #[cold]
-fn word_at(line: &[u8], at: usize) -> Alarm {
+fn word_at(line: &[u8], at: usize, entry: usize) -> Alarm {
     let (before, rest) = line.split_at(at);
     // `TypeError` holds the word, and `thiserror` and `-Werror` do not.
     if rest[0].is_ascii_lowercase() && before.last().is_some_and(u8::is_ascii_alphanumeric) {
         return Calm;
     }
-    let start = folded(rest);
-    let found = WORDS.iter().find(|(word, _)| folded(word.as_bytes()) == start && starts_with(rest, word));
+    let mut alike = WORDS[entry..].iter().take_while(|(word, _)| folded(word.as_bytes()) == folded(rest));
+    let found = alike.find(|(word, _)| starts_with(rest, word));
     match found {
         Some(&(_, alarm)) if !counts_nothing(before, rest) => alarm,
         _ => Calm,
@@ -141,15 +142,22 @@ fn counts_nothing(before: &[u8], rest: &[u8]) -> bool {
 /// Whether a line holds a runner's own verdict of failure, as when two processes wrote into one line. A test's name
 /// may hold any word, so only capitals and marks count.
 pub(super) fn shouts(line: &str) -> bool {
-    let suspicious = memchr::memchr3(b'F', b'E', b'P', line.as_bytes()).is_some() || !line.is_ascii();
-    suspicious
-        && of(line) == Error
-        && ["FAIL", "ERROR", "FATAL", "PANIC", "✕", "✖", "✗", "✘"].iter().any(|word| line.contains(word))
+    const VERDICTS: &[&str] = &["FAIL", "ERROR", "FATAL", "✕", "✖", "✗", "✘"];
+    let bytes = line.as_bytes();
+    memchr::memchr3_iter(b'F', b'E', "✕".as_bytes()[0], bytes)
+        .any(|at| VERDICTS.iter().any(|verdict| bytes[at..].starts_with(verdict.as_bytes())))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_word_hides_another_in_the_filter() {
+        for &(word, alarm) in WORDS {
+            assert_eq!(of(word), alarm, "{word}");
+        }
+    }
 
     #[test]
     fn hears_words_and_not_their_absence() {

@@ -45,18 +45,19 @@ pub(super) fn parse(line: &str) -> Option<Diagnostic<'_>> {
         ("e: ", Severity::Error),
         ("w: ", Severity::Warning),
     ];
-    let tag = TAGS.iter().find(|(tag, _)| line.starts_with(tag));
+    let may_have_tag = line.starts_with(['[', 'e', 'w']);
+    let tag = if may_have_tag { TAGS.iter().find(|(tag, _)| line.starts_with(tag)) } else { None };
     let line = &line[tag.map_or(0, |(tag, _)| tag.len())..];
-    let (head, message) = line.split_at(line.bytes().take(MAX_LOCATION_BYTES).position(|byte| byte == b' ')?);
-    let location = head.trim_end_matches(':');
-    if !location.ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == ']') {
+    let (head, message) = line.split_at(memchr::memchr(b' ', &line.as_bytes()[..line.len().min(MAX_LOCATION_BYTES)])?);
+    let location = head.strip_suffix(':').unwrap_or(head);
+    let in_position = |byte: &u8| matches!(byte, b'0'..=b'9' | b':' | b',' | b'(' | b')' | b'[' | b']' | b'-');
+    let (path, position) = location.split_at(location.len() - location.bytes().rev().take_while(in_position).count());
+    if !position.starts_with([':', '(']) {
         return None;
     }
-    let path = location.trim_end_matches(|c: char| c.is_ascii_digit() || ":,()[]-".contains(c));
-    let position = &location[path.len()..];
     let numbers = position.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
     let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    if !has_extension || numbers == 0 || !position.starts_with([':', '(']) {
+    if !has_extension || numbers == 0 {
         return None;
     }
     let message = message[1..].trim_start_matches("- ");
@@ -78,7 +79,10 @@ fn severity(message: &str) -> Severity {
 
 /// Reads `  12:5  warning  message  rule`, which stands under the name of its file.
 fn parse_listed(line: &str) -> Option<Diagnostic<'_>> {
-    if !line.starts_with(' ') || !matches_any(&[" ~:~ error * *", " ~:~ warning * *"], line) {
+    if !line.trim_ascii_start().starts_with(|c: char| c.is_ascii_digit())
+        || !line.starts_with(' ')
+        || !matches_any(&[" ~:~ error * *", " ~:~ warning * *"], line)
+    {
         return None;
     }
     let (location, message) = line.trim_ascii().split_once(' ')?;
@@ -122,10 +126,10 @@ fn is_source(rows: &Rows, row: usize) -> bool {
 }
 
 /// The rows under a head that belong to it.
-fn body(rows: &Rows, plan: &Plan, start: usize) -> Range<usize> {
+fn body(rows: &Rows, plan: &Plan, heads: &[Option<Severity>], start: usize) -> Range<usize> {
     let belongs = |&row: &usize| {
         let line = rows.get(row);
-        let is_note = at(rows, row).map(|(diagnostic, _)| diagnostic.severity == Severity::Note);
+        let is_note = heads[row].map(|severity| severity == Severity::Note);
         let continues = || indent(line) > 0 || is_source(rows, row) || severity(line) == Severity::Note;
         plan.fates[row] == Fate::Open && !rows.is_blank(row) && is_note.unwrap_or_else(continues)
     };
@@ -140,19 +144,20 @@ fn kind(message: &str) -> u64 {
 
 /// Marks diagnostics, and returns whether there were any. `beside_tests` says that they are not the main news.
 pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool) -> bool {
-    let open_at = |plan: &Plan, row: usize| if plan.fates[row] == Fate::Open { at(rows, row) } else { None };
-    let Some(first) = (0..rows.len()).find(|&row| open_at(plan, row).is_some()) else { return false };
-    let is_error = |row| open_at(plan, row).is_some_and(|(found, _)| found.severity == Severity::Error);
-    let warnings_are_minor = beside_tests || (first..rows.len()).any(is_error);
-    let has_many = (first..rows.len()).filter(|&row| open_at(plan, row).is_some()).nth(FEW_DIAGNOSTICS).is_some();
+    let heads: Vec<Option<Severity>> = (0..rows.len())
+        .map(|row| (plan.fates[row] == Fate::Open).then(|| at(rows, row))?.map(|(found, _)| found.severity))
+        .collect();
+    let count = heads.iter().flatten().count();
+    let has_many = count > FEW_DIAGNOSTICS;
+    let warnings_are_minor = beside_tests || heads.contains(&Some(Severity::Error));
     let mut seen = Seen::default();
-    let mut row = first;
+    let mut row = 0;
     while row < rows.len() {
-        let Some((diagnostic, head)) = open_at(plan, row) else {
+        let Some((diagnostic, head)) = heads[row].and_then(|_| at(rows, row)) else {
             row += 1;
             continue;
         };
-        let body = body(rows, plan, row + head);
+        let body = body(rows, plan, &heads, row + head);
         let is_error = matches!(diagnostic.severity, Severity::Error | Severity::Note);
         // An error's excerpt tells it from another with the same words.
         let telling = body.clone().filter(|&row| is_error || !is_stock(rows, row));
@@ -181,7 +186,7 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
         }
         row = body.end;
     }
-    true
+    count > 0
 }
 
 /// Whether a row of a body says only what the source and the rule's name would.

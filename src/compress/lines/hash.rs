@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 /// Odd, with well-spread bits: the fractional part of the golden ratio.
-const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+pub(super) const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// No [`Index`] grows past this, whatever the input. What it cannot remember is treated as new, and so is kept.
 const MAX_ENTRIES: usize = 1 << 16;

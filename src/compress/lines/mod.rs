@@ -123,9 +123,10 @@ pub(super) fn is_tool_output(line: &str) -> bool {
 
 /// A line without the blanks around it, or the prefix that BuildKit or a CI service gave it.
 fn body(line: &str) -> &str {
-    const PREFIXES: &[(&str, usize)] = &[("#~ ~.~ *", 2), ("~-~-~T~:~:~.~Z *", 1)];
-    let prefix = matches!(line.as_bytes().first(), Some(b'#' | b'2'))
-        .then(|| PREFIXES.iter().find(|(pattern, _)| pattern::matches_any(&[pattern], line)))
-        .flatten();
-    prefix.and_then(|&(_, words)| line.splitn(words + 1, ' ').last()).unwrap_or(line).trim_ascii()
+    let prefix_words = match line.as_bytes() {
+        [b'#', b'0'..=b'9', ..] if pattern::matches_any(&["#~ ~.~ *"], line) => 2,
+        [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', ..] if pattern::matches_any(&["~-~-~T~:~:~.~Z *"], line) => 1,
+        _ => return line.trim_ascii(),
+    };
+    line.splitn(prefix_words + 1, ' ').last().unwrap_or(line).trim_ascii()
 }

@@ -6,6 +6,8 @@ pub(crate) struct Table<T: 'static> {
     /// For each byte, the entries (as bits) that a line starting with it, or ending with it, can match.
     by_first: [u128; 256],
     by_last: [u128; 256],
+    /// The same for the first byte that is no digit, which tells a timestamp from `12 passed`.
+    by_first_non_digit: [u128; 256],
 }
 
 /// A line's match in a [`Table`].
@@ -19,12 +21,14 @@ pub(crate) struct Found<'a, T> {
 impl<T: Copy> Table<T> {
     pub const fn new(entries: &'static [(&'static str, T)]) -> Self {
         assert!(entries.len() <= u128::BITS as usize);
-        let mut table = Self { entries, by_first: [0; 256], by_last: [0; 256] };
+        let mut table = Self { entries, by_first: [0; 256], by_last: [0; 256], by_first_non_digit: [0; 256] };
         let mut entry = 0;
         while entry < entries.len() {
             let pattern = entries[entry].0.as_bytes();
             admit(&mut table.by_first, pattern[0], entry);
             admit(&mut table.by_last, pattern[pattern.len() - 1], entry);
+            let after_number = if pattern[0] == b'~' && pattern.len() > 1 { pattern[1] } else { b'*' };
+            admit(&mut table.by_first_non_digit, after_number, entry);
             entry += 1;
         }
         table
@@ -34,6 +38,9 @@ impl<T: Copy> Table<T> {
     pub fn find<'a>(&self, line: &'a str) -> Option<Found<'a, T>> {
         let bytes = line.as_bytes();
         let mut candidates = self.by_first[usize::from(*bytes.first()?)] & self.by_last[usize::from(*bytes.last()?)];
+        if let Some(&byte) = bytes.iter().find(|byte| !byte.is_ascii_digit()) {
+            candidates &= self.by_first_non_digit[usize::from(byte)];
+        }
         while candidates != 0 {
             let entry = candidates.trailing_zeros() as u8;
             let (pattern, meaning) = self.entries[usize::from(entry)];
@@ -64,7 +71,17 @@ pub(crate) fn matches_any(patterns: &[&str], line: &str) -> bool {
 }
 
 /// If `line` matches, where the last `*` began. Only that `*` is ever retried, so the time is linear in the line.
+#[inline]
 fn last_star(pattern: &[u8], line: &[u8]) -> Option<usize> {
+    // Most lines are ruled out by their first or last few bytes.
+    let is_literal = |(symbol, _): &(&u8, &u8)| !matches!(symbol, b'*' | b'~' | b' ');
+    let starts_alike = pattern.iter().zip(line).take_while(is_literal).all(|(symbol, byte)| symbol == byte);
+    let ends_alike =
+        || pattern.iter().rev().zip(line.iter().rev()).take_while(is_literal).all(|(symbol, byte)| symbol == byte);
+    if starts_alike && ends_alike() { search(pattern, line) } else { None }
+}
+
+fn search(pattern: &[u8], line: &[u8]) -> Option<usize> {
     let (mut symbol, mut at, mut star) = (0, 0, 0);
     let mut retry = None;
     loop {
@@ -88,7 +105,13 @@ fn last_star(pattern: &[u8], line: &[u8]) -> Option<usize> {
         let (after_star, tried) = retry?;
         let wanted = pattern[after_star];
         let from = tried + take(wanted, &line[tried..]).max(1);
-        at = from + line.get(from..)?.iter().position(|&byte| accepts(wanted, byte))?;
+        let rest = line.get(from..)?;
+        at = from
+            + match wanted {
+                b'~' => rest.iter().position(u8::is_ascii_digit),
+                b' ' => memchr::memchr2(b' ', b'\t', rest),
+                _ => memchr::memchr(wanted, rest),
+            }?;
         (symbol, retry) = (after_star, Some((after_star, at)));
     }
 }

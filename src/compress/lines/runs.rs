@@ -125,15 +125,15 @@ fn mark_verdicts(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>], formats: 
 
 /// TAP reports a skipped or unfinished test as `ok`, and parallel runs can put two verdicts on one line.
 fn is_plain_pass(line: &str) -> bool {
-    let directive = line.rsplit_once('#').and_then(|(_, comment)| comment.trim_ascii_start().get(..4));
+    let directive = memchr::memrchr(b'#', line.as_bytes()).and_then(|at| line[at + 1..].trim_ascii_start().get(..4));
     let skipped = directive.is_some_and(|word| word.eq_ignore_ascii_case("skip") || word.eq_ignore_ascii_case("todo"));
-    !skipped && !line.contains(" skipped)") && !alarm::shouts(line)
+    !skipped && !(line.contains('|') && line.contains(" skipped)")) && !alarm::shouts(line)
 }
 
 /// Whether a line is only dots for passes, perhaps between a file's name and a percentage.
 fn is_dots(line: &str) -> bool {
     const MIN_DOTS: usize = 20;
-    let Some((marks, _)) = line.strip_suffix("%]").and_then(|line| line.rsplit_once(" [")) else {
+    let Some((marks, _)) = line.strip_suffix("%]").and_then(|line| line.rsplit_once('[')) else {
         return line.len() >= MIN_DOTS && line.bytes().all(|byte| byte == b'.');
     };
     let marks = marks.split_once(".py ").map_or(marks, |(_, marks)| marks).trim_ascii();

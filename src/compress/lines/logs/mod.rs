@@ -3,6 +3,7 @@
 mod head;
 mod slot;
 mod template;
+mod token;
 
 use std::ops::Range;
 

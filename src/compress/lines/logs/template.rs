@@ -1,9 +1,10 @@
 //! Splits a message into the words that make its template and the values that vary.
 
 use super::head::{self, Head, Opening};
+use super::token::{Token, scan, small_number};
 use crate::compress::lines::alarm::{self, Alarm};
 use crate::compress::lines::frames::is_frame;
-use crate::compress::lines::hash::mix;
+use crate::compress::lines::hash::{self, mix};
 
 /// A message with more values is a dump of data, and its further values count as words.
 const MAX_VALUES: usize = 24;
@@ -53,8 +54,7 @@ impl Message {
             ..Self::default()
         };
         self.alarm = head.level.unwrap_or_default().max(alarm::of(head.message));
-        self.template =
-            mix(scan(head.source.as_bytes(), 0, false).shape, head.level.map_or(0, |level| 1 + level as u64));
+        self.template = mix(hash::without_numbers(head.source), head.level.map_or(0, |level| 1 + level as u64));
         self.read_tokens(head.message, head.opening == Opening::Word && !known_log);
         self.template = mix(self.template, self.alarm as u64);
         let is_row = self.column_gaps >= 2 || self.words == 0;
@@ -72,7 +72,7 @@ impl Message {
         let (mut at, mut index) = (0, 0);
         let mut previous: &[u8] = b"";
         loop {
-            let gap = bytes[at..].iter().take_while(|&&byte| CLASSES[usize::from(byte)] == BLANK).count();
+            let gap = bytes[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             let is_wide = gap > 1 || (gap == 1 && bytes[at] == b'\t');
             at += gap;
             if at == bytes.len() {
@@ -91,17 +91,12 @@ impl Message {
             let is_message = key.is_some_and(|key| matches!(key, b"msg" | b"message" | b"event" | b"level" | b"lvl"));
             // A quoted text is one value, unless it is the message itself or a request.
             if bytes.get(at) == Some(&b'"') && !is_message && !head::is_method(token.word) {
-                let limit = bytes.len().min(at + MAX_QUOTE_BYTES);
-                if let Some(length) = bytes[at + 1..limit].iter().position(|&byte| byte == b'"') {
-                    while token.end <= at + length {
-                        token.extend(&scan(bytes, token.end + 1, true));
-                    }
-                }
+                token.close_quote(bytes, at);
             }
             if token.is_word() && (is_message || (key.is_none() && !names_a_value(previous))) {
                 self.read_word(&token, index, key);
-            } else if self.is_status(&token, key.unwrap_or(previous), &bytes[..at]) {
-                self.read_status(&token);
+            } else if let Some(code) = self.status(&token, key.unwrap_or(previous), bytes, at) {
+                self.read_status(code);
             } else if self.values.len() == MAX_VALUES {
                 self.template = mix(self.template, token.shape);
             } else {
@@ -136,27 +131,27 @@ impl Message {
         }
     }
 
-    /// Whether a token is an HTTP status or an exit code, which is never merged with another.
-    fn is_status(&self, token: &Token, name: &[u8], before: &[u8]) -> bool {
+    /// The HTTP status or exit code in a token, which is never merged with another. `name` is the word before it.
+    fn status(&self, token: &Token, name: &[u8], message: &[u8], at: usize) -> Option<u32> {
+        if token.parts != 1 || !token.is_data {
+            return None;
+        }
         let is_named = matches!(name, b"status" | b"Status" | b"code" | b"statusCode" | b"rc" | b"exit" | b"Completed");
-        let is_placed = || !self.has_status && (self.has_method || before.ends_with(b"| "));
-        token.parts == 1
-            && token.number.is_some_and(|code| (is_named && code < 600) || ((100..600).contains(&code) && is_placed()))
+        let is_placed = !self.has_status && (self.has_method || message[..at].ends_with(b"| "));
+        let code = (is_named || is_placed).then(|| small_number(&message[at..token.end]))??;
+        (code < 600 && (is_named || code >= 100)).then_some(code)
     }
 
-    fn read_status(&mut self, token: &Token) {
+    fn read_status(&mut self, code: u32) {
         self.has_status = true;
-        self.template = mix(self.template, token.exact);
-        self.alarm = self.alarm.max(match token.number {
-            Some(500..) => Alarm::Error,
-            Some(400..) => Alarm::Warning,
+        self.template = mix(self.template, u64::from(code));
+        self.alarm = self.alarm.max(match code {
+            500.. => Alarm::Error,
+            400.. => Alarm::Warning,
             _ => Alarm::Calm,
         });
     }
 }
-
-/// A quotation mark that is not closed within this many bytes is an ordinary character.
-const MAX_QUOTE_BYTES: usize = 300;
 
 fn is_activity(word: &[u8]) -> bool {
     let is_participle = word.len() > 4 && (word.ends_with(b"ing") || word.ends_with(b"ed"));
@@ -166,114 +161,4 @@ fn is_activity(word: &[u8]) -> bool {
 /// Whether the word after this one is a name, and varies as a value does.
 fn names_a_value(word: &[u8]) -> bool {
     matches!(word, b"user" | b"User" | b"for" | b"from" | b"by" | b"host" | b"customer" | b"tenant" | b"client")
-}
-
-const OTHER: u8 = 0;
-const LETTER: u8 = 1;
-const DIGIT: u8 = 2;
-const BLANK: u8 = 4;
-
-/// Bytes of other scripts are letters.
-static CLASSES: [u8; 256] = {
-    let mut classes = [OTHER; 256];
-    let mut byte = 0;
-    while byte < classes.len() {
-        classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | 128.. => LETTER,
-            b'0'..=b'9' => DIGIT,
-            b' ' | b'\t' => BLANK,
-            _ => OTHER,
-        };
-        byte += 1;
-    }
-    classes
-};
-
-/// Text between blanks. Its parts are its runs of letters and digits.
-#[derive(Default)]
-struct Token<'a> {
-    end: usize,
-    parts: usize,
-    /// Its last part that has no digit.
-    word: &'a [u8],
-    /// Its last part, if that is a small number.
-    number: Option<u32>,
-    /// Whether a digit or a slash shows that it is no plain word.
-    is_data: bool,
-    shape: u64,
-    exact: u64,
-}
-
-impl Token<'_> {
-    fn is_word(&self) -> bool {
-        !self.is_data && self.parts <= 1
-    }
-
-    fn extend(&mut self, next: &Token) {
-        (self.shape, self.exact) =
-            (self.shape.rotate_left(u32::from(next.shape != 0)) ^ next.shape, mix(self.exact, next.exact));
-        (self.end, self.parts, self.is_data) = (next.end, self.parts + next.parts, true);
-    }
-
-    /// The quantity that `text`, which begins with this token, states. Seconds count as thousands of milliseconds.
-    fn amount(&self, text: &[u8]) -> Option<u64> {
-        const MAX_DIGITS: usize = 9;
-        if self.parts > 2 || !self.is_data {
-            return None;
-        }
-        let text = text.strip_prefix(b"(").unwrap_or(text);
-        let digits = |text: &[u8], most: usize| text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
-        let (whole, rest) = text.split_at(digits(text, MAX_DIGITS));
-        let rest = rest.strip_prefix(b".").unwrap_or(rest);
-        let (fraction, unit) = rest.split_at(digits(rest, MAX_DIGITS));
-        let thousandths = fraction.iter().chain(b"000").take(3);
-        let amount = whole.iter().chain(thousandths).fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
-        match unit {
-            _ if whole.is_empty() => None,
-            [b's', ..] => Some(amount * 1000),
-            [b'u', b's', ..] | [0xC2, 0xB5, b's', ..] => Some(amount / 1000),
-            [b'a'..=b'f', ..] => None,
-            _ => Some(amount),
-        }
-    }
-}
-
-/// Reads the token at `at`. Unless it is `whole`, it ends at the `=` of `key=value`.
-fn scan(bytes: &[u8], mut at: usize, whole: bool) -> Token<'_> {
-    const MAX_NUMBER_DIGITS: usize = 4;
-    let mut token = Token::default();
-    let mut may_be_key = !whole;
-    while let Some(&byte) = bytes.get(at) {
-        match CLASSES[usize::from(byte)] {
-            BLANK => break,
-            OTHER if byte == b'=' && may_be_key && !token.word.is_empty() && !token.is_data => break,
-            OTHER => {
-                token.is_data |= byte == b'/';
-                may_be_key &= byte != b'?';
-                token.exact = token.exact.rotate_left(7) ^ u64::from(byte);
-                at += 1;
-            }
-            _ => {
-                let (start, mut classes, mut hash) = (at, 0, 0u64);
-                while let Some(&byte) = bytes.get(at) {
-                    let class = CLASSES[usize::from(byte)];
-                    if class & (LETTER | DIGIT) == 0 {
-                        break;
-                    }
-                    (classes, hash, at) = (classes | class, hash.rotate_left(7) ^ u64::from(byte), at + 1);
-                }
-                let part = &bytes[start..at];
-                (token.parts, token.exact) = (token.parts + 1, mix(token.exact, hash));
-                if classes == LETTER {
-                    (token.word, token.shape) = (part, mix(token.shape, hash));
-                } else {
-                    token.is_data = true;
-                    token.number = (classes == DIGIT && part.len() <= MAX_NUMBER_DIGITS)
-                        .then(|| part.iter().fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')));
-                }
-            }
-        }
-    }
-    token.end = at.min(bytes.len());
-    token
 }
