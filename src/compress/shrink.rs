@@ -88,7 +88,7 @@ impl Job<'_> {
         }
         let may_be_listing = is_search || (self.source == Source::Unknown && !sample.shows_tool_output());
         if let Some((kind, packed)) =
-            may_be_listing.then(|| regroup(page.text)).flatten().filter(|(_, packed)| is_one_listing(packed))
+            may_be_listing.then(|| regroup(page.text)).flatten().filter(|(_, packed)| self.is_final(packed))
         {
             return (kind, self.lossless_or_cut(&page, kind, Some(packed), || page.cut(kind, self)));
         }
@@ -131,8 +131,8 @@ impl Job<'_> {
         }
     }
 
-    /// Whether a second pass would leave `packed` alone. It has no footer to be known by, and one stretch, once packed,
-    /// can join its neighbour to form another.
+    /// Whether a second pass would leave `packed` alone. It has no footer to be known by, and what one packer let
+    /// through may be the next one's to take.
     fn is_final(&self, packed: &str) -> bool {
         let options = CompressOptions { lossless: self.options.lossless, ..CompressOptions::default() };
         let budget = Budget::new(&options, self.footer);
@@ -200,11 +200,6 @@ impl<'a> Page<'a> {
     fn steps(&self, later: &[&'static str]) -> Vec<&'static str> {
         [if self.had_escapes { &["terminal"][..] } else { &[] }, later].concat()
     }
-}
-
-/// Whether a packer took the whole of a text, rather than one of several listings in it.
-fn is_one_listing(packed: &str) -> bool {
-    regroup(packed).is_none_or(|(_, again)| again == packed)
 }
 
 fn step_name(kind: Kind) -> &'static str {

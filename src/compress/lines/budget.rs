@@ -167,7 +167,7 @@ impl<'a> Cutter<'a> {
             };
         }
         self.choose(&mut plan, room, width);
-        if self.reading.packs {
+        if !base.packed.is_empty() {
             stretches::pack(rows, &mut plan);
             plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width));
         }

@@ -38,15 +38,14 @@ pub(super) struct Reading<'a> {
     rows: &'a Rows<'a>,
     plan: Plan<'a>,
     intent: Intent,
-    /// Whether JSON and tables within the text may be packed.
-    packs: bool,
+
     pub kind: Kind,
 }
 
 impl<'a> Reading<'a> {
     /// A reading that keeps every row, for a text that loses lines only to a budget.
     pub fn whole(rows: &'a Rows<'a>, kind: Kind, options: &CompressOptions) -> Self {
-        Self { rows, plan: Plan::new(rows), intent: Intent::new(options.intent.as_deref(), rows), packs: false, kind }
+        Self { rows, plan: Plan::new(rows), intent: Intent::new(options.intent.as_deref(), rows), kind }
     }
 
     pub fn new(rows: &'a Rows<'a>, source: Source, options: &CompressOptions) -> Self {
@@ -59,9 +58,9 @@ impl<'a> Reading<'a> {
         let tests = runs::mark(rows, plan, source == Source::Tests);
         let build = diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan);
         // Any line that is not surely a tool's own could be from the file that the command also printed.
-        reading.packs = source != Source::PartlyFile;
+        let is_all_output = source != Source::PartlyFile;
         let mut log = false;
-        if reading.packs {
+        if is_all_output {
             repeats::mark_duplicates(rows, plan);
             let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
@@ -73,7 +72,7 @@ impl<'a> Reading<'a> {
         keep_ending(rows, plan, options.exit_code.is_some_and(|code| code != 0));
         reading.intent.restore(rows, plan);
         render::settle(rows, plan);
-        if reading.packs {
+        if is_all_output {
             stretches::pack(rows, plan);
         }
         reading.kind = match (tests, build, log) {
