@@ -1,5 +1,5 @@
 import { endsOf } from "./core/ends.js";
-import { afterTrap, type Engine } from "./core/engine.js";
+import { afterTrap, type Engine, optionsJson } from "./core/engine.js";
 import { fail } from "./errors.js";
 import type { CompressResult } from "./records/compress.js";
 import type { Alias, CompressionApi } from "./types.js";
@@ -16,7 +16,7 @@ export function compressionApi(engine: Engine): CompressionApi {
 
     async compress(text, options) {
       engine.checked(text);
-      const settings = JSON.stringify(options ?? {});
+      const settings = optionsJson(options);
       const result = await engine
         .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings))
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
@@ -25,7 +25,7 @@ export function compressionApi(engine: Engine): CompressionApi {
     },
 
     async get(alias, options) {
-      const settings = JSON.stringify({ ...options, lines: options?.lines?.toString() });
+      const settings = optionsJson({ ...options, lines: options?.lines?.toString() });
       return engine.run<string | undefined>((weir) => weir.get(String(alias), settings));
     },
 

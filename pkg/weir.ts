@@ -49,7 +49,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions):
   if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
     throw fail("invalid_option", "store: expected an object with get and put, or null");
   }
-  const prose = typeof options.prose === "string" ? proseService(options.prose) : options.prose;
+  const prose = typeof options.prose === "string" ? proseService(options.prose) : (options.prose ?? undefined);
   const config = {
     namespace,
     fetchHint,
@@ -67,7 +67,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions):
 }
 
 function list<T>(name: string, value: T[] | undefined): T[] {
-  if (value !== undefined && !Array.isArray(value)) throw fail("invalid_option", `${name}: expected an array`);
+  if (!Array.isArray(value ?? [])) throw fail("invalid_option", `${name}: expected an array`);
   return value ?? [];
 }
 

@@ -33,7 +33,7 @@ export class Engine {
 
   constructor(runtime: Runtime, config: object, services: Services) {
     this.runtime = runtime;
-    this.#config = JSON.stringify(config);
+    this.#config = optionsJson(config);
     this.#services = services;
     this.limits = Object.freeze(this.call((weir) => weir.limits() as Limits));
   }
@@ -127,4 +127,9 @@ function failure(error: unknown): Reply {
 export function afterTrap<T>(error: unknown, fallback: () => T): T {
   if (codeOf(error) !== "core_failed") throw error;
   return fallback();
+}
+
+/** Options as the core reads them. To a JavaScript caller, `null` and `undefined` both mean "not given". */
+export function optionsJson(options: object | null | undefined): string {
+  return JSON.stringify(options ?? {}, (_key, value: unknown) => value ?? undefined);
 }
