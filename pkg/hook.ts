@@ -8,6 +8,7 @@ import type { Extraction, HookApi, HookInput } from "./types.js";
 const PIECE_LENGTH = 1 << 20;
 
 type Piece = string | Uint8Array;
+type Source = Iterable<Piece> | AsyncIterable<Piece>;
 
 /** An event that the core has handled, or just a reply. */
 type Outcome = { handled: Bindings.Handled; core: Core } | string | undefined;
@@ -69,11 +70,24 @@ async function handleWhole(engine: Engine, event: Piece): Promise<Outcome> {
   try {
     return await handle(engine, (weir, core) => weir.hook(core.input(event)));
   } catch (error) {
-    return afterTrap(error, () => engine.runtime.call((core) => core.api.withhold(core.input(event))));
+    return afterTrap(error, async () => (await clip(engine, [[event]])).withheld);
   }
 }
 
-async function handleOversized(engine: Engine, sources: (Iterable<Piece> | AsyncIterable<Piece>)[]): Promise<Outcome> {
+async function handleOversized(engine: Engine, sources: Source[]): Promise<Outcome> {
+  const { clipper, core, withheld } = await clip(engine, sources);
+  try {
+    return await handle(engine, (weir) => weir.hookClipped(clipper), core);
+  } catch (error) {
+    return afterTrap(error, () => withheld);
+  }
+}
+
+/** Reads an event in bounded memory. `withheld` is the reply that is left if it cannot be redacted. */
+async function clip(
+  engine: Engine,
+  sources: Source[],
+): Promise<{ clipper: Bindings.Clipper; core: Core; withheld: string | undefined }> {
   const [clipper, core] = engine.call((weir, core) => [weir.clipper(), core] as const);
   for (const source of sources) {
     for await (const chunk of source) {
@@ -82,7 +96,7 @@ async function handleOversized(engine: Engine, sources: (Iterable<Piece> | Async
       }
     }
   }
-  return handle(engine, (weir) => weir.hookClipped(clipper), core);
+  return { clipper, core, withheld: engine.runtime.call(() => clipper.withhold(), core) };
 }
 
 async function handle(

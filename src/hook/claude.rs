@@ -6,7 +6,7 @@ use super::response::{self, CallReport, Filtered};
 use super::{HookEvent, reply};
 use crate::Weir;
 use crate::compress::pipeline::reduction;
-use crate::compress::{Action, CompressOptions};
+use crate::compress::{Action, CompressOptions, SkipReason};
 use crate::host::{Answer, Link, Need};
 use crate::text::{estimate_tokens, exceeds_chars};
 
@@ -86,6 +86,9 @@ async fn shrink_persisted(
     let mut filtered = response::shrink(weir, link, extraction, &options).await?;
     let result = &mut filtered.report.result;
     result.action = Action::Compressed;
+    if is_excerpt {
+        (result.lossless, result.skip_reason) = (false, Some(SkipReason::TooLarge));
+    }
     result.original_tokens = sent_tokens;
     result.reduction = reduction(sent_tokens, result.compressed_tokens);
     (!exceeds_chars(&result.compressed, budget)).then_some(filtered)

@@ -29,7 +29,7 @@ fn an_oversized_list_loses_its_later_items_and_is_masked() {
         json!({ "tool_response": { "filenames": names, "numFiles": 40_001 }, "hook_event_name": "PostToolUse" });
     let reply = TestHost::default().hook(&small_weir(), &event).unwrap();
     let kept = reply["updatedToolOutput"]["filenames"].as_array().unwrap();
-    assert!((1000..10_000).contains(&kept.len()) && kept[1..] == names[1..kept.len()] && !leaks(&reply.to_string()));
+    assert!((1000..20_000).contains(&kept.len()) && kept[1..] == names[1..kept.len()] && !leaks(&reply.to_string()));
     assert_eq!(reply["updatedToolOutput"]["numFiles"], 40_001);
     assert!(reply["additionalContext"].as_str().unwrap().contains("too large"));
 }

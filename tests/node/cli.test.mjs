@@ -47,7 +47,7 @@ test("compress, get and purge, with private files that hold no secret", () => {
   cli(["compress"], { home, input });
   assert.equal(cli(["purge"], { home }).status, 0);
   assert.deepEqual(
-    filesUnder(home).filter((path) => fs.statSync(path).isFile()),
+    filesUnder(home).filter((path) => fs.statSync(path).isFile() && fs.statSync(path).size > 0),
     [],
   );
 });

@@ -8,7 +8,7 @@ function underMemoryLimit(body) {
   const script = `
     import { createWeir } from "toolweir";
     const [weir, secret] = [await createWeir(), process.env.FAKE];
-    const huge = (secret + " and some words\\n").repeat(180_000);
+    const huge = (secret + "\\n" + "words ".repeat(100)).repeat(26_000);
     const outcome = await (${body})({ weir, secret, huge });
     console.log(JSON.stringify({ outcome, next: (await weir.compress("then " + secret)).compressed }));`;
   const flags = ["--wasm-max-mem-pages=256", "--input-type=module", "-e", script];
@@ -34,7 +34,7 @@ test("after a trap, compress and redactText withhold that text", () => {
 
 test("after a trap, a hook still replaces the output", () => {
   const reply = underMemoryLimit(({ weir, huge }) =>
-    weir.hook(JSON.stringify({ tool_response: { stdout: huge.slice(0, 4e6), interrupted: false } })),
+    weir.hook(JSON.stringify({ tool_response: { stdout: huge, interrupted: false } })),
   );
   const { stdout, interrupted } = JSON.parse(reply).hookSpecificOutput.updatedToolOutput;
   assert.match(stdout, WITHHELD);

@@ -39,6 +39,10 @@ impl Clipper {
     pub fn push(&mut self, bytes: Input) {
         self.0.push(&bytes.into_bytes());
     }
+
+    pub fn withhold(&self) -> Option<String> {
+        self.0.withhold()
+    }
 }
 
 #[wasm_bindgen]
@@ -63,9 +67,4 @@ pub fn extract(response: Input, tool_output: Option<String>) -> Option<Extractio
 #[wasm_bindgen(js_name = hookReply)]
 pub fn hook_reply(updated: Input) -> Result<String, Error> {
     hook::hook_reply(&updated.into_text())
-}
-
-#[wasm_bindgen]
-pub fn withhold(event: Input) -> Option<String> {
-    hook::withhold(event.into_text())
 }
