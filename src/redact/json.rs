@@ -1,48 +1,167 @@
-//! Masks JSON text in place.
+//! Masks JSON text in place, so that everything else in it stays byte for byte.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::{Finding, Redacted, Redaction, Redactor, is_credential_key};
+use serde_json::Value;
 
-pub(super) fn redact<'a>(redactor: &Redactor, raw: &'a str, by_key: bool) -> Redaction<'a> {
-    let bytes = raw.as_bytes();
-    let (mut out, mut findings, mut open) = (String::new(), Vec::new(), Vec::new());
-    let (mut at, mut done, mut line, mut secret) = (0, 0, 1, false);
-    while at < bytes.len() && !redactor.disabled {
-        let start = at;
-        at += 1;
-        match bytes[start] {
-            b'{' | b'[' => open.push(secret),
-            b'}' | b']' => drop(open.pop()),
-            b',' => secret = open.last() == Some(&true),
-            b'\n' => line += 1,
-            b'"' | b'-' | b'0'..=b'9' | b't' | b'f' => {
-                let quoted = bytes[start] == b'"';
-                while bytes.get(at).is_some_and(|b| if quoted { *b != b'"' } else { !b",]} \t\r\n".contains(b) }) {
-                    at += 1 + usize::from(bytes[at] == b'\\');
-                }
-                at = (at + usize::from(quoted)).min(bytes.len());
-                let text: String = serde_json::from_str(&raw[start..at]).unwrap_or_default();
-                let is_key = raw[at..].trim_start().starts_with(':');
-                let (masked, rules) = if by_key && !is_key && text.starts_with("vis-secret:") {
-                    ("[SECRET HANDLE]".into(), vec!["handle".to_owned()])
-                } else if by_key && !is_key && secret && !text.starts_with("[REDACTED]") && text != "[SECRET HANDLE]" {
-                    ("[REDACTED]".into(), vec!["key".to_owned()])
-                } else {
-                    let done = redactor.text(text.as_str());
-                    (done.text.into_inner(), done.findings.into_iter().map(|f| f.rule).collect())
+use super::bytes::Bytes;
+use super::custom::Custom;
+use super::escapes::Encoding;
+use super::hit::{Form, Hit, Source};
+use super::keys::is_credential_key;
+use super::layers;
+
+const LEAF: &str = "\"[REDACTED]\"";
+const HANDLE: &str = "\"[SECRET HANDLE]\"";
+const HANDLE_PREFIX: &str = "vis-secret:";
+/// A shorter string has no room for a name and its value.
+const MIN_CONTEXT_BYTES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Every leaf under a credential's key goes.
+    Structure,
+    /// Only what is found in strings goes.
+    Strings,
+    /// What was found in the text goes, without breaking the JSON.
+    Text,
+}
+
+/// The strings (with their quotes), numbers, literals and brackets of JSON text, and its commas.
+fn tokens(raw: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = raw.skip(at, usize::MAX, |byte| byte <= b' ' || byte == b':');
+        at = start + 1;
+        match raw.get(start)? {
+            b'"' => loop {
+                let Some(found) = memchr::memchr2(b'"', b'\\', raw.from(at)) else {
+                    at = raw.len();
+                    break;
                 };
-                secret |= is_key && is_credential_key(&text);
-                if !rules.is_empty() {
-                    out += &raw[done..start];
-                    out += &serde_json::Value::from(masked).to_string();
-                    done = at;
-                    findings.extend(rules.into_iter().map(|rule| Finding { rule, line }));
+                at += found + 1;
+                if raw[at - 1] == b'"' {
+                    break;
+                }
+                at += 1;
+            },
+            b'{' | b'}' | b'[' | b']' | b',' => {}
+            _ => at = raw.skip(at, usize::MAX, |byte| byte > b' ' && !b",:]}\"".contains(&byte)),
+        }
+        Some(start..at)
+    })
+}
+
+/// The text of a string token.
+fn decoded(token: &str) -> Cow<'_, str> {
+    let inside = token.strip_prefix('"').map_or(token, |rest| rest.strip_suffix('"').unwrap_or(rest));
+    Encoding::Backslash.decode(inside).map_or(Cow::Borrowed(inside), Cow::Owned)
+}
+
+/// Fits the hits that were `found` in `raw` as text, sorted and apart, to its tokens, and adds what its structure tells.
+pub(super) fn fit<'r>(raw: &str, found: &[Hit<'r>], mode: Mode, custom: &'r Custom) -> Vec<Hit<'r>> {
+    let bytes = raw.as_bytes();
+    let (mut hits, mut found) = (Vec::new(), found);
+    // For each open bracket, and for the next value: whether it is under a credential's key.
+    let (mut open, mut is_secret) = (Vec::new(), false);
+    for token in tokens(bytes) {
+        let first = bytes[token.start];
+        match first {
+            b'{' | b'[' => open.push(is_secret),
+            b'}' | b']' => drop(open.pop()),
+            b',' => is_secret = open.last() == Some(&true),
+            b'n' => {}
+            _ => {
+                let is_key = first == b'"' && bytes.at(bytes.skip(token.end, usize::MAX, |byte| byte <= b' ')) == b':';
+                if mode == Mode::Structure && is_key {
+                    is_secret = is_secret || is_credential_key(&decoded(&raw[token.clone()]));
+                } else if mode == Mode::Structure
+                    && let Some(leaf) = leaf(raw, token.clone(), is_secret, custom)
+                {
+                    hits.push(leaf);
+                    continue;
+                }
+                found = &found[found.iter().take_while(|hit| hit.range.end <= token.start).count()..];
+                let touching = found.iter().take_while(|hit| hit.range.start < token.end);
+                if first == b'"' {
+                    hits.extend(touching.map(|hit| inside_string(bytes, &token, hit)));
+                    if mode != Mode::Text {
+                        by_itself(raw, &token, custom, &mut hits);
+                    }
+                } else if mode != Mode::Strings {
+                    hits.extend(touching.take(1).map(|hit| Hit {
+                        range: token.clone(),
+                        form: Form::Number(0),
+                        ..*hit
+                    }));
                 }
             }
-            _ => {}
         }
     }
-    let text = if findings.is_empty() { Cow::Borrowed(raw) } else { Cow::Owned(out + &raw[done..]) };
-    Redaction { text: Redacted(text), findings }
+    hits
+}
+
+fn leaf(raw: &str, token: Range<usize>, is_secret: bool, custom: &Custom) -> Option<Hit<'static>> {
+    let own = &raw[token.clone()];
+    let could_be_handle = own.starts_with("\"v") || own.starts_with("\"\\");
+    let (rule, mask) = if could_be_handle && decoded(own).starts_with(HANDLE_PREFIX) {
+        ("secret-handle", HANDLE)
+    } else if is_secret && own != LEAF && own != HANDLE && !custom.allows(&decoded(own)) {
+        ("credential", LEAF)
+    } else {
+        return None;
+    };
+    Some(Hit { range: token, rule, source: Source::Structure, form: Form::Leaf(mask) })
+}
+
+/// The part of a hit that is in a string, widened to whole escapes.
+fn inside_string<'r>(raw: &[u8], token: &Range<usize>, hit: &Hit<'r>) -> Hit<'r> {
+    let (first, last) = (token.start + 1, token.end - 1);
+    let escape_around = |at: usize| {
+        let slash = (at.saturating_sub(5).max(first)..at).rev().find(|&at| raw[at] == b'\\')?;
+        let is_escape = (slash - raw.back(slash, slash - first, |byte| byte == b'\\')).is_multiple_of(2);
+        Some(slash..slash + if raw.at(slash + 1) == b'u' { 6 } else { 2 }).filter(|escape| is_escape && escape.end > at)
+    };
+    let (start, end) = (hit.range.start.max(first), hit.range.end.min(last));
+    let range = escape_around(start).map_or(start, |escape| escape.start)
+        ..escape_around(end).map_or(end, |escape| escape.end.min(last));
+    Hit { range, form: if hit.form == Form::Number(0) { Form::Text } else { hit.form }, ..*hit }
+}
+
+/// Scans a string as a text of its own, where its start is a line's start. One with escapes has had that already.
+fn by_itself<'r>(raw: &str, token: &Range<usize>, custom: &'r Custom, hits: &mut Vec<Hit<'r>>) {
+    let Some(inside) = raw.get(token.start + 1..token.end - 1).filter(|inside| inside.len() >= MIN_CONTEXT_BYTES)
+    else {
+        return;
+    };
+    let has = |sign| memchr::memchr(sign, inside.as_bytes()).is_some();
+    if (has(b' ') || !custom.is_empty()) && !has(b'\\') {
+        let shift =
+            |hit: Hit<'r>| Hit { range: hit.range.start + token.start + 1..hit.range.end + token.start + 1, ..hit };
+        hits.extend(layers::secrets(inside, custom).into_iter().map(shift));
+    }
+}
+
+pub(super) fn is_valid(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+/// A copy of `value` with the keys and strings that `masked`, its masked JSON text, has in their places.
+///
+/// Parsing `masked` instead would refuse deep values and could round numbers.
+pub(super) fn rebuild(value: &Value, masked: &str) -> Value {
+    fn copy(value: &Value, next: &mut dyn FnMut() -> Option<String>) -> Value {
+        match value {
+            Value::Array(items) => items.iter().map(|item| copy(item, next)).collect(),
+            Value::Object(members) => {
+                Value::Object(members.values().map(|member| (next().unwrap_or_default(), copy(member, next))).collect())
+            }
+            leaf => next().map_or_else(|| leaf.clone(), Value::String),
+        }
+    }
+    let mut scalars = tokens(masked.as_bytes())
+        .map(|token| &masked[token])
+        .filter(|token| !token.starts_with(['{', '}', '[', ']', ',']));
+    copy(value, &mut || scalars.next().filter(|token| token.starts_with('"')).map(|token| decoded(token).into_owned()))
 }

@@ -1,9 +1,175 @@
 //! Tells the names of credentials from other names.
 
+use super::bytes::{Bytes, is_digit};
+use super::words::{Words, split, words};
+
+/// How much a name says about its value. The less it says, the more the value must look like a secret.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tier {
+    /// `mapbox_key`, `token_for_ci`: only a random value is a secret.
+    Faint,
+    /// `token`, `auth`: words that parsers and settings use too.
+    Vague,
+    /// `api_key`, `access_token`.
+    Token,
+    /// `password`: people choose these, so a plain word can be one.
+    Password,
+}
+
+/// A name that may be a credential's.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Key {
+    pub tier: Tier,
+    /// The name in the mask.
+    pub rule: &'static str,
+    /// Whether the name alone condemns whatever is under it in a structured value.
+    pub certain: bool,
+}
+
+impl Key {
+    pub const PASSWORD: Self = Self::certain(Tier::Password, "password");
+    pub const TOKEN: Self = Self::certain(Tier::Token, "token");
+    pub const AUTHORIZATION: Self = Self::certain(Tier::Vague, "authorization");
+    pub const COOKIE: Self = Self::certain(Tier::Vague, "cookie");
+
+    const fn certain(tier: Tier, rule: &'static str) -> Self {
+        Self { tier, rule, certain: true }
+    }
+
+    pub const fn possible(tier: Tier, rule: &'static str) -> Self {
+        Self { tier, rule, certain: false }
+    }
+}
+
+/// Longer names are judged by their ends.
+pub(super) const MAX_KEY_BYTES: usize = 96;
+
+/// After a credential's word, these still name the credential itself.
+const SAME_THING: Words = words!(
+    "value val data base b hex string str text plain plaintext raw encoded encrypted hash old new current previous prod
+     production dev development staging test live local backup primary secondary confirmation confirm pem json content
+     wo v bytes phrase"
+);
+/// After a credential's word, these name a fact about it.
+const ABOUT: Words = words!(
+    "id ids name names url uri endpoint file filename path dir type kind count length len size ttl header arn ref at
+     expiry expires expiration version prefix suffix format algorithm alg policy fingerprint thumbprint checksum digest
+     sha md address addr mint contract hint label field param pattern regex index sock socket uuid guid etag provider
+     method mode scope url location alias account user username host domain client tenant symbol chars alphabet
+     charset oid identifier class error message script image commit revision"
+);
+/// A name that starts so is a switch or a message.
+const NOT_A_VALUE: Words = words!(
+    "has is use uses show hide enable disable allow skip no need needs requires should can with without include ask
+     prompt err error invalid missing num max min total forgot automount"
+);
+/// Tokens that are pieces of text, cursors or coins.
+const PLAIN_TOKEN: Words = words!(
+    "page next continuation pagination paging cursor sync delta resume scroll marker forward backward starting prev
+     previous last start end stop bos eos pad unk sep cls mask special first current unexpected expected cancellation
+     cancel idempotency idempotence request change lock fencing design color theme syntax lexer per input output
+     prompt completion search query semantic progress done result injection public publishable consistency"
+);
+const CREDENTIAL_TOKEN: Words = words!(
+    "access refresh auth authentication authorization oauth api bearer session security secret private personal id bot
+     app admin user service account deploy registry runner ci csrf xsrf jwt sas vault root client identity webhook
+     github gitlab gh npm slack hf master"
+);
+const CREDENTIAL_KEY: Words = words!(
+    "api secret private priv access encryption encrypt decryption signing master license licence auth account shared
+     preshared subscription hmac aes jwt crypto admin app application consumer functions role unseal recovery"
+);
+const PLAIN_KEY: Words = words!(
+    "public pub publishable site foreign sort partition range hash cache idempotency idempotence object s row host gpg
+     pgp ssh kms lookup unique group index map dedup dedupe query storage translation i n message project issue
+     websocket parent item record resource file next start last evaluated verify verifying verification shard cursor
+     registry reg node state lock entity trace correlation request task job build content asset search meta hot
+     short product"
+);
+const CREDENTIAL_PASS: Words = words!(
+    "db database smtp mail email imap admin user root ftp sftp redis mysql pg postgres mongo auth store key keystore
+     ssh require proxy ldap login rabbitmq default sudo become basic vpn wifi sql client server master http api app"
+);
+/// Secrets that are named, not shown.
+const NAMED_SECRET: Words = words!("existing pull tls external sealed generate create");
+/// Endings that are looked for in a word without separators, such as `PGPASSWORD` or `apikey`.
+const GLUED: [&str; 10] =
+    ["password", "passwd", "passphrase", "secret", "token", "key", "pass", "pwd", "auth", "cookie"];
+
 /// Whether `key` names a credential, in any casing style.
+///
+/// ```
+/// use toolweir::redact::is_credential_key;
+/// assert!(is_credential_key("clientSecret") && is_credential_key("X-API-KEY"));
+/// assert!(!is_credential_key("max_tokens") && !is_credential_key("nextPageToken"));
+/// ```
 pub fn is_credential_key(key: &str) -> bool {
-    let key: String = key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    let ends = |words: &[&str]| words.iter().any(|word| key.ends_with(word));
-    ends(&["password", "passwd", "secret", "token", "authorization", "cookie", "otp", "apikey", "privatekey"])
-        && !ends(&["pagetoken", "nexttoken", "continuationtoken"])
+    classify(key.as_bytes()).is_some_and(|key| key.certain)
+}
+
+pub(super) fn classify(name: &[u8]) -> Option<Key> {
+    let name = name.from(name.len().saturating_sub(MAX_KEY_BYTES));
+    let shouted = !name.iter().any(u8::is_ascii_lowercase);
+    let own_part = name.from(name.back(name.len(), MAX_KEY_BYTES, |byte| byte != b'.'));
+    let (mut found, mut previous) = (None::<Key>, &b""[..]);
+    for word in split(name) {
+        found = match (noun(previous, word, shouted), found) {
+            (Some(key), _) => Some(key),
+            (None, Some(_)) if ABOUT.has(word) => None,
+            (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier > Tier::Vague => Some(key),
+            (None, Some(key)) if key.tier > Tier::Faint => Some(Key::possible(Tier::Faint, key.rule)),
+            (None, _) => None,
+        };
+        previous = word;
+    }
+    let key = found?;
+    let mut own_words = split(own_part);
+    let is_switch = own_words.next().is_some_and(|first| NOT_A_VALUE.has(first)) && own_words.next().is_some();
+    Some(if is_switch { Key::possible(Tier::Faint, key.rule) } else { key })
+}
+
+/// What `word` names, given the word before it.
+fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
+    let mut lower = [0; 32];
+    let lower = lower.get_mut(..word.len())?;
+    lower.copy_from_slice(word);
+    lower.make_ascii_lowercase();
+    let glued = GLUED.iter().find(|ending| lower.ends_with(ending.as_bytes())).map_or(0, |e| lower.len() - e.len());
+    let (head, noun) = lower.split_at(glued);
+    let qualifier = if head.is_empty() { previous } else { head };
+    let is = |word: &str| qualifier.eq_ignore_ascii_case(word.as_bytes());
+    let whole_word = head.is_empty();
+    Some(match noun {
+        b"password" | b"passwords" | b"passwd" | b"passphrase" | b"passcode" | b"psk" => Key::PASSWORD,
+        b"pass" | b"pwd" | b"pw" if CREDENTIAL_PASS.has(qualifier) => Key::PASSWORD,
+        b"pwd" if is("old") => return None,
+        b"pwd" if !qualifier.is_empty() => Key::PASSWORD,
+        b"pass" | b"pw" if whole_word && shouted && !qualifier.is_empty() => Key::possible(Tier::Token, "password"),
+        b"pass" | b"pwd" if qualifier.is_empty() => Key::possible(Tier::Token, "password"),
+        b"pass" | b"pw" if whole_word => Key::possible(Tier::Vague, "password"),
+        b"auth" if is("master") => Key::PASSWORD,
+        b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
+        b"mnemonic" => Key::possible(Tier::Faint, "mnemonic"),
+        b"otp" | b"totp" => Key::certain(Tier::Password, "otp"),
+        b"secret" | b"secrets" if NAMED_SECRET.has(qualifier) => return None,
+        b"secret" => Key::certain(Tier::Password, "secret"),
+        b"secrets" => Key::certain(Tier::Faint, "secret"),
+        b"token" if PLAIN_TOKEN.has(qualifier) => return None,
+        b"token" if CREDENTIAL_TOKEN.has(qualifier) || shouted && !qualifier.is_empty() => Key::TOKEN,
+        b"token" | b"jwt" | b"bearer" => Key::certain(Tier::Vague, "token"),
+        b"tokens" if CREDENTIAL_TOKEN.has(qualifier) => Key::certain(Tier::Faint, "token"),
+        b"pat" if !qualifier.is_empty() => Key::possible(Tier::Faint, "token"),
+        b"key" | b"keys" if is("api") => Key::certain(Tier::Token, "api-key"),
+        b"key" if CREDENTIAL_KEY.has(qualifier) => Key::certain(Tier::Token, "key"),
+        b"key" if whole_word && !qualifier.is_empty() && !PLAIN_KEY.has(qualifier) => Key::possible(Tier::Faint, "key"),
+        b"authorization" => Key::AUTHORIZATION,
+        b"auth" if whole_word => Key::possible(Tier::Vague, "authorization"),
+        b"cookie" | b"cookies" => Key::COOKIE,
+        b"credential" | b"credentials" | b"creds" => Key::certain(Tier::Vague, "credential"),
+        b"sessionid" | b"jsessionid" | b"phpsessid" if shouted || word == b"sessionid" => {
+            Key::possible(Tier::Faint, "cookie")
+        }
+        b"salt" | b"pepper" if shouted && !qualifier.is_empty() => Key::possible(Tier::Faint, "secret"),
+        _ => return None,
+    })
 }

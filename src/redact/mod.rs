@@ -1,9 +1,24 @@
 //! Finds credentials and masks them.
+//!
+//! `layers` undoes escapes and hands each reading of the text to `scan`, whose one pass over the `triggers` sets off the
+//! rules in `formats` and `context`. What they find are hits, which `mask` writes out.
 
+mod bytes;
+mod context;
+mod custom;
+mod escapes;
+mod formats;
+mod hit;
 mod json;
 mod keys;
+mod known;
+mod layers;
+mod look;
+mod mask;
 mod scan;
 mod stream;
+mod triggers;
+mod words;
 
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
@@ -12,7 +27,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use custom::Custom;
+use hit::{Form, Hit, Source};
 pub use keys::is_credential_key;
+pub use known::secrets_from_env;
+pub use mask::masks_in;
 pub use stream::RedactStream;
 
 /// How many bytes past its limit [`Redactor::bounded`] reads, to recognise a secret that the cut goes through.
@@ -26,7 +45,7 @@ pub struct RedactOptions {
     pub secrets: Vec<String>,
     /// The user's own formats.
     pub rules: Vec<UserRule>,
-    /// What is never masked.
+    /// What is never masked: a value, or a regular expression for all of one.
     pub allow: Vec<String>,
 }
 
@@ -36,9 +55,9 @@ pub struct RedactOptions {
 pub struct UserRule {
     /// The name in the mask.
     pub id: String,
-    /// A regular expression.
+    /// A regular expression. If it has a group named `secret`, only that is masked.
     pub pattern: String,
-    /// Words of which one must be near for the pattern to be tried.
+    /// Words, in any case, of which one must be on a line for the pattern to be tried there.
     #[serde(default)]
     pub triggers: Vec<String>,
 }
@@ -91,19 +110,22 @@ pub struct Redaction<'a> {
 }
 
 /// Masks credentials. Cheap to make, to clone and to share.
+///
+/// ```
+/// let done = toolweir::redact::Redactor::default().text("DB_PASSWORD=hunter2\nMAX_TOKENS=4096");
+/// assert_eq!(&*done.text, "DB_PASSWORD=[REDACTED:password]\nMAX_TOKENS=4096");
+/// assert_eq!((done.findings[0].rule.as_str(), done.findings[0].line), ("password", 1));
+/// ```
 #[derive(Clone, Default)]
 pub struct Redactor {
-    secrets: Arc<[String]>,
+    custom: Arc<Custom>,
     disabled: bool,
 }
 
 impl Redactor {
     /// A redactor with the built-in rules and `options`.
     pub fn new(options: &RedactOptions) -> Result<Self, Error> {
-        if let Some(at) = options.secrets.iter().position(String::is_empty) {
-            return Err(Error::option(format!("secrets[{at}]"), "a secret cannot be empty"));
-        }
-        Ok(Self { secrets: options.secrets.clone().into(), disabled: false })
+        Ok(Self { custom: Arc::new(Custom::new(options)?), disabled: false })
     }
 
     /// A redactor that masks nothing, for a user who has switched redaction off.
@@ -114,37 +136,41 @@ impl Redactor {
     /// Masks the credentials in `text`.
     pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
         let text = text.into();
-        let mut out = String::new();
-        let (mut done, mut findings) = (0, Vec::new());
-        for range in self.secrets_in(&text) {
-            let rule = if self.secrets.iter().any(|s| *s == text[range.clone()]) { "known" } else { "credential" };
-            findings.push(Finding { rule: rule.into(), line: text[..range.start].matches('\n').count() + 1 });
-            out += &format!("{}[REDACTED:{rule}]", &text[done..range.start]);
-            done = range.end;
-        }
-        let text = if findings.is_empty() { text } else { Cow::Owned(out + &text[done..]) };
-        Redaction { text: Redacted(text), findings }
+        let hits = self.hits(&text);
+        masked(text, &hits)
     }
 
     /// Masks valid JSON in place: leaves under a credential's key, secret handles, and secrets inside strings.
     pub fn json<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        json::redact(self, raw, true)
+        masked(raw.into(), &self.hits_in_json(raw, json::Mode::Structure))
     }
 
     /// Masks only inside the strings of valid JSON, so that no value changes its type.
     pub fn json_strings<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        json::redact(self, raw, false)
+        masked(raw.into(), &self.hits_in_json(raw, json::Mode::Strings))
     }
 
     /// A copy of `value`, masked as [`Self::json`] masks its text.
     pub fn value(&self, value: &serde_json::Value) -> serde_json::Value {
-        serde_json::from_str(&self.json(&value.to_string()).text).unwrap_or_else(|_| "[REDACTED]".into())
+        let raw = value.to_string();
+        let done = self.json(&raw);
+        if done.findings.is_empty() { value.clone() } else { json::rebuild(value, &done.text) }
     }
 
     /// Masks `text` and cuts it to `limit` bytes, reading at most [`LOOKAHEAD`] bytes more.
     pub fn bounded(&self, text: &str, limit: usize) -> String {
-        let read = text.floor_char_boundary(limit.saturating_add(LOOKAHEAD));
-        crate::text::bounded_text(&self.text(&text[..read]).text, limit).to_string()
+        let window = limit.saturating_add(LOOKAHEAD);
+        let read = &text[..text.floor_char_boundary(window)];
+        // A caller may have cut the text already, up to a character short of the window.
+        let is_whole = text.len() + char::MAX.len_utf8() <= window;
+        // Masks can shorten the text, but what lies past the limit was not read to its end and must not move up.
+        let end = if is_whole { read.len() } else { read.floor_char_boundary(limit) };
+        let mut out = String::new();
+        mask::write(read, 0..end, &self.hits(read), 1, (&mut out, &mut Vec::new()));
+        if !is_whole {
+            out.push('…');
+        }
+        crate::text::bounded_text(&out, limit).into_owned()
     }
 
     /// A redactor for text that arrives in pieces.
@@ -154,24 +180,51 @@ impl Redactor {
 
     /// The byte ranges that [`Self::text`] would mask, in order.
     pub fn secrets_in(&self, text: &str) -> Vec<Range<usize>> {
-        if self.disabled { Vec::new() } else { scan::secrets(text, &self.secrets) }
+        self.hits(text).into_iter().map(|hit| hit.range).collect()
+    }
+
+    fn unsettled(&self, text: &str) -> Vec<Hit<'_>> {
+        if self.disabled { Vec::new() } else { layers::secrets(text, &self.custom) }
+    }
+
+    fn hits(&self, text: &str) -> Vec<Hit<'_>> {
+        let mut hits = self.unsettled(text);
+        mask::settle(text, &mut hits);
+        // A known value or a user's pattern takes no notice of quotes, and lenient rules could misread odd JSON.
+        let could_break = |hit: &Hit| {
+            let is_in_escape = text[..hit.range.start].ends_with('\\');
+            hit.source >= Source::User
+                || matches!(hit.form, Form::Number(_))
+                || is_in_escape
+                || text[hit.range.clone()].contains(['"', '\\'])
+        };
+        if hits.iter().any(could_break) && json::is_valid(text) {
+            hits = json::fit(text, &hits, json::Mode::Text, &self.custom);
+            mask::settle(text, &mut hits);
+        }
+        hits
+    }
+
+    fn hits_in_json(&self, raw: &str, mode: json::Mode) -> Vec<Hit<'_>> {
+        if self.disabled {
+            return Vec::new();
+        }
+        let mut hits = self.unsettled(raw);
+        mask::settle(raw, &mut hits);
+        hits = json::fit(raw, &hits, mode, &self.custom);
+        mask::settle(raw, &mut hits);
+        hits
     }
 }
 
-/// The byte ranges of the masks in `text` that a redactor could have written.
-pub fn masks_in(text: &str) -> Vec<Range<usize>> {
-    let mask = |at: usize| {
-        let name = &text[at + 1..at + text[at..].bytes().take(80).position(|b| b == b']')?];
-        (name == "REDACTED" || name == "SECRET HANDLE" || name.starts_with("REDACTED:"))
-            .then(|| at..at + name.len() + 2)
-    };
-    memchr::memchr_iter(b'[', text.as_bytes()).filter_map(mask).collect()
-}
-
-/// The values of the environment variables that are named like a credential and look like a secret.
-pub fn secrets_from_env<N: AsRef<str>, V: AsRef<str>>(variables: impl IntoIterator<Item = (N, V)>) -> Vec<String> {
-    let secret = |v: &str| v.len() >= 8 && !v.starts_with('/') && v.bytes().any(|b| b.is_ascii_digit());
-    let found =
-        variables.into_iter().filter(|(name, value)| is_credential_key(name.as_ref()) && secret(value.as_ref()));
-    found.map(|(_, value)| value.as_ref().to_owned()).collect()
+fn masked<'a>(text: Cow<'a, str>, hits: &[Hit]) -> Redaction<'a> {
+    let mut findings = Vec::new();
+    if hits.is_empty() {
+        return Redaction { text: Redacted(text), findings };
+    }
+    // Reserving once keeps the peak at one copy.
+    let growth: usize = hits.iter().map(|hit| (hit.rule.len() + 16).saturating_sub(hit.range.len())).sum();
+    let mut out = String::with_capacity(text.len() + growth);
+    mask::write(&text, 0..text.len(), hits, 1, (&mut out, &mut findings));
+    Redaction { text: Redacted(out.into()), findings }
 }

@@ -1,0 +1,186 @@
+//! Passwords on command lines and in SQL, where no name says what they are.
+
+use std::ops::Range;
+
+use super::assignment::take_value;
+use super::value::Value;
+use super::verdict::{Claim, Syntax};
+use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_line_end, is_quote, is_token};
+use crate::redact::keys::Key;
+use crate::redact::scan::Scan;
+use crate::redact::words::{Words, words};
+
+const MAX_ARGUMENTS: usize = 32;
+const MAX_ARGUMENT_BYTES: usize = 400;
+
+/// Where a program takes its password.
+#[derive(Clone, Copy)]
+enum Place {
+    /// Only joined to the option: `-pSECRET`.
+    Joined(&'static str),
+    /// Joined to one of the options, or in the next argument.
+    Option(&'static [&'static str]),
+    /// In an option's argument, after the user's name and this sign.
+    AfterUser(&'static [&'static str], u8),
+    /// The last argument, if this one is among the others.
+    Last(&'static str),
+    /// The first argument.
+    First,
+    /// Echoed into a program that reads a password.
+    Piped,
+}
+
+const PROGRAMS: &[(Words, Place)] = &[
+    (
+        words!(
+            "mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin 7z"
+        ),
+        Place::Joined("-p"),
+    ),
+    (
+        words!("sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh"),
+        Place::Option(&["-p"]),
+    ),
+    (words!("redis-cli valkey-cli"), Place::Option(&["-a"])),
+    (words!("sqlcmd zip unzip mosquitto_pub mosquitto_sub ipmitool"), Place::Option(&["-P"])),
+    (words!("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd"), Place::Option(&["-w"])),
+    (words!("ssh-keygen"), Place::Option(&["-N", "-P"])),
+    (words!("openssl"), Place::Option(&["pass:", "-k"])),
+    (words!("curl"), Place::AfterUser(&["--user", "--proxy-user", "-u", "-U", "-su", "-sSu"], b':')),
+    (words!("smbclient"), Place::AfterUser(&["--user", "-U"], b'%')),
+    (words!("lftp"), Place::AfterUser(&["-u"], b',')),
+    (words!("htpasswd"), Place::Last("b")),
+    (words!("rabbitmqctl"), Place::Last("_user")),
+    (words!("convertto-securestring"), Place::First),
+    (words!("echo"), Place::Piped),
+];
+
+fn place_of(program: &[u8]) -> Option<Place> {
+    PROGRAMS.iter().find(|(names, _)| names.has(program)).map(|(_, place)| *place)
+}
+
+/// The arguments from `at` to the end of the command, in a shell or in a JSON array.
+fn arguments(text: &[u8], mut at: usize) -> impl Iterator<Item = Value> {
+    let next = move || {
+        if is_quote(text.at(at)) && text.at(at + 1) == b',' {
+            at += 1;
+        }
+        at = text.skip(at + usize::from(text.at(at) == b','), 64, is_blank);
+        if text.at(at) == b'\\' && is_line_end(text.at(at + 1)) {
+            at = text.skip_blanks(text.next_line(at)?);
+        }
+        if b"|;&>]".contains(&text.at(at)) || text.at(at) < b' ' {
+            return None;
+        }
+        let mut value = Value::read(text, at);
+        if !value.quoted {
+            let end = text.skip(at, MAX_ARGUMENT_BYTES, |byte| byte > b' ' && byte != b'"');
+            // A quote that starts inside the argument belongs to it.
+            let is_inner = text.at(end) == b'"' && is_alnum(text.at(end + 1));
+            value.range = at..if is_inner { Value::read(text, end).after() } else { end };
+        }
+        at = value.after();
+        (value.quoted || !value.range.is_empty()).then_some(value)
+    };
+    // Another program's name starts another command, which also keeps the time linear.
+    let is_own = |value: &Value| {
+        value.range.len() > 32
+            || place_of(&text[value.range.clone()]).is_none()
+            || text.has_before(value.range.start, "h ")
+            || text.has_before(value.range.start, "u ")
+    };
+    std::iter::from_fn(next).take(MAX_ARGUMENTS).take_while(is_own)
+}
+
+pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
+    let text = scan.text;
+    let inside = word.start + 1;
+    let name = text.back(inside, 24, is_token)..text.skip(inside, 24, is_token);
+    let end = if text.has(name.end, ".exe") { name.end + 4 } else { name.end };
+    (is_blank(text.at(end)) || is_quote(text.at(end))).then_some(())?;
+    let place = place_of(&text[name.clone()])?;
+    let mut arguments = arguments(text, end);
+    let starting = |argument: &Value, options: &[&str]| {
+        let own = &text[argument.range.clone()];
+        options.iter().find(|option| own.starts_with(option.as_bytes())).map(|option| option.len())
+    };
+    let rest = |argument: &Value, skipped: usize| {
+        let start = argument.range.start + skipped;
+        if argument.quoted {
+            Value { range: start..argument.range.end, quoted: true }
+        } else {
+            Value::read(text, start)
+        }
+    };
+    let value = match place {
+        Place::Joined(option) => {
+            arguments.find_map(|each| starting(&each, &[option]).map(|length| rest(&each, length)))?
+        }
+        Place::Option(options) | Place::AfterUser(options, _) => loop {
+            let argument = arguments.next()?;
+            let is_user = matches!(place, Place::AfterUser(..));
+            match starting(&argument, options) {
+                Some(length) if length == argument.range.len() => {
+                    let next = arguments.next()?;
+                    break if next.quoted { next } else { Value::read(text, next.range.start) };
+                }
+                Some(length) if text.at(argument.range.start + length) == b'=' => break rest(&argument, length + 1),
+                // `-key` and `-port` are other options.
+                Some(length)
+                    if length > 2 && !is_user || text[name.clone()] == *b"sshpass" || is_user && length == 2 =>
+                {
+                    break rest(&argument, length);
+                }
+                _ => {}
+            }
+        },
+        Place::Last(flag) => {
+            let all: Vec<Value> = arguments.collect();
+            let is_flag = |each: &Value| {
+                text[each.range.clone()].holds(flag) && (flag.len() > 1 || text.at(each.range.start) == b'-')
+            };
+            all.last().filter(|_| all.len() > 2 && all.iter().any(is_flag))?.clone()
+        }
+        Place::First => arguments.find(|each| text.at(each.range.start) != b'-')?,
+        Place::Piped => piped(text, arguments.find(|each| text.at(each.range.start) != b'-')?)?,
+    };
+    let value = match place {
+        Place::AfterUser(_, sign) => after(text, &value, sign)?,
+        _ => value,
+    };
+    let settled = scan.settled.clone();
+    let found = take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value);
+    scan.settled = settled;
+    found
+}
+
+fn after(text: &[u8], value: &Value, sign: u8) -> Option<Value> {
+    let own = &text[value.range.clone()];
+    let at = own.iter().position(|byte| *byte == sign)?;
+    let start = value.range.start + at + 1;
+    Some(if value.quoted { Value { range: start..value.range.end, quoted: true } } else { Value::read(text, start) })
+}
+
+/// What `echo` prints, if the next program reads a password.
+fn piped(text: &[u8], value: Value) -> Option<Value> {
+    let bar = text.skip_blanks(value.after());
+    (text.at(bar) == b'|').then_some(())?;
+    let reader = &text[bar..text.skip(bar, 200, |byte| !is_line_end(byte))];
+    if reader.holds("chpasswd") {
+        return after(text, &value, b':');
+    }
+    ["--password-stdin", "sudo -S", "passwd --stdin", "--with-token"]
+        .iter()
+        .any(|sign| reader.holds(sign))
+        .then_some(value)
+}
+
+/// `IDENTIFIED BY '…'`, and `IDENTIFIED WITH plugin BY '…'`.
+pub(super) fn at_identified(scan: &mut Scan, at: usize) -> Option<()> {
+    let text = scan.text;
+    let by = if text.has(at, "with ") { text.skip(at + 5, 40, is_token) + 1 } else { at };
+    text.has(by, "by ").then_some(())?;
+    let value = Value::read(text, by + 3);
+    let is_statement = text.at(by) == b'B' || text.at(by + 3) == b'\'' && text.has_before(at, "' identified ");
+    is_statement.then(|| take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value))?
+}

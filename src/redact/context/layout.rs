@@ -1,0 +1,90 @@
+//! Lines as their file has them, behind whatever grep, diff, `cat -n` or a log collector put in front.
+
+use crate::redact::bytes::{Bytes, is_blank, is_digit, is_line_end, is_name};
+
+#[derive(Clone, Copy)]
+pub(in crate::redact) struct Line {
+    pub start: usize,
+    /// Where the line's own text starts, after any prefix and indentation.
+    pub content: usize,
+    pub indent: usize,
+    /// Whether the indentation holds the dash of a YAML list.
+    pub is_item: bool,
+}
+
+impl Line {
+    pub fn new(text: &[u8], start: usize) -> Self {
+        let own = after_prefix(text, start);
+        let is_diff_sign = b"+-<>#".contains(&text.at(own)) && (is_blank(text.at(own + 1)) || text.at(own) == b'+');
+        let is_removal = text.at(own) == b'-' && text.at(own + 1) != b'-';
+        let blanks = text.skip_blanks(own + usize::from(is_diff_sign || is_removal));
+        let content = if text.has(blanks, "- ") { text.skip_blanks(blanks + 1) } else { blanks };
+        Self {
+            start,
+            content,
+            indent: content - own,
+            is_item: content > blanks || text.has(own, "- ") && content == own + 2,
+        }
+    }
+
+    pub fn around(text: &[u8], at: usize) -> Option<Self> {
+        text.line_start(at).map(|start| Self::new(text, start))
+    }
+
+    pub fn next(self, text: &[u8]) -> Option<Self> {
+        let next = self.start + memchr::memchr(b'\n', text.from(self.start))? + 1;
+        (next < text.len()).then(|| Self::new(text, next))
+    }
+
+    pub fn previous(self, text: &[u8]) -> Option<Self> {
+        let above = text.get(..self.start.checked_sub(1)?)?;
+        Some(Self::new(text, memchr::memrchr(b'\n', above).map_or(0, |at| at + 1)))
+    }
+
+    pub fn is_empty(self, text: &[u8]) -> bool {
+        is_line_end(text.at(self.content))
+    }
+}
+
+/// Whether nothing of the line's own stands before `at`.
+pub(super) fn starts_line(text: &[u8], at: usize) -> bool {
+    const LONGEST_PREFIX: usize = 200;
+    let start = text.back(at, LONGEST_PREFIX, |byte| byte != b'\n');
+    text.before(start) == b'\n' && Line::new(text, start).content >= at
+}
+
+/// Whether only a comment, or the end of the string that holds the line, follows `at`.
+pub(super) fn ends_line(text: &[u8], at: usize) -> bool {
+    let next = text.skip_blanks(at);
+    is_line_end(text.at(next)) || text.at(next) == b'"' && next == at || next > at && text.at(next) == b'#'
+}
+
+fn after_prefix(text: &[u8], start: usize) -> usize {
+    let number = text.skip(start, 8, is_blank);
+    let number_end = text.skip(number, 9, is_digit);
+    if number_end > number && (text.at(number_end) == b'\t' || text.has(number_end, "→")) {
+        return number_end + if text.at(number_end) == b'\t' { 1 } else { "→".len() };
+    }
+    let word_end = text.skip(start, 160, |byte| byte > b' ');
+    let is_timestamp = number_end == start + 4 && text.at(number_end) == b'-' && text.at(start + 10) == b'T';
+    let bar = text.skip(word_end, 32, is_blank);
+    if is_timestamp || text.at(bar) == b'|' && text.before(word_end) != b':' && word_end > start {
+        let end = if is_timestamp { word_end } else { bar + 1 };
+        return end + usize::from(text.at(end) == b' ');
+    }
+    if number == start && number_end > number && b":-".contains(&text.at(number_end)) {
+        return number_end + 1;
+    }
+    let path_end = text.skip(start, 160, |byte| is_name(byte) || b"/\\@".contains(&byte));
+    let numbered = |at: usize| {
+        let end = text.skip(at + 1, 9, is_digit);
+        (b":-".contains(&text.at(at)) && end > at + 1 && text.at(end) == text.at(at)).then_some(end + 1)
+    };
+    let is_path = |end: usize| text[start..end].iter().any(|byte| b"./".contains(byte));
+    let after_number =
+        (start..=path_end).rev().find_map(|at| numbered(at).filter(|_| text.at(at) == b':' || is_path(at)));
+    let is_yaml_key =
+        || text.at(path_end + 1) <= b' ' && text.at(path_end + 2) != b' ' || is_line_end(text.at(path_end + 1));
+    let after_path = (text.at(path_end) == b':' && is_path(path_end) && !is_yaml_key()).then_some(path_end + 1);
+    after_number.or(after_path).unwrap_or(start)
+}

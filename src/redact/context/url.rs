@@ -1,0 +1,106 @@
+//! Passwords in addresses: URLs, DSNs and `.pgpass`.
+
+use std::ops::Range;
+
+use super::assignment::take_value;
+use super::layout::ends_line;
+use super::value::Value;
+use super::verdict::{Claim, Syntax};
+use crate::redact::bytes::{Bytes, is_alnum, is_digit, is_name};
+use crate::redact::keys::{Key, Tier};
+use crate::redact::look::{Look, is_common, look};
+use crate::redact::scan::Scan;
+
+/// Room for a cloud's session token as the password.
+const MAX_USERINFO_BYTES: usize = 2048;
+const MAX_FIELD_BYTES: usize = 256;
+
+fn is_unbroken(byte: u8) -> bool {
+    byte > b' ' && !b"\"'`<>\\".contains(&byte)
+}
+
+/// Nothing but a password stands there, so any word that is no placeholder is one.
+fn password(scan: &mut Scan, range: Range<usize>) -> Option<()> {
+    let value = &scan.text[range.clone()];
+    let is_secret = match look(value) {
+        Look::Nothing | Look::Phrase => false,
+        Look::Word | Look::Name => {
+            let is_name = ["pass", "pwd", "secret", "token", "key"].iter().any(|noun| value.holds(noun));
+            let is_long_word = value.len() > 12 && value.iter().all(u8::is_ascii_lowercase);
+            value.len() > 3
+                && value.iter().any(u8::is_ascii_lowercase)
+                && !is_common(value)
+                && (!is_name || is_long_word)
+        }
+        Look::Number | Look::Mixed | Look::Random => true,
+    };
+    is_secret.then(|| scan.found(range, Key::PASSWORD.rule))
+}
+
+/// `://user:password@host`, or a token in the user's place.
+pub(super) fn at_scheme(scan: &mut Scan, start: usize) -> Option<()> {
+    let text = scan.text;
+    let user_end = text.skip(start, MAX_FIELD_BYTES, |byte| is_unbroken(byte) && !b":/?#,[".contains(&byte));
+    if text.at(user_end) != b':' {
+        let user = start..start + text[start..user_end].iter().position(|byte| *byte == b'@')?;
+        return token_as_user(scan, user);
+    }
+    let port_end = text.skip(user_end + 1, 5, is_digit);
+    if port_end > user_end + 1 && b"/?#,".contains(&text.at(port_end)) {
+        return None;
+    }
+    // People leave `@`, `/` and `#` unescaped, so the host follows the last `@` before the path.
+    let (mut at, mut sign) = (user_end + 1, None);
+    while at < user_end + MAX_USERINFO_BYTES && is_unbroken(text.at(at)) && !text.has(at, "://") {
+        match text.at(at) {
+            b'@' => sign = Some(at),
+            b'/' | b'?' | b',' if sign.is_some() => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    let sign = sign?;
+    scan.settled = start..sign;
+    let found = password(scan, user_end + 1..sign);
+    if found.is_none() || text.has(user_end, ":x-oauth") {
+        token_as_user(scan, start..user_end);
+    }
+    scan.settled = start..sign;
+    found
+}
+
+fn token_as_user(scan: &mut Scan, range: Range<usize>) -> Option<()> {
+    take_value(scan, Claim::new(Key::possible(Tier::Faint, "token"), Syntax::Slot), &Value { range, quoted: true })
+}
+
+/// Go's `user:password@tcp(host)` and Oracle's `user/password@host`.
+pub(super) fn at_dsn(scan: &mut Scan, word: Range<usize>) -> Option<()> {
+    let text = scan.text;
+    if text.at(word.start) == b'@' {
+        let start = text.back(word.start, MAX_FIELD_BYTES, is_unbroken);
+        // What a grep or an assignment puts in front has colons too.
+        let is_after_user = |at: &usize| {
+            let user = &text[text.back(*at, 64, is_name)..*at];
+            text.at(*at) == b':' && !user.iter().all(|byte| is_digit(*byte)) && text.at(at + 1) != b'/'
+        };
+        let colon = (start..word.start).rev().find(is_after_user)?;
+        return password(scan, colon + 1..word.start);
+    }
+    let user = if text.has(word.end, "-s ") { word.end + 3 } else { word.end };
+    let slash = text.skip(user, 64, is_name);
+    let end = text.skip(slash, MAX_FIELD_BYTES, |byte| is_unbroken(byte) && byte != b'@');
+    (slash > user && text.at(slash) == b'/').then(|| password(scan, slash + 1..end))?
+}
+
+/// `host:port:database:user:password`
+pub(super) fn at_pgpass_port(scan: &mut Scan, port: Range<usize>) -> Option<()> {
+    let text = scan.text;
+    (is_alnum(text.before(port.start)) || text.before(port.start) == b'*').then_some(())?;
+    let field = |at: usize| {
+        let end = text.skip(at, 64, |byte| is_name(byte) || byte == b'*' || byte == b'@');
+        (end > at && text.at(end) == b':' && !is_digit(text.at(at))).then_some(end + 1)
+    };
+    let start = field(field(port.end)?)?;
+    let end = text.skip(start, MAX_FIELD_BYTES, |byte| byte > b' ' && byte != b'"' && byte != b'\'');
+    (ends_line(text, end) || text.at(end) == b'\'').then(|| password(scan, start..end))?
+}

@@ -1,0 +1,159 @@
+//! Finds every word that sets off a rule, in one pass, with tables that the compiler builds.
+//!
+//! Each trigger is filed under its rarest three bytes. The pass hashes the three bytes at each position, blind to case,
+//! and looks closer only where the table has a mark.
+
+use super::bytes::Bytes;
+use super::context::{CONTEXT_TRIGGERS, Context};
+use super::formats::{PROVIDERS, Shape};
+
+const GRAM_BYTES: usize = 3;
+/// With some 450 triggers, about 1 position in 100 has a mark by chance.
+const MARK_BITS: u32 = 15;
+const CHAIN_BITS: u32 = 11;
+/// Positions are tested a block at a time, with no branch inside.
+const BLOCK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Provider(&'static str, Shape),
+    Context(Context),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Trigger {
+    pub word: &'static str,
+    pub action: Action,
+    gram: [u8; GRAM_BYTES],
+    /// Where in `word` the gram is.
+    offset: u8,
+    /// The next trigger of the same chain, from 1.
+    next: u16,
+}
+
+const COUNT: usize = {
+    let (mut count, mut index) = (CONTEXT_TRIGGERS.len(), 0);
+    while index < PROVIDERS.len() {
+        count += PROVIDERS[index].1.len();
+        index += 1;
+    }
+    count
+};
+
+struct Tables {
+    /// Any 16 bits can index it, which saves a bounds check. Only half is used, which suits the cache.
+    marks: [u8; 1 << 16],
+    chains: [u16; 1 << CHAIN_BITS],
+    triggers: [Trigger; COUNT],
+    filled: usize,
+}
+
+static TABLES: Tables = {
+    let blank = Trigger { word: "", action: Action::Context(Context::Key), gram: [0; _], offset: 0, next: 0 };
+    let mut tables = Tables { marks: [0; _], chains: [0; _], triggers: [blank; _], filled: 0 };
+    let mut index = 0;
+    while index < CONTEXT_TRIGGERS.len() {
+        tables.add(CONTEXT_TRIGGERS[index].0, Action::Context(CONTEXT_TRIGGERS[index].1));
+        index += 1;
+    }
+    index = 0;
+    while index < PROVIDERS.len() {
+        let ((rule, shapes), mut each) = (PROVIDERS[index], 0);
+        while each < shapes.len() {
+            let shape = Shape::new(shapes[each]);
+            tables.add(shape.anchor, Action::Provider(rule, shape));
+            each += 1;
+        }
+        index += 1;
+    }
+    tables
+};
+
+impl Tables {
+    const fn add(&mut self, word: &'static str, action: Action) {
+        let bytes = word.as_bytes();
+        assert!(bytes.len() >= GRAM_BYTES, "a trigger needs three fixed bytes");
+        let (mut offset, mut at) = (0, 1);
+        while at + GRAM_BYTES <= bytes.len() {
+            if commonness(bytes, at) < commonness(bytes, offset) {
+                offset = at;
+            }
+            at += 1;
+        }
+        let gram = gram(bytes[offset], bytes[offset + 1], bytes[offset + 2]);
+        let chain = slot(gram, CHAIN_BITS) as usize;
+        self.marks[slot(gram, MARK_BITS) as usize] = 1;
+        self.triggers[self.filled] = Trigger { word, action, gram, offset: offset as u8, next: self.chains[chain] };
+        self.filled += 1;
+        self.chains[chain] = self.filled as u16;
+    }
+}
+
+/// A guess at how often three bytes turn up in tool output.
+const fn commonness(word: &[u8], at: usize) -> usize {
+    const RARE_TO_COMMON: &[u8] = b"zqjxkvwy_-bgf:/0.mhpudclrsnioate ";
+    let (mut sum, mut index) = (0, 0);
+    while index < GRAM_BYTES * RARE_TO_COMMON.len() {
+        let rank = index / GRAM_BYTES;
+        if word[at + index % GRAM_BYTES].to_ascii_lowercase() == RARE_TO_COMMON[rank] {
+            sum += rank;
+        }
+        index += 1;
+    }
+    sum
+}
+
+/// Three bytes in lower case.
+const fn gram(a: u8, b: u8, c: u8) -> [u8; GRAM_BYTES] {
+    [a | 0x20, b | 0x20, c | 0x20]
+}
+
+/// In 16 bits, so that the compiler can hash eight positions with each instruction.
+const fn slot([a, b, c]: [u8; GRAM_BYTES], bits: u32) -> u16 {
+    let sum = (a as u16).wrapping_mul(0x9e37).wrapping_add((b as u16).wrapping_mul(0x2c6b));
+    sum.wrapping_add((c as u16).wrapping_mul(0x63d9)) >> (16 - bits)
+}
+
+/// One bit for each position of the block that has a mark.
+#[inline(never)]
+fn marked(block: &[u8; BLOCK + GRAM_BYTES], slots: &mut [u16; BLOCK]) -> u64 {
+    for (at, each) in slots.iter_mut().enumerate() {
+        *each = slot(gram(block[at], block[at + 1], block[at + 2]), MARK_BITS);
+    }
+    gather(slots)
+}
+
+/// Kept apart from the hashing, which would not be vectorised if the two were fused.
+#[inline(never)]
+fn gather(slots: &[u16; BLOCK]) -> u64 {
+    let mark = |at: usize| u64::from(TABLES.marks[usize::from(slots[at])]);
+    let group = |first: usize| (first..first + 8).rev().fold(0, |bits, at| bits * 2 + mark(at));
+    (0..BLOCK / 8).fold(0, |bits, index| bits | group(index * 8) << (index * 8))
+}
+
+/// Calls `found` with each trigger whose rarest bytes are in `range`, and the offset of its word.
+pub(super) fn each(text: &[u8], range: std::ops::Range<usize>, found: &mut dyn FnMut(&'static Trigger, usize)) {
+    let (mut padded, mut slots) = ([0; BLOCK + GRAM_BYTES], [0; BLOCK]);
+    for base in range.clone().step_by(BLOCK) {
+        let rest = &text[base..range.end];
+        let block = rest.first_chunk().unwrap_or_else(|| {
+            padded.fill(0);
+            padded[..rest.len()].copy_from_slice(rest);
+            &padded
+        });
+        let mut bits = marked(block, &mut slots);
+        while bits != 0 {
+            let index = bits.trailing_zeros() as usize % BLOCK;
+            bits &= bits - 1;
+            let gram = gram(block[index], block[index + 1], block[index + 2]);
+            let mut link = TABLES.chains[usize::from(slot(gram, CHAIN_BITS))];
+            while let Some(trigger) = TABLES.triggers.get(usize::from(link).wrapping_sub(1)) {
+                link = trigger.next;
+                let at = (base + index).wrapping_sub(trigger.offset.into());
+                if trigger.gram == gram && text.has(at, trigger.word) {
+                    found(trigger, at);
+                }
+            }
+        }
+    }
+}
