@@ -15,6 +15,8 @@ mod records;
 pub mod redact;
 pub mod session;
 pub mod text;
+#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+mod viewer;
 mod weir;
 
 pub use alias::{Alias, GetOptions, MemoryStore, Store};

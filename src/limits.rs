@@ -69,3 +69,6 @@ pub const MAX_RECEIPT_BYTES: usize = 64 << 10;
 
 /// How much of a tool's text a journal record keeps: more than Claude Code sends its model for a command.
 pub const MAX_RECORD_TEXT_BYTES: usize = 64 << 10;
+
+/// The largest file that the viewer imports: twice a full journal. A tab holds a few times that in memory.
+pub const MAX_IMPORT_BYTES: usize = 256 << 20;

@@ -79,7 +79,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    fn add_call(&mut self, row: &Row) {
+    pub(crate) fn add_call(&mut self, row: &Row) {
         self.calls += 1;
         self.failed += u64::from(row.state == State::Failed);
         let Some(report) = &row.report else { return };

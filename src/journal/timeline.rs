@@ -179,15 +179,24 @@ impl Timeline {
 
     /// The rows that match `query`.
     pub fn rows(&self, query: &RowQuery) -> RowPage {
-        let search = query.search.as_deref().unwrap_or_default().to_ascii_lowercase();
-        let places = self.rows.arrange(&|index| self.matches(index, query) && self.mentions(index, &search));
+        let places = self.arranged(query);
         let mut counts = Counts::default();
-        places.iter().for_each(|&(index, _)| counts.add(self.rows.row(index).state));
+        places.iter().for_each(|&(index, _)| counts.add(self.row(index).state));
         let sought = query.locate.as_ref().and_then(|id| self.rows.index_of(id.parse().ok()?));
         let page = places.iter().skip(query.offset.unwrap_or(0)).take(query.limit.unwrap_or(usize::MAX));
         let mut rows: Vec<Row> = page.map(|&place| self.rows.placed(place)).collect();
         rows.iter_mut().for_each(Row::shed);
         RowPage { rows, total: places.len(), counts, located: places.iter().position(|place| Some(place.0) == sought) }
+    }
+
+    /// The index and depth of each row that matches `query`, in reading order.
+    pub(crate) fn arranged(&self, query: &RowQuery) -> Vec<(usize, usize)> {
+        let search = query.search.as_deref().unwrap_or_default().to_ascii_lowercase();
+        self.rows.arrange(&|index| self.matches(index, query) && self.mentions(index, &search))
+    }
+
+    pub(crate) fn row(&self, index: usize) -> &Row {
+        self.rows.row(index)
     }
 
     /// All that is known of one call.
@@ -198,7 +207,7 @@ impl Timeline {
     }
 
     /// Each call that counts, with the call whose original it fetched.
-    pub(super) fn counted(&self) -> impl Iterator<Item = (&Row, Option<&Row>)> {
+    pub(crate) fn counted(&self) -> impl Iterator<Item = (&Row, Option<&Row>)> {
         let calls = self.rows.iter().zip(&self.extras).filter(|(_, extra)| !extra.is_repeated);
         calls.map(|(row, extra)| (row, extra.source.map(|source| self.rows.row(source))))
     }

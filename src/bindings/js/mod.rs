@@ -8,6 +8,7 @@ mod redact;
 mod session;
 mod task;
 mod text;
+mod viewer;
 mod weir;
 
 use serde::Serialize;

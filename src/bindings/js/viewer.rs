@@ -1,0 +1,84 @@
+//! What only the viewer calls. Records cross as JSON text.
+
+use wasm_bindgen::prelude::*;
+
+use super::input::Input;
+use super::options;
+use super::weir::JsWeir;
+use crate::Error;
+use crate::journal::{Keep, Timeline};
+use crate::viewer::{self, Outline};
+
+fn json(record: &impl serde::Serialize) -> String {
+    serde_json::to_string(record).unwrap_or_default()
+}
+
+#[wasm_bindgen]
+pub fn marks(text: Input, is_lossy: bool) -> Vec<u32> {
+    viewer::marks(&text.into_text(), is_lossy)
+}
+
+#[wasm_bindgen]
+pub struct Importer(viewer::Importer);
+
+#[wasm_bindgen]
+impl Importer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(weir: &JsWeir, clock: f64) -> Self {
+        Self(viewer::Importer::new(&weir.0, clock as u64))
+    }
+
+    pub fn open(&mut self, size: f64) -> Result<(), JsError> {
+        self.0.open(size as u64).map_err(|refusal| JsError::new(&refusal))
+    }
+
+    pub fn push(&mut self, bytes: Input) -> Result<String, JsError> {
+        self.0.push(&bytes.into_bytes()).map(|batch| json(&batch)).map_err(|refusal| JsError::new(&refusal))
+    }
+}
+
+/// A timeline, and the tree that was last arranged of it.
+#[wasm_bindgen]
+pub struct Tree(Timeline, Outline);
+
+#[wasm_bindgen]
+impl Tree {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self(Timeline::new(Keep::Full), Outline::default())
+    }
+
+    pub fn add(&mut self, lines: Input) {
+        self.0.add_lines(&lines.into_text());
+    }
+
+    pub fn arrange(&mut self, query: &str, collapsed: Vec<String>) -> Result<(), Error> {
+        self.1 = Outline::new(&self.0, &options(query)?, &collapsed);
+        Ok(())
+    }
+
+    pub fn page(&self, offset: usize, limit: usize) -> String {
+        json(&self.1.page(&self.0, offset, limit))
+    }
+
+    pub fn locate(&self, key: &str) -> Option<usize> {
+        self.1.locate(&self.0, key)
+    }
+
+    pub fn catalogue(&self) -> String {
+        json(&viewer::catalogue(&self.0))
+    }
+
+    pub fn turns(&self, session: &str) -> String {
+        let found = self.0.sessions().iter().find(|known| known.id == session);
+        json(&found.map_or(&Vec::new(), |session| &session.turns))
+    }
+
+    pub fn call(&self, id: &str) -> String {
+        json(&id.parse().ok().and_then(|id| self.0.call(id)))
+    }
+
+    pub fn stats(&self, query: &str) -> Result<String, Error> {
+        Ok(json(&self.0.stats(&options(query)?)))
+    }
+}

@@ -1,0 +1,93 @@
+//! Turns the rows of a Claude Code transcript into the hook events that the client would have sent.
+
+use crate::hook::node::{Members, Node, quote};
+
+/// Far more calls than run at once. Older ones that never got a result are forgotten.
+const OPEN_CALLS: usize = 256;
+
+/// The rows that say who the event belongs to, and what a hook calls them.
+const SHARED: [(&str, &str); 4] =
+    [("sessionId", "session_id"), ("agentId", "agent_id"), ("cwd", "cwd"), ("timestamp", "timestamp")];
+
+/// User rows that the client wrote itself.
+const NO_PROMPTS: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
+
+/// Remembers each call until its result, whose row names neither the tool nor the input.
+#[derive(Default)]
+pub(super) struct Transcript {
+    /// The call's id, and its fields in an event.
+    open: Vec<(String, String)>,
+}
+
+impl Transcript {
+    /// The events of one row, which are none for most kinds of row. `None` means that it is no transcript's row.
+    pub fn events(&mut self, row: &Members) -> Option<Vec<String>> {
+        let kind = row.get("type")?.text()?;
+        ["sessionId", "leafUuid", "messageId"].iter().find_map(|key| row.get(key))?;
+        let message = row.get("message").filter(|_| kind == "user" || kind == "assistant").and_then(Node::members);
+        let Some(message) = message else { return Some(Vec::new()) };
+        let content = message.get("content")?;
+        let blocks: Vec<_> = content.items().unwrap_or_default().into_iter().filter_map(Node::members).collect();
+        let mut events: Vec<_> = blocks.iter().filter_map(|block| self.edge(row, block, blocks.len())).collect();
+
+        let is_own = !NO_PROMPTS.iter().any(|key| is_true(row, key));
+        let text = Some(text_of(content)).filter(|text| is_own && events.is_empty() && !text.is_empty());
+        let ends_turn = message.get("stop_reason").is_some_and(|reason| reason.0 == "\"end_turn\"");
+        match text.as_deref().map(quote) {
+            Some(text) if kind == "user" => events.push(("UserPromptSubmit", field("prompt", &text))),
+            Some(text) if ends_turn => events.push(("Stop", field("last_assistant_message", &text))),
+            _ => {}
+        }
+        let shared: String = SHARED.iter().filter_map(|(from, to)| Some(field(to, row.get(from)?.0))).collect();
+        Some(events.iter().map(|(name, own)| format!(r#"{{"hook_event_name":"{name}"{shared}{own}}}"#)).collect())
+    }
+
+    /// The name and the fields of the event for a block that starts or ends a call.
+    fn edge(&mut self, row: &Members, block: &Members, blocks: usize) -> Option<(&'static str, String)> {
+        if block.get("type")?.0 == "\"tool_use\"" {
+            let (id, name) = (block.get("id")?.0, block.get("name")?.0);
+            let call =
+                field("tool_use_id", id) + &field("tool_name", name) + &field("tool_input", block.get("input")?.0);
+            self.open.drain(..self.open.len().saturating_sub(OPEN_CALLS));
+            self.open.push((id.into(), call.clone()));
+            return Some(("PreToolUse", call));
+        }
+        let id = block.get("tool_use_id")?.0;
+        let known = self.open.iter().rposition(|(open, _)| open == id);
+        let call = known.map_or_else(|| field("tool_use_id", id), |at| self.open.remove(at).1);
+        let shown = block.get("content").unwrap_or(Node("\"\""));
+        if is_true(block, "is_error") {
+            return Some(("PostToolUseFailure", call + &field("error", &quote(&text_of(shown)))));
+        }
+        // The rest of a persisted output is in a file that is out of reach, so the preview is all there is to count.
+        let response = row.get("toolUseResult").filter(|it| blocks == 1 && it.get("persistedOutputPath").is_none());
+        Some(("PostToolUse", call + &field("tool_response", response.unwrap_or(shown).0)))
+    }
+}
+
+fn field(key: &str, json: &str) -> String {
+    [",\"", key, "\":", json].concat()
+}
+
+fn is_true(members: &Members, key: &str) -> bool {
+    members.get(key).is_some_and(|flag| flag.0 == "true")
+}
+
+/// A message's content is a string, or blocks of which some have text.
+fn text_of(content: Node) -> String {
+    let blocks = content.items().unwrap_or_default();
+    let texts: Vec<_> = blocks.iter().filter_map(|block| block.get("text")?.text()).collect();
+    content.text().unwrap_or_else(|| texts.join("\n"))
+}
+
+/// Reads a time in UTC, such as `2026-01-05T10:09:40.250Z`, as epoch milliseconds.
+pub(super) fn epoch_ms(time: &str) -> Option<u64> {
+    let (whole, fraction) = time.strip_suffix('Z')?.split_at_checked(19)?;
+    let mut parts = whole.split(['-', 'T', ':']).map(|part| part.parse::<u16>().ok().map(u64::from));
+    let [year, month, day, hour, minute, second] = std::array::from_fn(|_| parts.next().flatten());
+    // Years are counted from March, which puts the leap day last.
+    let (year, month) = (year?.checked_sub(u64::from(month? < 3))?, (month? + 9) % 12);
+    let days = (year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day?).checked_sub(719_469)?;
+    let ms: u64 = [fraction.trim_start_matches('.'), "000"].concat().get(..3)?.parse().ok()?;
+    Some((((days * 24 + hour?) * 60 + minute?) * 60 + second?) * 1000 + ms)
+}
