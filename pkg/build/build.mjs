@@ -6,16 +6,21 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildPackage } from "./package.mjs";
 import { ROOT, TARGET_DIR } from "./tools.mjs";
+import { buildViewer } from "./viewer.mjs";
 import { buildJsBinding } from "./wasm.mjs";
 
 const { quick = false } = parseArgs({ options: { quick: { type: "boolean" } } }).values;
 
 const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
 
+/** The package's step empties `dist`, so a change to `pkg` or the wasm makes this one due as well. */
+const VIEWER = ["www", "tests/corpus", "tests/host/events/session.ndjson"];
+
 /** In order. Each step is due when `output` is missing or a file under `sources` has changed. */
 const STEPS = [
   { name: "wasm", sources: RUST, output: "pkg/generated/toolweir.wasm", build: () => buildJsBinding(quick) },
   { name: "package", sources: ["package.json", "pkg"], output: "dist/cli/toolweir.cjs", build: buildPackage },
+  { name: "viewer", sources: VIEWER, output: "dist/www/index.html", build: buildViewer },
 ];
 
 /**

@@ -90,5 +90,10 @@ export function program(): Command {
     .description("run the HTTP server")
     .action(async (flags) => void (await (await import("./commands/serve.js")).serve(flags)));
 
+  withServerFlags(toolweir.command("view"))
+    .description("open the viewer, and run the HTTP server unless it is running")
+    .option("--no-open", "only print the address")
+    .action(async (flags) => (await import("./commands/view.js")).view(flags));
+
   return toolweir;
 }

@@ -1,14 +1,7 @@
+import { loadModule } from "../core/module-base64.js";
 import { weirFactory } from "../weir.js";
 
 export * from "../index.js";
 
 /** Makes a weir. Every option is optional. */
-export const createWeir = weirFactory({
-  // As a script, the module needs nothing of a bundler or a server: no asset rule, no path and no media type.
-  async loadModule() {
-    const text = atob((await import("../generated/wasm-base64.js")).default);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    return WebAssembly.compile(bytes);
-  },
-});
+export const createWeir = weirFactory({ loadModule });

@@ -6,6 +6,7 @@ import { type AccessOptions, guard } from "./access.js";
 import { compressRoutes } from "./compress.js";
 import { eventRoutes } from "./events.js";
 import { errorReply } from "./reply.js";
+import { viewerRoutes } from "./viewer.js";
 
 export { type KvNamespace, type KvStoreOptions, kvStore } from "../stores/kv.js";
 export { type RedisClient, type RedisStoreOptions, redisStore } from "../stores/redis.js";
@@ -13,6 +14,8 @@ export { type RedisClient, type RedisStoreOptions, redisStore } from "../stores/
 export interface HandlerOptions extends AccessOptions {
   /** Ends the event streams, which would otherwise keep a server from closing. */
   signal?: AbortSignal | undefined;
+  /** Gives the page to serve at `/`: `viewerPage` from `toolweir/node`. Without it there is no viewer. */
+  viewer?: (() => string | Promise<string>) | undefined;
 }
 
 /** `runtime` is what the server passes beside the request. Hand it on: Node's tells the caller's address. */
@@ -24,6 +27,7 @@ export function createHandler(weir: Weir, options: HandlerOptions = {}): Handler
   const app = new Hono();
   app.route("/", compressRoutes(weir));
   app.route("/", eventRoutes(weir, options.signal));
+  if (options.viewer) app.route("/", viewerRoutes(options.viewer));
   refuseTheRest(app);
 
   return async (request, runtime) => {

@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { codeOf, fail, messageOf } from "../../errors.js";
 import { type AccessOptions, isLoopback } from "../../server/access.js";
 import { createHandler } from "../../server/index.js";
+import { viewerPage } from "../../server/viewer-page.js";
 import { warn } from "../io.js";
 import { open } from "../open.js";
 
@@ -29,7 +30,7 @@ export async function serve(flags: ServeFlags): Promise<{ url: string; token: st
   const { weir, settings } = await open();
   const access = accessFor(address, flags, settings.token);
   const stopping = new AbortController();
-  const handler = createHandler(weir, { ...access, signal: stopping.signal });
+  const handler = createHandler(weir, { ...access, signal: stopping.signal, viewer: viewerPage });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(handler));
   const url = await listen(server, address, flags.port);
   stopOnSignal(server, stopping);

@@ -1,0 +1,12 @@
+import type { Catalogue } from "../../pkg/records/viewer.js";
+import type { Go, Route } from "./route.js";
+
+/** What each view of a source gets. */
+export interface ViewProps {
+  source: string;
+  /** Grows when the source has. */
+  revision: number;
+  catalogue: Catalogue;
+  route: Route;
+  go: Go;
+}

@@ -1,0 +1,117 @@
+/** Breaks a text into rows of one height, and a row into plain and marked pieces. */
+import type { MarkedText } from "../protocol.js";
+
+/** A mask, or a marker that stands for the lines from `first` to `last`. */
+export interface Mark {
+  index: number;
+  start: number;
+  end: number;
+  first: number;
+  last: number;
+}
+
+/** The lines from `from` up to `to` of a text, counted from 0. */
+export interface Run {
+  text: MarkedText;
+  from: number;
+  to: number;
+}
+
+export interface TextRow {
+  text: MarkedText;
+  line: number;
+  start: number;
+  end: number;
+  /** Whether it continues a line that was too long. */
+  isWrapped: boolean;
+}
+
+export interface Layout {
+  count: number;
+  row(index: number): TextRow | undefined;
+  /** The first row of a line. */
+  rowOf(text: MarkedText, line: number): number;
+}
+
+/** How many of `count` sorted things come before the first of which `isBefore` is false. */
+export function countBefore(count: number, isBefore: (index: number) => boolean): number {
+  let [low, high] = [0, count];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export const lineCount = ({ lineStarts }: MarkedText): number => lineStarts.length - 1;
+
+export const lineAt = ({ lineStarts }: MarkedText, offset: number): number =>
+  countBefore(lineStarts.length, (line) => (lineStarts[line] ?? 0) <= offset) - 1;
+
+export function markAt({ marks }: MarkedText, index: number): Mark {
+  const field = (at: number): number => marks[4 * index + at] ?? 0;
+  return { index, start: field(0), end: field(1), first: field(2), last: field(3) };
+}
+
+function lineEnd({ text, lineStarts }: MarkedText, line: number): number {
+  const end = (lineStarts[line + 1] ?? 0) - 1;
+  return text.charCodeAt(end - 1) === 13 ? end - 1 : end;
+}
+
+/** Moves a cut that would part a surrogate pair. */
+const whole = (text: string, at: number): number => ((text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at + 1 : at);
+
+export function layOut(runs: Run[], columns: number): Layout {
+  const linesBefore = [0];
+  for (const { from, to } of runs) linesBefore.push((linesBefore.at(-1) ?? 0) + to - from);
+  const rowsBefore = new Uint32Array((linesBefore.at(-1) ?? 0) + 1);
+  let [place, count] = [0, 0];
+  for (const { text, from, to } of runs) {
+    for (let line = from; line < to; line++) {
+      count += Math.ceil((lineEnd(text, line) - (text.lineStarts[line] ?? 0)) / columns) || 1;
+      rowsBefore[++place] = count;
+    }
+  }
+  return {
+    count,
+    row(index) {
+      const place = countBefore(rowsBefore.length, (at) => (rowsBefore[at] ?? 0) <= index) - 1;
+      const at = countBefore(linesBefore.length, (at) => (linesBefore[at] ?? 0) <= place) - 1;
+      const run = runs[at];
+      if (!run) return undefined;
+      const { text } = run;
+      const [line, part] = [run.from + place - (linesBefore[at] ?? 0), index - (rowsBefore[place] ?? 0)];
+      const start = (text.lineStarts[line] ?? 0) + part * columns;
+      const end = Math.min(whole(text.text, start + columns), lineEnd(text, line));
+      return { text, line, start: whole(text.text, start), end, isWrapped: part > 0 };
+    },
+    rowOf(text, line) {
+      const at = runs.findIndex((run) => run.text === text && line < run.to);
+      return rowsBefore[(linesBefore[at] ?? 0) + line - (runs[at]?.from ?? 0)] ?? 0;
+    },
+  };
+}
+
+export function piecesOf({ text, start, end }: TextRow): { text: string; mark?: Mark }[] {
+  const pieces: { text: string; mark?: Mark }[] = [];
+  const count = text.marks.length / 4;
+  let done = start;
+  for (let index = countBefore(count, (at) => markAt(text, at).end <= start); index < count; index++) {
+    const mark = markAt(text, index);
+    if (mark.start >= end) break;
+    const from = Math.max(mark.start, start);
+    pieces.push({ text: text.text.slice(done, from) });
+    done = Math.min(mark.end, end);
+    pieces.push({ text: text.text.slice(from, done), mark });
+  }
+  return [...pieces, { text: text.text.slice(done, end) }];
+}
+
+/** Keys' symbols, which more fonts have than the control pictures. */
+const SYMBOLS: Record<string, string> = { "\x1b": "⎋", "\r": "↵", "\b": "⌫" };
+
+/** One visible character for each that would hide, move or reorder text. */
+export function visible(text: string): string {
+  return text.replace(/(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (hidden) => SYMBOLS[hidden] ?? "\ufffd");
+}

@@ -1,0 +1,38 @@
+/** Numbers, times and names as the page writes them. */
+const WHOLE = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const DATE_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
+
+/** A record may name a later time than a `Date` can hold. */
+const LAST_TIME = 8.64e15;
+
+export const whole = (number: number): string => WHOLE.format(number);
+
+export const compact = (number: number): string => (Math.abs(number) < 1e5 ? WHOLE : COMPACT).format(number);
+
+export const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Never rounds up to all, when something is left. */
+export const percent = (share: number): string => `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100) || 0}%`;
+
+export const clock = (time: number): string => CLOCK.format(Math.min(time, LAST_TIME));
+
+export const dateTime = (time: number): string => DATE_TIME.format(Math.min(time, LAST_TIME));
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${ms} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  return ms < 3600_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3600_000).toFixed(1)} h`;
+}
+
+export const sessionName = (id: string): string => (id ? `Session ${id.slice(0, 8)}` : "Outside any session");
+
+/** `t3` as `Turn 3`. */
+export const turnName = (scope: string): string => `Turn ${scope.replace(/^t/, "")}`;
