@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sheet::Sheet;
-use super::{Table, is_marker, split_line, split_word};
+use super::{Table, is_marker, split_line, split_word, unpad};
 use crate::text::terminal::width;
 
 /// Wider lines are no header. Whatever a row has beyond its header belongs to its last cell.
@@ -102,6 +102,8 @@ struct Layout {
     measure: Measure,
     /// The screen column at which each cell but the first may start.
     starts: Vec<usize>,
+    /// Whether the first title starts its line, so that blanks before a first cell are indentation.
+    is_flush_left: bool,
     /// How much of the rows it holds for.
     bytes: usize,
 }
@@ -133,7 +135,7 @@ impl Layout {
             return None;
         }
         let starts = column_starts(&titled, &used, least);
-        (starts.len() >= least).then_some(Self { measure, starts, bytes })
+        (starts.len() >= least).then_some(Self { measure, starts, is_flush_left: !header.starts_with(' '), bytes })
     }
 
     /// Whether each cell of `header` begins as a title does.
@@ -170,7 +172,9 @@ impl Layout {
         if is_marker(line) {
             return sheet.line(line);
         }
-        self.cells(line).for_each(|cell| sheet.cell(cell.trim_ascii()));
+        for (index, cell) in self.cells(line).enumerate() {
+            sheet.cell(if index == 0 && self.is_flush_left { unpad(cell) } else { cell.trim_ascii() });
+        }
         sheet.end_row();
     }
 }

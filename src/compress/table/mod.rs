@@ -55,6 +55,15 @@ fn is_marker(line: &str) -> bool {
     line.starts_with("[… ")
 }
 
+/// A cell without its padding. Blanks before text are kept, as they may show a tree; those before a number align it.
+fn unpad(cell: &str) -> &str {
+    let text = cell.trim_ascii();
+    let is_text =
+        text.chars().next().is_some_and(|first| !first.is_ascii() || first.is_alphabetic() || "\\`|_".contains(first));
+    let is_indented = is_text && !["NULL", "NaN", "true", "false"].contains(&text);
+    if is_indented { cell.trim_ascii_end() } else { text }
+}
+
 /// The first word of `text`, and the text after it.
 fn split_word(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_ascii_start();

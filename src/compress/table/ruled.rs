@@ -3,7 +3,7 @@
 //! A Markdown table has bars in its rule too, and so is never one of these.
 
 use super::sheet::Sheet;
-use super::{Table, is_marker, split_line};
+use super::{Table, is_marker, split_line, unpad};
 use crate::text::terminal::width;
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
@@ -92,7 +92,8 @@ fn add_row(line: &str, bars: &[(usize, usize)], is_boxed: bool, sheet: &mut Shee
         if cell.ends_with('+') && (end < line.len() || cell.ends_with(" +")) {
             return None;
         }
-        sheet.cell(cell.trim_ascii());
+        // Titles are often centred.
+        sheet.cell(if sheet.rows() == 0 { cell.trim_ascii() } else { unpad(cell.strip_prefix(' ').unwrap_or(cell)) });
         start = next;
     }
     sheet.end_row();

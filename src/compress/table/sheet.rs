@@ -1,5 +1,8 @@
 //! Collects cells, then joins them with the cheapest separator that keeps them apart.
 
+/// A tab joins the word after it in one token and a bar does not, so bars pay only if one cell in this many is empty.
+const SPARSE: usize = 6;
+
 /// Rows of cells. Until it is written, cells are separated by tabs, so none may hold one.
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -9,7 +12,8 @@ pub(super) struct Sheet {
     last_cell_has_blank: bool,
     /// Whether a cell that is not the last of its row has a blank in it.
     has_blanks: bool,
-    has_empty_cells: bool,
+    cells: usize,
+    empty_cells: usize,
 }
 
 impl Sheet {
@@ -25,7 +29,8 @@ impl Sheet {
         self.text.push_str(cell);
         self.cells_in_row += 1;
         self.last_cell_has_blank = !self.has_blanks && cell.bytes().any(|byte| byte == b' ');
-        self.has_empty_cells |= cell.is_empty();
+        self.cells += 1;
+        self.empty_cells += usize::from(cell.is_empty());
     }
 
     pub fn end_row(&mut self) {
@@ -39,13 +44,15 @@ impl Sheet {
     }
 
     pub fn write(self, out: &mut String) {
-        let separator = match self {
-            Self { has_empty_cells: true, .. } if self.text.contains('|') => return self.write_with_quotes(out),
-            Self { has_empty_cells: true, .. } => "|",
-            Self { has_blanks: true, .. } => return out.push_str(&self.text),
-            _ => " ",
-        };
-        out.push_str(&self.text.replace('\t', separator));
+        if self.empty_cells * SPARSE >= self.cells && !self.text.contains('|') {
+            out.push_str(&self.text.replace('\t', "|"));
+        } else if self.empty_cells > 0 {
+            self.write_with_quotes(out);
+        } else if self.has_blanks {
+            out.push_str(&self.text);
+        } else {
+            out.push_str(&self.text.replace('\t', " "));
+        }
     }
 
     /// Keeps the tabs, and shows an empty cell as `""`.

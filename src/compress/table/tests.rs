@@ -24,6 +24,14 @@ fn an_empty_cell_stays_visible() {
 }
 
 #[test]
+fn indentation_stays() {
+    let psql = "   name   | size \n----------+------\n root     |   12\n   branch | NULL\n";
+    assert_eq!(packed(psql), "name\tsize\nroot\t12\n  branch\tNULL\n");
+    let tree = "NAME        SIZE   TYPE\nsda          20G   disk\n└─sda1       20G   part\n  └─root      8G   lvm\n";
+    assert_eq!(packed(tree), "NAME\tSIZE\tTYPE\nsda\t20G\tdisk\n└─sda1\t20G\tpart\n  └─root\t8G\tlvm\n");
+}
+
+#[test]
 fn a_masked_cell_is_still_a_cell() {
     let text = " id | key | n \n----+-----+---\n  1 | [REDACTED:key] | 2\n  3 | abc | 4\n";
     assert_eq!(packed(text), "id key n\n1 [REDACTED:key] 2\n3 abc 4\n");
@@ -37,8 +45,8 @@ CONTAINER ID   COMMAND       CREATED      PORTS      NAMES
 [… lines 3-9: 7 rows]
 d7886598dbe2   \"sh\"          5 days ago              worker
 ";
-    let form = "CONTAINER ID|COMMAND|CREATED|PORTS|NAMES\n4c01db0b339c|\"run  it…\"|2 days ago|80/tcp|web\n\
-        [… lines 3-9: 7 rows]\nd7886598dbe2|\"sh\"|5 days ago||worker\n";
+    let form = "CONTAINER ID\tCOMMAND\tCREATED\tPORTS\tNAMES\n4c01db0b339c\t\"run  it…\"\t2 days ago\t80/tcp\tweb\n\
+        [… lines 3-9: 7 rows]\nd7886598dbe2\t\"sh\"\t5 days ago\t\"\"\tworker\n";
     assert_eq!(packed(docker), form);
     let df = "Filesystem      Size  Used Avail Use% Mounted on\n/dev/vda         98G   41G   53G  44% /\ntmpfs            64M     0   64M   0% /dev\n";
     assert_eq!(
@@ -46,7 +54,7 @@ d7886598dbe2   \"sh\"          5 days ago              worker
         "Filesystem Size Used Avail Use% Mounted on\n/dev/vda 98G 41G 53G 44% /\ntmpfs 64M 0 64M 0% /dev\n"
     );
     let pip = "Package    Version Location\n---------- ------- --------\nattrs      26.1.0\nshop       1.0     /src\n";
-    assert_eq!(packed(pip), "Package|Version|Location\nattrs|26.1.0|\nshop|1.0|/src\n");
+    assert_eq!(packed(pip), "Package\tVersion\tLocation\nattrs\t26.1.0\t\"\"\nshop\t1.0\t/src\n");
 }
 
 #[test]
@@ -109,14 +117,14 @@ mod properties {
             bar in "( |\\|)",
         ) {
             let rows: Vec<_> = [["ONE", "TWO", "THREE"].map(String::from)].into_iter().chain(rows.into_iter().filter(|row| !row.concat().is_empty())).collect();
-            let mut lines: Vec<_> = rows.iter().map(|[a, b, c]| format!("{a:9}{bar} {b:>9} {bar} {c}")).collect();
+            let mut lines: Vec<_> = rows.iter().map(|[a, b, c]| format!("{a:9}{bar} {b:9} {bar} {c}")).collect();
             if bar == "|" {
                 lines.insert(1, "---------+-----------+------".into());
             }
             prop_assume!(rows.len() > 1);
             let form = packed(&lines.join("\n"));
             let separator = form.chars().nth("ONE".len()).unwrap();
-            let cells: Vec<Vec<_>> = form.lines().map(|line| line.splitn(3, separator).collect()).collect();
+            let cells: Vec<Vec<_>> = form.lines().map(|line| line.splitn(3, separator).map(|cell| cell.trim_matches('"')).collect()).collect();
             prop_assert_eq!(cells, rows);
         }
 
