@@ -63,7 +63,8 @@ fn search(
 
 /// Where each line of `source` but the first begins in `minified`, which differs from it only in white space.
 fn line_starts(source: &str, minified: &str) -> Vec<u32> {
-    let (minified, mut at, mut starts) = (minified.as_bytes(), 0, Vec::new());
+    let (minified, mut at) = (minified.as_bytes(), 0);
+    let mut starts = Vec::with_capacity(memchr::memchr_iter(b'\n', source.as_bytes()).count() + 1);
     for line in source.trim_start_matches('\u{feff}').split_inclusive('\n') {
         for byte in line.bytes() {
             at += usize::from(minified.get(at) == Some(&b'\n'));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::parse::{MAX_INDEXED_DEPTH, scalar_end};
+use crate::text::push_span;
 
 /// One JSON value, or a stream of them.
 pub(super) struct Document<'a> {
@@ -43,6 +44,11 @@ impl Document<'_> {
 
     pub fn between(&self, start: u32, end: u32) -> &str {
         &self.text[start as usize..end as usize]
+    }
+
+    #[inline(always)]
+    pub fn copy(&self, value: Value, out: &mut String) {
+        push_span(out, &self.text, value.start as usize..value.end as usize);
     }
 
     pub fn first_byte(&self, value: Value) -> u8 {
@@ -99,7 +105,7 @@ impl Children<'_> {
 impl<'a> Iterator for Children<'a> {
     type Item = Child<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Child<'a>> {
         if self.at >= self.end {
             return None;

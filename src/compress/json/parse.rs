@@ -3,9 +3,13 @@
 use std::borrow::Cow;
 
 use super::document::Document;
+use crate::text::push_span;
 
 /// Containers nested deeper than this are checked and kept, but not indexed, which bounds every recursion over them.
 pub(super) const MAX_INDEXED_DEPTH: usize = 128;
+
+/// A tape may grow to this many slots before the rest of the text is measured.
+const SMALL_TAPE: usize = 1 << 16;
 
 /// The offset of the first byte that is not JSON.
 pub(super) struct Invalid(pub usize);
@@ -14,12 +18,16 @@ pub(super) struct Invalid(pub usize);
 pub(super) fn parse(source: &str) -> Result<Document<'_>, Invalid> {
     let start = source.len() - source.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']).len();
     let source = source.trim_end_matches([' ', '\t', '\r', '\n']);
+    if start >= source.len() {
+        return Err(Invalid(start));
+    }
     let mut parser = Parser {
         source,
         at: start,
         minified: String::new(),
         copied: start,
-        tape: Vec::new(),
+        tape: Vec::with_capacity(SMALL_TAPE.min(source.len() / 4)),
+        is_tape_sized: false,
         closers: Vec::new(),
         open_slots: Vec::new(),
     };
@@ -45,6 +53,7 @@ struct Parser<'a> {
     minified: String,
     copied: usize,
     tape: Vec<u32>,
+    is_tape_sized: bool,
     /// The closing bracket of each open container, and the tape slots of those that are indexed.
     closers: Vec<u8>,
     open_slots: Vec<usize>,
@@ -100,10 +109,24 @@ impl Parser<'_> {
     fn open(&mut self, closer: u8) {
         self.at += 1;
         self.closers.push(closer);
+        if !self.is_tape_sized && self.tape.len() >= SMALL_TAPE {
+            self.size_tape();
+        }
         if self.closers.len() <= MAX_INDEXED_DEPTH + 1 {
             self.open_slots.push(self.tape.len());
             self.tape.extend([0, 0]);
         }
+    }
+
+    /// Makes room for the rest at once. Growing by doubling would leave as much again behind, which wasm never returns.
+    fn size_tape(&mut self) {
+        let rest = &self.source.as_bytes()[self.at..];
+        let marks =
+            |chunk: &[u8]| chunk.iter().map(|&byte| u8::from((byte | 0x20 == b'{') | (byte == b':'))).sum::<u8>();
+        // Marks in strings are counted too, hence the ceiling, which only the densest data reaches.
+        let slots = 2 * rest.chunks(u8::MAX.into()).map(|chunk| usize::from(marks(chunk))).sum::<usize>();
+        self.tape.reserve_exact(slots.min(rest.len()) + 2);
+        self.is_tape_sized = true;
     }
 
     fn close(&mut self) {
@@ -150,7 +173,7 @@ impl Parser<'_> {
         if self.minified.is_empty() {
             self.minified.reserve(bytes.len());
         }
-        self.minified.push_str(self.source.get(self.copied..self.at).unwrap_or_default());
+        push_span(&mut self.minified, self.source, self.copied..self.at);
         while matches!(bytes.get(self.at), Some(b' ' | b'\n' | b'\r' | b'\t')) {
             self.at += 1;
         }

@@ -2,7 +2,7 @@
 //!
 //! Gains are in half tokens, as a byte-pair tokenizer counts them.
 
-use super::document::{Children, Document, Value};
+use super::document::{Child, Children, Document, Value};
 use super::form::{EACH, MAX_COLUMNS};
 
 /// `{"cols":[` and `],"rows":[`.
@@ -20,11 +20,15 @@ const BYTES_PER_GAIN: usize = 64;
 const MAX_NESTING: usize = 3;
 /// How many distinct key sequences are weighed. It keeps planning linear when all objects differ.
 const MAX_SHAPES: usize = 24;
+/// A header is chosen from this many objects at most, which bounds the memory. Those that do not fit it stay objects.
+const SAMPLE_SIZE: usize = 1024;
 
 /// The columns that some objects share.
 pub(super) struct Header<'a> {
     pub columns: Vec<Column<'a>>,
     pub gain: isize,
+    /// Whether every object is known to have exactly these keys, and to fit.
+    pub is_exact: bool,
 }
 
 pub(super) struct Column<'a> {
@@ -45,39 +49,84 @@ pub(super) enum Cell<'a> {
 }
 
 impl Header<'_> {
-    /// Whether each key of `object` has a column, in the same order. Other objects are written out in full.
+    /// Whether each key of `object` has a column that can hold its value, in the same order, and no constant is missing.
+    /// Other objects are written out in full.
     pub fn fits(&self, document: &Document, object: Value) -> bool {
+        let is_constant = |column: &Column| matches!(column.cell, Cell::Constant(_));
         let mut columns = self.columns.iter();
-        document.children(object).all(|member| columns.any(|column| column.key == member.key))
+        let has_columns = document.children(object).all(|Child { key, value }| {
+            let column = columns.find(|column| column.key == key || is_constant(column));
+            column.is_some_and(|column| match column.cell {
+                Cell::Plain => true,
+                Cell::Constant(constant) => column.key == key && document.slice(constant) == document.slice(value),
+                Cell::Row(_) => !document.is_array(value),
+                Cell::Rows(_) => {
+                    !document.is_array(value) || !document.children(value).any(|item| document.is_array(item.value))
+                }
+            })
+        });
+        has_columns && !columns.any(is_constant)
     }
 }
 
 /// The header for the items of an array or the values of a map, if a table pays.
 pub(super) fn plan<'a>(document: &'a Document, children: Children<'a>, bytes: usize) -> Option<Header<'a>> {
     let is_map = children.has_keys;
-    let mut objects = Vec::new();
+    let mut sample = Sample::default();
     for value in children.map(|child| child.value) {
         match document.first_byte(value) {
-            b'{' if value.len() > 2 => objects.push(value),
-            b'{' | b'n' => {}
+            b'{' => sample.add(value),
+            b'n' => {}
             // An array would read as a row, and an object with scalars in it is a record rather than a map.
             first if first == b'[' || is_map => return None,
             _ => {}
         }
     }
-    let mut header = share(document, objects, 0)?;
+    let bytes = bytes / sample.seen.div_ceil(SAMPLE_SIZE).max(1);
+    let mut header = share(document, sample, 0)?;
     header.gain -= TABLE_COST;
     (header.gain >= MIN_GAIN.max((bytes / BYTES_PER_GAIN) as isize)).then_some(header)
 }
 
-fn share<'a>(document: &'a Document, mut objects: Vec<Value>, nesting: usize) -> Option<Header<'a>> {
+/// Objects picked evenly from all that were added (reservoir sampling, with a hash for a die).
+#[derive(Clone, Default)]
+struct Sample {
+    objects: Vec<Value>,
+    seen: usize,
+    /// Whether the header will meet objects that are not here.
+    is_partial: bool,
+}
+
+impl Sample {
+    fn add(&mut self, object: Value) {
+        // `{}` is shorter than any row.
+        if object.len() == 2 {
+            return;
+        }
+        self.seen += 1;
+        if self.objects.len() < SAMPLE_SIZE {
+            return self.objects.push(object);
+        }
+        self.is_partial = true;
+        let die = u64::from((self.seen as u32).wrapping_mul(0x9e37_79b9));
+        if let Some(place) = self.objects.get_mut(((die * self.seen as u64) >> 32) as usize) {
+            *place = object;
+        }
+    }
+}
+
+fn share<'a>(document: &'a Document, sample: Sample, nesting: usize) -> Option<Header<'a>> {
+    let Sample { mut objects, is_partial, .. } = sample;
     let count = objects.len();
     if count < 2 {
         return None;
     }
     let (keys, is_uniform) = choose_keys(document, &objects);
-    let mut header =
-        Header { columns: keys.into_iter().map(|key| Column { key, cell: Cell::Plain }).collect(), gain: 0 };
+    let mut header = Header {
+        columns: keys.into_iter().map(|key| Column { key, cell: Cell::Plain }).collect(),
+        gain: 0,
+        is_exact: is_uniform && !is_partial,
+    };
     if !is_uniform {
         objects.retain(|&object| header.fits(document, object));
     }
@@ -86,7 +135,8 @@ fn share<'a>(document: &'a Document, mut objects: Vec<Value>, nesting: usize) ->
         return None;
     }
 
-    let mut tallies = vec![Tally::default(); header.columns.len()];
+    let mut tallies =
+        vec![Tally { inner: Sample { is_partial, ..Sample::default() }, ..Tally::default() }; header.columns.len()];
     header.gain -= ROW_COST * rows as isize;
     for &object in &objects {
         let mut index = 0;
@@ -99,7 +149,6 @@ fn share<'a>(document: &'a Document, mut objects: Vec<Value>, nesting: usize) ->
             index += 1;
         }
     }
-    drop(objects);
     for (column, tally) in header.columns.iter_mut().zip(tallies) {
         header.gain += (tally.present as isize - 1) * key_cost(column.key);
         if let Some((cell, gain)) = tally.best_cell(document, column.key, rows, nesting) {
@@ -124,7 +173,7 @@ struct Tally {
     has_arrays: bool,
     has_arrays_in_arrays: bool,
     /// The objects in its cells, or in its cells' arrays.
-    inner: Vec<Value>,
+    inner: Sample,
 }
 
 impl Tally {
@@ -137,14 +186,16 @@ impl Tally {
         match document.first_byte(value) {
             b'{' if may_nest => {
                 self.has_objects = true;
-                self.inner.extend(Some(value).filter(|object| object.len() > 2));
+                self.inner.add(value);
             }
             b'[' if document.is_flat_array(value) => self.has_arrays = true,
             b'[' if may_nest => {
                 self.has_arrays = true;
                 for item in document.children(value).map(|child| child.value) {
                     self.has_arrays_in_arrays |= document.is_array(item);
-                    self.inner.extend(Some(item).filter(|&item| document.is_object(item) && item.len() > 2));
+                    if document.is_object(item) {
+                        self.inner.add(item);
+                    }
                 }
             }
             _ => {}
@@ -212,8 +263,7 @@ fn choose_keys<'a>(document: &'a Document, objects: &[Value]) -> (Vec<&'a str>, 
         };
         let cost_of = |keys: &[&str]| keys.iter().map(|key| key_cost(key)).sum::<isize>();
         let saved = count as isize * cost_of(&keys) - (cost_of(&merged) - cost_of(&columns));
-        if saved as i64 > ABSENT_COST as i64 * (rows as i64 * gaps(&columns) as i64 + count as i64 * gaps(&keys) as i64)
-        {
+        if saved > ABSENT_COST * (rows * gaps(&columns) + count * gaps(&keys)) as isize {
             (columns, rows) = (merged, rows + count);
         }
     }

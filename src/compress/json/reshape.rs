@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::document::{Children, Document, Value};
 use super::form::{self, COLS, EACH, MAX_DASHES, Note, ROWS};
 use super::plan::{Cell, Header, plan};
-use crate::text::estimate_tokens;
+use crate::text::{estimate_tokens, push_span};
 
 /// Tables start no deeper than this. They add levels, and must stay within those that `expand` visits.
 const MAX_DEPTH: usize = 32;
@@ -63,7 +63,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value, depth: usize) {
         let document = self.document;
         if value.len() < MIN_BYTES
@@ -71,7 +71,7 @@ impl<'a> Writer<'a> {
             || !document.is_open(value, depth)
             || document.is_flat_array(value)
         {
-            self.out.push_str(document.slice(value));
+            document.copy(value, &mut self.out);
         } else {
             self.container(value, depth);
         }
@@ -101,8 +101,8 @@ impl<'a> Writer<'a> {
         self.out.push(if has_keys { '{' } else { '[' });
         for child in children {
             if has_keys {
-                self.out.push_str(child.key);
-                self.out.push(':');
+                let end = child.value.start as usize;
+                push_span(&mut self.out, &self.document.text, end - child.key.len() - 1..end);
             }
             match header {
                 Some(header) => self.row(header, child.value, depth + 1),
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
 
     fn row(&mut self, header: &Header, object: Value, depth: usize) {
         let document = self.document;
-        if !document.is_object(object) || object.len() == 2 || !header.fits(document, object) {
+        if !document.is_object(object) || object.len() == 2 || !(header.is_exact || header.fits(document, object)) {
             return self.value(object, depth);
         }
         self.out.push('[');
@@ -153,7 +153,7 @@ impl<'a> Writer<'a> {
             // An object that fits has every constant, so only cells are passed over.
             let column = loop {
                 match columns.next() {
-                    Some(column) if column.key == member.key => break column,
+                    Some(column) if header.is_exact || column.key == member.key => break column,
                     Some(_) => self.mark_absent(),
                     None => return,
                 }

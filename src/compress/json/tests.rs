@@ -97,6 +97,21 @@ fn any_depth_and_width_is_handled() {
 }
 
 #[test]
+fn rare_objects_survive_in_a_table_that_was_chosen_without_them() {
+    let usual =
+        array(r#"{"level":30,"req":{"path":#},"hops":[{"host":#}]},{"level":30,"req":{"path":#},"took":#}"#, 4000);
+    let rare = [
+        r#"{"level":50,"req":{"path":1}}"#,
+        r#"{"req":{"path":1}}"#,
+        r#"{"level":30,"req":[1]}"#,
+        r#"{"level":30,"req":{"other":1},"hops":[{"other":1}]}"#,
+        r#"{"level":30,"hops":[[1]]}"#,
+    ];
+    let form = packed(&format!("{},{}]", usual.strip_suffix(']').unwrap(), rare.join(",")));
+    assert!(form.len() < usual.len() / 2);
+}
+
+#[test]
 fn an_expansion_bomb_is_refused() {
     let bomb =
         (0..8).fold("1".to_owned(), |inner, _| format!(r#"{{"cols":[{{"k":{inner}}}],"rows":{}}}"#, array("[]", 50)));

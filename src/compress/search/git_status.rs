@@ -1,13 +1,14 @@
 //! `git status`, long or short, with the files of one state and directory on one line.
 
 use super::paths::List;
-use super::split_line;
+use super::{max_groups, split_line};
 
 const OPENINGS: [&str; 5] =
     ["On branch ", "HEAD detached ", "Not currently on any branch", "interactive rebase in ", "rebase in progress"];
 
 pub(super) fn pack(mut text: &str) -> Option<String> {
     let is_long = OPENINGS.iter().any(|opening| text.starts_with(opening));
+    let most = max_groups(text);
     let (mut out, mut list, mut state) = (String::new(), List::default(), "");
     let flush = |list: &mut List, state: &str, out: &mut String| {
         let label = [state, if state.ends_with(':') { " " } else { "" }].concat();
@@ -28,7 +29,7 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
             }
             None => return None,
         }
-        text = rest;
+        text = Some(rest).filter(|_| list.len() <= most)?;
     }
     flush(&mut list, state, &mut out);
     Some(out)

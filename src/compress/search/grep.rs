@@ -2,7 +2,7 @@
 //!
 //! A line is only ever split in two, and its second part is copied, so it cannot get another line's number.
 
-use super::{Census, Marks, SharedDirectory, has_extension, split_line, without_drive};
+use super::{Census, Marks, SharedDirectory, has_extension, max_groups, split_line, without_drive};
 
 /// No path that is worth looking for is longer.
 const MAX_PATH_BYTES: usize = 512;
@@ -77,6 +77,7 @@ struct Tail<'a> {
 impl Reader {
     fn groups<'a>(&mut self, mut text: &'a str) -> Option<Vec<Group<'a>>> {
         let (mut groups, mut census) = (Vec::new(), Census::default());
+        let most = max_groups(text);
         let (mut file_like, mut files, mut diagnostics) = (0, 0, 0);
         while let Some((line, mut rest)) = split_line(text) {
             let path = self.context_path(line, rest).or_else(|| self.match_path(line)).unwrap_or("");
@@ -102,7 +103,7 @@ impl Reader {
             }
             groups.push(Group { path, lines: &text[..text.len() - rest.len()] });
             text = rest;
-            if diagnostics > 4 + census.own / 2 {
+            if diagnostics > 4 + census.own / 2 || groups.len() > most {
                 return None;
             }
         }

@@ -30,6 +30,11 @@ fn pays(text: &str, form: &str) -> bool {
     form.len() + text.len() / 20 < text.len()
 }
 
+/// With more groups than this in `text` little repeats, and they would take more memory than the text.
+fn max_groups(text: &str) -> usize {
+    1024 + text.len() / 32
+}
+
 /// Counts the lines that are not of a format, such as a tool's complaints, to give up early on other text.
 #[derive(Default)]
 struct Census {

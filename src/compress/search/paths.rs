@@ -1,6 +1,6 @@
 //! Lists of paths, as one line for each directory: `src/routes/: cart.js orders.js`.
 
-use super::{Census, Marks, SharedDirectory, directory_of, has_extension, split_line};
+use super::{Census, Marks, SharedDirectory, directory_of, has_extension, max_groups, split_line};
 
 pub(super) fn pack(text: &str) -> Option<String> {
     let list =
@@ -36,8 +36,7 @@ struct Group<'a> {
 
 impl<'a> List<'a> {
     fn read(mut text: &'a str, may_return: bool) -> Option<Self> {
-        // With this many groups little repeats, and they would take more memory than the text.
-        let max_groups = 1024 + text.len() / 32;
+        let most = max_groups(text);
         let mut list = Self::default();
         while let Some((line, rest)) = split_line(text) {
             if list.add(line, rest, may_return) {
@@ -48,7 +47,7 @@ impl<'a> List<'a> {
             } else if !line.is_empty() {
                 list.census.count_foreign()?;
             }
-            text = Some(rest).filter(|_| list.groups.len() <= max_groups)?;
+            text = Some(rest).filter(|_| list.len() <= most)?;
         }
         Some(list)
     }
@@ -73,6 +72,10 @@ impl<'a> List<'a> {
             }
         }
         is_path
+    }
+
+    pub fn len(&self) -> usize {
+        self.groups.len()
     }
 
     fn directories(&self) -> impl Iterator<Item = &'a str> {

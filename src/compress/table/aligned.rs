@@ -27,12 +27,16 @@ pub(super) fn read<'a>(text: &'a str, look_ahead: &mut usize) -> Option<Table<'a
         return None;
     }
 
-    let mut rest = body;
+    let (mut rest, mut count) = (body, 0);
     while let Some((_, after)) = split_line(rest).filter(|(line, _)| is_row(line)) {
-        rest = after;
+        (rest, count) = (after, count + 1);
     }
-    let rows = Some(&body[..body.len() - rest.len()]).filter(|rows| !rows.is_empty())?;
+    let rows = &body[..body.len() - rest.len()];
     *look_ahead = look_ahead.saturating_sub(rows.len());
+    // Each row costs as much as the header is wide, and rows this much shorter do not belong to it.
+    if count == 0 || rows.len() / count < header.len() / 4 {
+        return None;
+    }
     if let Some(sheet) = processes(header, rows) {
         return Some(Table { sheet, rest });
     }

@@ -26,7 +26,7 @@ fn pack_tables(mut text: &str) -> Option<String> {
     let mut out = String::new();
     let (mut table_lines, mut other_lines) = (0, 0);
     // A table that fails late has been read in vain, which may happen only a few times over.
-    let mut look_ahead = 8 * text.len();
+    let mut look_ahead = 4 * text.len();
     while let Some((line, rest)) = split_line(text) {
         if let Some(table) = ruled::read(text).or_else(|| aligned::read(text, &mut look_ahead)) {
             table_lines += table.sheet.rows() + 1;

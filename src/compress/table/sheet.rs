@@ -45,14 +45,19 @@ impl Sheet {
 
     pub fn write(self, out: &mut String) {
         if self.empty_cells * SPARSE >= self.cells && !self.text.contains('|') {
-            out.push_str(&self.text.replace('\t', "|"));
+            self.write_with(b'|', out);
         } else if self.empty_cells > 0 {
             self.write_with_quotes(out);
         } else if self.has_blanks {
             out.push_str(&self.text);
         } else {
-            out.push_str(&self.text.replace('\t', " "));
+            self.write_with(b' ', out);
         }
+    }
+
+    fn write_with(self, separator: u8, out: &mut String) {
+        let bytes = self.text.into_bytes().into_iter().map(|byte| if byte == b'\t' { separator } else { byte });
+        out.push_str(&String::from_utf8(bytes.collect()).unwrap_or_default());
     }
 
     /// Keeps the tabs, and shows an empty cell as `""`.

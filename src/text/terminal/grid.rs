@@ -26,6 +26,8 @@ struct Row {
     cells: Vec<Cell>,
     /// The input line that its text began on.
     origin: u32,
+    /// Where the line feed that ended it is in the input. With it, a trace spans plain lines in one run.
+    line_feed: Option<usize>,
     /// Whether its line goes on in the next row.
     wraps: bool,
     /// Whether it was written over, so that blanks at its end are there only to erase.
@@ -53,7 +55,8 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(input_bytes: usize, trace: Option<&'a mut Trace>) -> Self {
+    pub fn new(input: &str, trace: Option<&'a mut Trace>) -> Self {
+        let lines = memchr::memchr_iter(b'\n', input.as_bytes()).count() + 1;
         Self {
             rows: VecDeque::from([Row::default()]),
             row: 0,
@@ -61,11 +64,11 @@ impl<'a> Grid<'a> {
             scrolled: 0,
             saved: None,
             addressed: None,
-            allowance: input_bytes / 2 + 4 * WIDTH,
+            allowance: input.len() / 2 + 4 * WIDTH,
             line: 0,
             spare: Vec::new(),
             is_mid_line: false,
-            screen: Screen { text: String::new(), origins: Vec::new() },
+            screen: Screen { text: String::with_capacity(input.len()), origins: Vec::with_capacity(lines) },
             trace,
         }
     }
@@ -77,6 +80,7 @@ impl<'a> Grid<'a> {
                 let mut start = 0;
                 for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
                     self.write(at + start, &text[start..end]);
+                    self.rows[self.row].line_feed = Some(at + end);
                     self.line += 1;
                     self.next_row();
                     start = end + 1;
@@ -234,7 +238,7 @@ impl<'a> Grid<'a> {
 
     /// Moves the top row to the scrollback.
     fn scroll(&mut self, ends_line: bool) {
-        let Some(Row { mut cells, origin, wraps, overwritten }) = self.rows.pop_front() else { return };
+        let Some(Row { mut cells, origin, line_feed, wraps, overwritten }) = self.rows.pop_front() else { return };
         (self.row, self.scrolled) = (self.row.saturating_sub(1), self.scrolled + 1);
         let wraps = wraps && cells.len() >= WIDTH;
         while overwritten && !wraps && cells.pop_if(|cell| cell.shown == ' ').is_some() {}
@@ -250,7 +254,9 @@ impl<'a> Grid<'a> {
                 trace.record(at, (cell.source != BLANK.source).then_some(cell.source as usize));
                 at += cell.shown.len_utf8();
             }
-            trace.record(at, None);
+            if ends_line && !wraps {
+                trace.record(at, line_feed);
+            }
         }
         text.extend(cells.drain(..).map(|cell| cell.shown));
         if ends_line && !wraps {

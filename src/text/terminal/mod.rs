@@ -13,6 +13,8 @@ use escapes::{Piece, Pieces};
 use grid::Grid;
 pub(crate) use trace::Trace;
 
+use super::push_span;
+
 const BOM: char = '\u{feff}';
 
 /// What is left on the screen and in its scrollback.
@@ -49,7 +51,7 @@ fn draw(text: &str, mut trace: Option<&mut Trace>) -> Option<Screen> {
         return None;
     }
     strip(text, start, trace.as_deref_mut()).or_else(|| {
-        let mut grid = Grid::new(text.len(), trace.map(Trace::cleared));
+        let mut grid = Grid::new(text, trace.map(Trace::cleared));
         Pieces::new(text, start).for_each(|piece| grid.apply(piece));
         Some(grid.finish())
     })
@@ -60,11 +62,11 @@ fn strip(text: &str, start: usize, mut trace: Option<&mut Trace>) -> Option<Scre
     let mut shown = String::with_capacity(text.len());
     for piece in Pieces::new(text, start) {
         match piece {
-            Piece::Text { at, text } => {
+            Piece::Text { at, text: piece } => {
                 if let Some(trace) = trace.as_deref_mut() {
                     trace.record(shown.len(), Some(at));
                 }
-                shown.push_str(text);
+                push_span(&mut shown, text, at..at + piece.len());
             }
             // gcc and grep send this after every colour. There is nothing to the right of the cursor yet.
             Piece::Command(escapes::Command::EraseRight) => {}
