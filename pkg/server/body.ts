@@ -1,8 +1,8 @@
 import { fail, tooLarge } from "../errors.js";
 
-/** A request's body as it arrives. */
-export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
-  const reader = request.body?.getReader();
+/** A body as it arrives. */
+export async function* chunksOf(message: Request | Response): AsyncGenerator<Uint8Array> {
+  const reader = message.body?.getReader();
   for (let next = await reader?.read(); next?.value; next = await reader?.read()) yield next.value;
 }
 
@@ -10,9 +10,9 @@ export async function* chunksOf(request: Request): AsyncGenerator<Uint8Array> {
 export async function jsonValue(request: Request, limit: number): Promise<unknown> {
   const declared = request.headers.get("content-length");
   if (Number(declared) > limit) throw tooLarge(limit);
-  const text = declared === null ? await counted(request, limit) : await request.text();
+  const text = declared === null ? await textWithin(request, limit) : await request.text();
   try {
-    return JSON.parse(text.replace(/^\ufeff/, ""));
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which may hold a secret.
     throw fail("invalid_json", "invalid json: expected an object");
@@ -26,10 +26,11 @@ export async function jsonBody(request: Request, limit: number): Promise<Record<
   throw fail("invalid_json", "invalid json: expected an object");
 }
 
-async function counted(request: Request, limit: number): Promise<string> {
+/** A body of unknown length, which is given up on as soon as it is past `limit`. */
+export async function textWithin(message: Request | Response, limit: number): Promise<string> {
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
-  for await (const chunk of chunksOf(request)) {
+  for await (const chunk of chunksOf(message)) {
     size += chunk.length;
     if (size > limit) throw tooLarge(limit);
     text += decoder.decode(chunk, { stream: true });

@@ -1,8 +1,11 @@
 import fs from "node:fs";
 import { join } from "node:path";
 
-/** The ledger counts in units of this share of the cap, which bounds its own size. */
+/** The ledger counts in units of this share of the cap, which keeps it small. */
 const UNITS = 65_536;
+
+/** A file takes a block of about this size anyway. A larger unit would evict small entries far below the cap. */
+const MAX_UNIT_BYTES = 4096;
 
 /** A store of more entries than this is swept to below its cap, so that many puts share the cost of one sweep. */
 const FEW_ENTRIES = 64;
@@ -18,6 +21,8 @@ interface Entry {
   path: string;
   units: number;
   usedAt: number;
+  /** Still being written, so it takes room but cannot be evicted. */
+  isDraft: boolean;
 }
 
 /**
@@ -37,7 +42,7 @@ export class Sweeper {
   constructor(root: string, maxBytes: number, ttlMs: number) {
     this.#root = root;
     this.#ttlMs = ttlMs;
-    this.#unit = Math.ceil(Math.min(maxBytes, Number.MAX_SAFE_INTEGER) / UNITS);
+    this.#unit = Math.min(Math.ceil(maxBytes / UNITS), MAX_UNIT_BYTES);
     this.#capacity = Math.ceil(maxBytes / this.#unit);
     this.#ledger = join(root, `.ledger-${this.#unit}`);
     this.#stamp = `${this.#ledger}-swept`;
@@ -46,15 +51,25 @@ export class Sweeper {
   /** Counts an entry that is about to appear, and evicts others if it would not fit. */
   makeRoom(bytes: number): void {
     const units = this.#units(bytes);
-    fs.appendFileSync(this.#ledger, Buffer.alloc(units), { mode: 0o600 });
-    const counted = fs.statSync(this.#ledger).size;
+    const counted = this.#counted();
     const sweptAt = fs.statSync(this.#stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (counted <= this.#capacity && Date.now() - sweptAt < Math.min(this.#ttlMs, SWEEP_INTERVAL_MS)) return;
+    const isDue = Date.now() - sweptAt >= Math.min(this.#ttlMs, SWEEP_INTERVAL_MS);
+    if (isDue || counted + units > this.#capacity) this.#sweep(counted, units);
+    fs.appendFileSync(this.#ledger, Buffer.alloc(units), { mode: 0o600 });
+  }
 
+  #counted(): number {
+    return fs.statSync(this.#ledger, { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  /** Writes no data, so that it works on a full disk. */
+  #sweep(counted: number, incoming: number): void {
+    fs.mkdirSync(this.#root, { recursive: true, mode: 0o700 });
     fs.writeFileSync(this.#stamp, "", { mode: 0o600 });
-    const total = this.#evict(units);
-    const addedMeanwhile = Math.max(0, fs.statSync(this.#ledger).size - counted);
-    fs.truncateSync(this.#ledger, total + addedMeanwhile);
+    fs.appendFileSync(this.#ledger, "", { mode: 0o600 });
+    const remaining = this.#evict(incoming) - incoming;
+    const addedMeanwhile = Math.max(0, this.#counted() - counted);
+    fs.truncateSync(this.#ledger, remaining + addedMeanwhile);
   }
 
   /** Gives the units that remain, with the `incoming` ones. */
@@ -64,6 +79,9 @@ export class Sweeper {
     const target = this.#capacity * (entries.length > FEW_ENTRIES ? SWEPT_TO : 1);
     for (const entry of entries) {
       if (total <= target) break;
+      // Listing takes time, in which another process may have handed this alias out again.
+      const stats = fs.statSync(entry.path, { throwIfNoEntry: false });
+      if (entry.isDraft || (stats && stats.mtimeMs !== entry.usedAt)) continue;
       fs.rmSync(entry.path, { force: true });
       total -= entry.units;
     }
@@ -79,7 +97,7 @@ export class Sweeper {
       const isDraft = name.endsWith(".tmp");
       const isOld = Date.now() - stats.mtimeMs > (isDraft ? DRAFT_AGE_MS : this.#ttlMs);
       if (isOld) fs.rmSync(path, { force: true });
-      return isOld || isDraft ? [] : [{ path, units: this.#units(stats.size), usedAt: stats.mtimeMs }];
+      return isOld ? [] : [{ path, units: this.#units(stats.size), usedAt: stats.mtimeMs, isDraft }];
     });
   }
 

@@ -6,6 +6,9 @@ import { Sweeper } from "./file-sweep.js";
 import type { SyncStore } from "./memory.js";
 import { checkFits, storeLimits } from "./options.js";
 
+/** Another process may add a file while the folder is being emptied. */
+const CLEAR_RETRIES = 3;
+
 /**
  * Keeps each original as the file `DIR/v1/ALIAS`, in UTF-8, whose modification time is its last use. Files are for
  * their owner alone and appear whole or not at all. There is no lock, so any number of processes can share it, and
@@ -25,18 +28,18 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (Date.now() - stats.mtimeMs <= ttlMs) return unless("ENOENT", () => fs.readFileSync(path));
-    fs.rmSync(path, { force: true });
+    ifWritable(() => fs.unlinkSync(path));
     return undefined;
   }
 
   /** Whether this made the file. A link, unlike a rename, never replaces another process's. */
   function create(path: string, bytes: Buffer): boolean {
     const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
-    fs.mkdirSync(root, { recursive: true, mode: 0o700 });
+    // Room comes first: on a full disk, what has expired may be all that is in the way.
+    sweeper.makeRoom(bytes.length);
     try {
       fs.writeFileSync(draft, bytes, { mode: 0o600, flag: "wx" });
       touch(draft);
-      sweeper.makeRoom(bytes.length);
       return unless("EEXIST", () => fs.linkSync(draft, path) ?? true) ?? false;
     } finally {
       unless("ENOENT", () => fs.unlinkSync(draft));
@@ -47,11 +50,7 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
     get(alias) {
       const path = pathOf(alias);
       const bytes = read(path);
-      try {
-        if (bytes) touch(path);
-      } catch {
-        // What is on a read-only disk can still be fetched.
-      }
+      if (bytes) ifWritable(() => touch(path));
       return bytes?.toString();
     },
 
@@ -67,7 +66,7 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
     },
 
     delete: (alias) => unless("ENOENT", () => fs.unlinkSync(pathOf(alias)) ?? true) ?? false,
-    clear: () => fs.rmSync(root, { recursive: true, force: true }),
+    clear: () => fs.rmSync(root, { recursive: true, force: true, maxRetries: CLEAR_RETRIES }),
   };
 }
 
@@ -78,6 +77,13 @@ function touch(path: string): void {
   const now = Date.now();
   lastUse = Math.floor(lastUse) === now ? lastUse + 0.005 : now;
   fs.utimesSync(path, lastUse / 1000, lastUse / 1000);
+}
+
+/** For housekeeping on the way to a read: what is on a read-only disk can still be fetched. */
+function ifWritable(work: () => void): void {
+  try {
+    work();
+  } catch {}
 }
 
 function unless<T>(code: string, work: () => T): T | undefined {

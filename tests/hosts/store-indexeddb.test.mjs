@@ -77,7 +77,9 @@ test("a full quota is reported, and loses nothing that is stored", async () => {
     const store = indexedDbStore("a", { maxBytes: noise.length + 1 });
     await store.put(1, "kept");
     const code = await store.put(2, noise).catch((error) => error.code);
-    return [code, await store.get(1), await store.get(2), await store.put(3, "small")];
+    return [code, await store.get(1), await store.get(2)];
   });
-  assert.deepEqual(seen, ["quota_exceeded", "kept", undefined, "stored"]);
+  assert.deepEqual(seen, ["quota_exceeded", "kept", undefined]);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: url });
+  assert.equal(await page.evaluate(() => indexedDbStore("a").put(2, "with room again")), "stored");
 });
