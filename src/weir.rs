@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::alias::{Alias, GetOptions, Namespace, Selection};
+use crate::alias::{Alias, GetOptions, Namespace, Selection, check_alias};
 use crate::compress::{CompressOptions, CompressResult, DEFAULT_FETCH_HINT, excerpt, pipeline};
 use crate::hook::{self, HookOutcome};
 use crate::host::{Ends, Job};
-use crate::redact::{RedactOptions, Redactor};
+use crate::redact::{RedactOptions, Redaction, Redactor};
 use crate::{Config, Error, limits};
 
 /// Masks and shrinks tool results. It holds settings and no state, so it is cheap to clone and safe to share.
@@ -65,7 +65,7 @@ impl Weir {
     pub fn get(&self, alias: Alias, options: &GetOptions) -> Job<'static, Result<Option<String>, Error>> {
         let (weir, selection) = (self.clone(), Selection::new(options));
         Job::new(|link| async move {
-            let selection = selection?;
+            let (alias, selection) = (check_alias(alias)?, selection?);
             Ok(weir.namespace().load(&link, alias).await?.map(|text| selection.apply(text)))
         })
     }
@@ -77,6 +77,13 @@ impl Weir {
             weir.check_size(&text)?;
             weir.namespace().store(&link, &Arc::new(weir.redactor().text(text).text)).await
         })
+    }
+
+    /// Masks the credentials in `text`, and changes nothing else.
+    pub fn redact_text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Result<Redaction<'a>, Error> {
+        let text = text.into();
+        self.check_size(&text)?;
+        Ok(self.redactor().text(text))
     }
 
     /// Handles one of an agent's hook events, given as JSON text. Anything else gives `None`, never an error.

@@ -24,7 +24,11 @@ const VERSION_TAG: &str = "toolweir alias v1";
 
 /// Reads an alias as a person or a model types it.
 pub fn parse_alias(text: &str) -> Result<Alias, Error> {
-    let alias = text.trim().parse().ok().filter(|alias| (1..=MAX_ALIAS).contains(alias));
+    check_alias(text.trim().parse().unwrap_or(0))
+}
+
+pub(crate) fn check_alias(alias: u64) -> Result<Alias, Error> {
+    let alias = Some(alias).filter(|alias| (1..=MAX_ALIAS).contains(alias));
     alias.ok_or_else(|| Error::option("alias", "expected a positive integer of at most 15 digits"))
 }
 
