@@ -1,15 +1,18 @@
 // Builds the package. A step whose sources have not changed is skipped, since `npx toolweir` runs this too.
-// usage: node pkg/build/build.mjs [--quick]     --quick builds the wasm in seconds, unoptimised
+// usage: node pkg/build/build.mjs [--quick [--component]]
+// --quick builds the wasm in seconds, unoptimised, and leaves the component out unless --component asks for it.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
 import { buildPackage } from "./package.mjs";
 import { ROOT, TARGET_DIR } from "./tools.mjs";
 import { buildViewer } from "./viewer.mjs";
 import { buildJsBinding } from "./wasm.mjs";
 
-const { quick = false } = parseArgs({ options: { quick: { type: "boolean" } } }).values;
+const { values } = parseArgs({ options: { quick: { type: "boolean" }, component: { type: "boolean" } } });
+const { quick = false, component = !quick } = values;
 
 const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
 
@@ -22,6 +25,14 @@ const STEPS = [
   { name: "package", sources: ["package.json", "pkg"], output: "dist/cli/toolweir.cjs", build: buildPackage },
   { name: "viewer", sources: VIEWER, output: "dist/www/index.html", build: buildViewer },
 ];
+
+if (component) {
+  const sources = [...RUST, "wit", "pkg/build/component.mjs"];
+  STEPS.push(
+    { name: "component", sources, output: COMPONENT, build: () => buildComponent(quick) },
+    { name: "packaged", sources: [COMPONENT, "wit"], output: "dist/component.wasm", build: packageComponent },
+  );
+}
 
 /**
  * @param {string} path Relative to the root.

@@ -1,0 +1,61 @@
+//! A weir, and what it is made from.
+
+use super::Component;
+use super::convert::{Convert, records};
+use super::wit::settings::{self as wit, Error};
+use crate::redact::UserRule;
+use crate::{Config, Exempt, Limits, Weir};
+
+impl wit::Guest for Component {
+    type Weir = Weir;
+}
+
+impl wit::GuestWeir for Weir {
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn configured(config: wit::Config) -> Result<wit::Weir, Error> {
+        Ok(wit::Weir::new(Self::new(config.convert())?))
+    }
+}
+
+/// The weir that a handle stands for.
+pub(super) fn weir_of(handle: wit::WeirBorrow) -> Weir {
+    handle.get::<Weir>().clone()
+}
+
+records! {
+    wit::Rule => UserRule { id, pattern, triggers }
+    wit::Exempt => Exempt { tools, commands, paths }
+}
+
+impl Convert<Config> for wit::Config {
+    fn convert(self) -> Config {
+        let default = Config::default();
+        Config {
+            namespace: self.namespace.unwrap_or_default(),
+            fetch_hint: self.fetch_hint,
+            secrets: self.secrets,
+            rules: self.rules.convert(),
+            allow: self.allow,
+            redaction: self.redaction.unwrap_or(default.redaction),
+            compression: self.compression.unwrap_or(default.compression),
+            exempt: self.exempt.convert().unwrap_or_default(),
+            limits: self.limits.convert().unwrap_or_default(),
+            ..default
+        }
+    }
+}
+
+impl Convert<Limits> for wit::Limits {
+    fn convert(self) -> Limits {
+        let default = Limits::default();
+        Limits {
+            max_input_bytes: self.max_input_bytes.convert().unwrap_or(default.max_input_bytes),
+            max_chars: self.max_chars.convert(),
+            command_chars: self.command_chars.convert().unwrap_or(default.command_chars),
+            ..default
+        }
+    }
+}
