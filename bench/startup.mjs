@@ -25,5 +25,8 @@ export async function run({ report }) {
   report("hook on a 30 KB log", `${median(hook).toFixed(1)} ms, ${ratio}x node -e 0 (${median(bare).toFixed(1)} ms)`);
 
   const wasm = readFileSync(join(ROOT, "dist/generated/toolweir.wasm"));
-  report("the wasm module", `${Math.round(wasm.length / 1000)} KB, ${Math.round(gzipSync(wasm).length / 1000)} KB gzipped`);
+  report(
+    "the wasm module",
+    `${Math.round(wasm.length / 1000)} KB, ${Math.round(gzipSync(wasm).length / 1000)} KB gzipped`,
+  );
 }

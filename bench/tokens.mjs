@@ -15,7 +15,8 @@ export async function run({ report, peer }) {
   const weir = await createWeir();
   /** @type {Record<string, (sample: Sample) => Promise<string>>} */
   const contenders = {
-    toolweir: async ({ text, command, exit_code }) => (await weir.compress(text, { command, exitCode: exit_code })).compressed,
+    toolweir: async ({ text, command, exit_code }) =>
+      (await weir.compress(text, { command, exitCode: exit_code })).compressed,
     "toolweir, no hints": async ({ text }) => (await weir.compress(text)).compressed,
   };
   if (peer) {
@@ -24,7 +25,8 @@ export async function run({ report, peer }) {
   }
   for (const manifest of ["manifest.json", "more.json"]) {
     const all = samples(manifest);
-    for (const [name, compress] of Object.entries(contenders)) report(`${manifest}: ${name}`, await score(all, compress));
+    for (const [name, compress] of Object.entries(contenders))
+      report(`${manifest}: ${name}`, await score(all, compress));
     const errors = all.map(({ text }) => Math.abs(weir.estimateTokens(text) / countTokens(text) - 1));
     report(`${manifest}: mean error of the token estimate`, percent(sum(errors) / errors.length));
   }
@@ -69,8 +71,10 @@ async function recordedRun(weir) {
       const { compressed } = await weir.compress(event.error, { command: event.tool_input.command, exitCode: 1 });
       saved += countTokens(event.error) - countTokens(compressed);
     }
-    const { updatedToolOutput, additionalContext = "" } = JSON.parse((await weir.hook(line)) ?? "{}").hookSpecificOutput ?? {};
-    if (updatedToolOutput) saved += tokensOf(event.tool_response) - tokensOf(updatedToolOutput) - countTokens(additionalContext);
+    const { updatedToolOutput, additionalContext = "" } =
+      JSON.parse((await weir.hook(line)) ?? "{}").hookSpecificOutput ?? {};
+    if (updatedToolOutput)
+      saved += tokensOf(event.tool_response) - tokensOf(updatedToolOutput) - countTokens(additionalContext);
   }
   return `${percent(saved / before)} of the ${before} tokens in ${calls} calls' results`;
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
 import { buildPackage } from "./package.mjs";
-import { ROOT, TARGET_DIR } from "./tools.mjs";
+import { ROOT } from "./tools.mjs";
 import { buildViewer } from "./viewer.mjs";
 import { buildJsBinding } from "./wasm.mjs";
 
@@ -51,7 +51,7 @@ function digest(sources) {
   return hash.digest("hex");
 }
 
-const stamps = join(TARGET_DIR, "stamps");
+const stamps = join(ROOT, "target/stamps");
 mkdirSync(stamps, { recursive: true });
 for (const { name, sources, output, build } of STEPS) {
   const [stamp, current] = [join(stamps, name), digest(sources)];

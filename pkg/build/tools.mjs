@@ -2,12 +2,12 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const WASM_TARGET = "wasm32-unknown-unknown";
-export const TARGET_DIR = join(ROOT, "target");
+export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 // rustup's folder is on the PATH only of shells that started after it was installed.
 process.env.PATH += delimiter + join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin");
