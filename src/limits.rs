@@ -15,6 +15,9 @@ pub const MAX_PROSE_CHARS: usize = 100_000;
 /// Claude Code shows a command's output whole up to this many characters.
 pub const COMMAND_CHARS: usize = 30_000;
 
+/// Claude Code keeps 10,000 characters of a failing command's output, its own line about the exit code included.
+pub const FAILED_COMMAND_CHARS: usize = 9_900;
+
 /// How much of each end of an oversized text is redacted. Far less is shown, so that a credential which begins
 /// outside the part shown is still recognised.
 pub const END_BYTES: usize = 64 << 10;

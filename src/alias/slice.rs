@@ -67,6 +67,14 @@ impl Selection {
         }
     }
 
+    /// The first page of `selected`, a text that this selection gave when it was not paged.
+    pub fn paged(&self, selected: &str) -> String {
+        match self.page_bytes {
+            Some(bytes) if selected.len() > bytes => self.page(selected, self.offset, bytes - PAGE_NOTE_BYTES),
+            _ => selected.into(),
+        }
+    }
+
     fn page(&self, text: &str, offset: usize, room: usize) -> String {
         let page = &text[..text.floor_char_boundary(room)];
         let page = page.rfind('\n').map_or(page, |end| &page[..=end]);

@@ -8,6 +8,7 @@ mod hints;
 mod json;
 mod lines;
 mod outcome;
+mod page;
 pub(crate) mod pipeline;
 mod request;
 mod search;

@@ -64,7 +64,7 @@ pub(crate) async fn process<'a>(
     if masked {
         shrunk.steps.insert(0, "redact");
     }
-    let result = CompressResult {
+    let mut result = CompressResult {
         compressed: shrunk.text,
         action: if masked || skip_reason.is_none() { Action::Compressed } else { Action::Skipped },
         skip_reason,
@@ -78,6 +78,7 @@ pub(crate) async fn process<'a>(
         reduction: reduction(original_tokens, tokens),
         redactions: findings,
     };
+    super::page::page_fetch(&mut result, options);
     Processed { result, original }
 }
 

@@ -18,6 +18,11 @@ const CLIPPED_NOTE: &str = "This result was too large for toolweir, so parts of 
 /// While these remain in a response, the client shows only a preview of it and points to its raw file.
 const PERSISTED_KEYS: [&str; 2] = ["persistedOutputPath", "persistedOutputSize"];
 
+/// The reply to the event `name` that only says what a mask is, for output that a shell prefix has masked already.
+pub fn mask_notice(name: &str) -> String {
+    reply::envelope(name, &[("additionalContext", &quote(MASK_NOTE))])
+}
+
 /// The reply to a `PostToolUse` event, and the report. `None` means that it carried no result.
 pub(super) async fn after_tool(
     weir: &Weir,

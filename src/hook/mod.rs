@@ -2,16 +2,22 @@
 
 mod claude;
 mod clip;
+mod command;
 mod event;
 mod extract;
+mod guard;
+mod mcp;
 pub(crate) mod node;
 mod reply;
 mod response;
 mod withhold;
 
+pub use claude::mask_notice;
 pub use clip::Clipper;
+pub use command::{command_budget, command_in_script};
 pub use event::HookEvent;
 pub use extract::{Extraction, extract_hook_text, extract_tool_text};
+pub use mcp::{McpCall, McpResponse, mcp_response};
 pub use reply::hook_reply;
 pub use response::CallReport;
 pub use withhold::{WITHHELD, withhold};
@@ -52,6 +58,7 @@ pub(crate) async fn handle(weir: &Weir, link: &Link<'static>, mut input: HookInp
     let event = HookEvent::parse(input.json)?;
     let (reply, report) = match event.name().as_str() {
         "PostToolUse" => claude::after_tool(weir, link, &event, input.clipped).await.unzip(),
+        "PreToolUse" => (Some(guard::before_tool(weir, link, &event).await), None),
         _ => (None, None),
     };
     Some(HookOutcome { reply: reply.flatten(), event, report })

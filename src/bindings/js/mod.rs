@@ -1,6 +1,7 @@
 //! The binding for JavaScript. Only `pkg/` calls it; users never see these names.
 
 mod activity;
+mod agent;
 mod hook;
 mod input;
 mod journal;

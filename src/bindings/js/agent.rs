@@ -1,0 +1,45 @@
+//! What the shell prefix and the MCP proxy ask of the core.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::input::Input;
+use super::task::Task;
+use super::weir::JsWeir;
+use super::{options, to_js};
+use crate::{CompressResult, Error, hook};
+
+#[derive(Serialize)]
+struct Response<'a> {
+    json: String,
+    result: Option<&'a CompressResult>,
+    original: Option<&'a str>,
+}
+
+#[wasm_bindgen(js_class = Weir)]
+impl JsWeir {
+    #[wasm_bindgen(js_name = commandBudget)]
+    pub fn command_budget(&self, command: Input, exit_code: i32, opening: &str) -> Option<usize> {
+        hook::command_budget(&self.0, &command.into_text(), exit_code, opening)
+    }
+
+    #[wasm_bindgen(js_name = mcpResponse)]
+    pub fn mcp_response(&self, message: Input, call: &str) -> Result<Task, Error> {
+        let job = hook::mcp_response(&self.0, message.into_text(), options(call)?);
+        Ok(Task::new(job, |response| {
+            let hook::McpResponse { json, report } = response?;
+            let original = report.as_ref().and_then(|report| report.originals.first()).map(|text| &***text);
+            to_js(&Response { json, result: report.as_ref().map(|report| &report.result), original })
+        }))
+    }
+}
+
+#[wasm_bindgen(js_name = commandInScript)]
+pub fn command_in_script(script: Input) -> Option<String> {
+    hook::command_in_script(&script.into_text())
+}
+
+#[wasm_bindgen(js_name = maskNotice)]
+pub fn mask_notice(event_name: &str) -> String {
+    hook::mask_notice(event_name)
+}

@@ -1,0 +1,35 @@
+//! Pages what `toolweir get` printed in an agent's shell: it is never compressed, and the agent would cut it blindly.
+
+use super::pipeline::reduction;
+use super::{Action, CompressOptions, CompressResult};
+use crate::alias::{GetOptions, Selection};
+use crate::text::{estimate_tokens, exceeds_chars};
+
+const NARROW_IT: &str = "\n[… the page ends here: fetch less at a time, with --lines or --grep]";
+
+/// Cuts a fetch that is over its budget to one page, with a last line that says how to go on.
+pub(super) fn page_fetch(result: &mut CompressResult, options: &CompressOptions) {
+    let text = &result.compressed;
+    let is_over = |budget: &usize| result.gate.signal == "fetch" && exceeds_chars(text, *budget);
+    let Some(budget) = options.max_chars.filter(is_over) else { return };
+    let selection = options.command.as_deref().and_then(|command| selection_of(command, budget));
+    result.compressed = match selection {
+        Some(selection) => selection.paged(text),
+        None => text[..text.floor_char_boundary(budget.saturating_sub(NARROW_IT.len()))].to_owned() + NARROW_IT,
+    };
+    result.action = Action::Compressed;
+    result.compressed_tokens = estimate_tokens(&result.compressed);
+    result.reduction = reduction(result.original_tokens, result.compressed_tokens);
+}
+
+/// What the command asked for, if the output is that of one fetch and nothing else.
+fn selection_of(command: &str, page_bytes: usize) -> Option<Selection> {
+    let words: Vec<_> = command.split([' ', '=', '\'', '"']).filter(|word| !word.is_empty()).collect();
+    if command.contains('|') || words.iter().filter(|word| **word == "get").count() != 1 {
+        return None;
+    }
+    let value = |flag: &str| words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].to_owned());
+    let offset = value("--offset").and_then(|offset| offset.parse::<u32>().ok()).map(|offset| offset as usize);
+    let options = GetOptions { lines: value("--lines"), grep: value("--grep"), page_bytes: Some(page_bytes), offset };
+    Selection::new(&options).ok()
+}
