@@ -1,5 +1,6 @@
 import { activityApi } from "./activity/index.js";
 import { type ParentStorage, parentsIn } from "./activity/wrap.js";
+import { agentApi } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
 import { Engine } from "./core/engine.js";
 import { Runtime } from "./core/runtime.js";
@@ -39,6 +40,7 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
       ...hookApi(engine, observer),
       ...activityApi(engine, observer, parents),
       ...sessionApi(engine),
+      ...agentApi(engine, observer),
       ...journalApi(engine, observer, compression),
     };
   };
