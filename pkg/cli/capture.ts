@@ -23,12 +23,12 @@ export class Capture {
     this.#chunks = [held.subarray(-endBytes)];
   }
 
-  /** What the model should read. */
-  async filtered(options: CompressOptions): Promise<string> {
+  /** What the model should read. `options` may depend on the output. */
+  async filtered(options: CompressOptions | ((text: string) => CompressOptions)): Promise<string> {
     const text = Buffer.concat(this.#chunks.splice(0)).toString();
     if (this.#head !== undefined) return this.#weir.excerpt({ head: this.#head, tail: text, size: this.#size });
     try {
-      return (await this.#weir.compress(text, options)).compressed;
+      return (await this.#weir.compress(text, typeof options === "function" ? options(text) : options)).compressed;
     } catch (error) {
       // Bytes that are not UTF-8 grow when they are decoded.
       if (codeOf(error) !== "too_large") throw error;

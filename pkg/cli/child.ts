@@ -6,37 +6,51 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf, fail, messageOf } from "../errors.js";
 
-const FORWARDED: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+export const FORWARDED: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
 /** The most that a pipe holds. More than this after the command's end comes from something that it left running. */
 const PIPE_BYTES = 1 << 20;
 
 type OnOutput = (chunk: Buffer) => void;
 
+export interface ChildOptions {
+  /** Called when all is ready, just before the command starts. If it throws, the command does not. */
+  beforeStart?(): void;
+  /** A program that gets, and prints, what something left running writes after the command's end. */
+  heir?: string[] | undefined;
+}
+
 /**
  * Runs a command with its stdout and stderr merged, forwards signals to it, and gives its exit code as a shell would.
  * Rejects with the code `cannot_run` if it cannot be started.
  */
-export async function runChild([program = "", ...words]: string[], onOutput: OnOutput): Promise<number> {
+export async function runChild(
+  [program = "", ...words]: string[],
+  onOutput: OnOutput,
+  options: ChildOptions = {},
+): Promise<number> {
   const pipe = process.platform === "win32" ? undefined : new OutputPipe(onOutput);
   const output = pipe?.writeEnd ?? "pipe";
+  // First, so that no signal ends this process and leaves the command running. A handler runs only after `spawn`.
+  const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
+  for (const signal of FORWARDED) process.on(signal, forward);
+  options.beforeStart?.();
   const child = spawn(program, words, { stdio: ["inherit", output, output] });
   pipe?.closeWriteEnd();
   child.stdout?.on("data", onOutput);
   child.stderr?.on("data", onOutput);
-  const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
-  for (const signal of FORWARDED) process.on(signal, forward);
   try {
     return await exitCode(child, program);
   } finally {
-    pipe?.drain();
+    pipe?.drain(options.heir);
     for (const signal of FORWARDED) process.off(signal, forward);
   }
 }
 
-async function exitCode(child: ChildProcess, program: string): Promise<number> {
+/** Waits for `event`, and gives the exit code as a shell would. */
+export async function exitCode(child: ChildProcess, program: string, event = "close"): Promise<number> {
   try {
-    const [code, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals];
+    const [code, signal] = (await once(child, event)) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
   } catch (error) {
     throw fail("cannot_run", codeOf(error) === "ENOENT" ? `${program}: command not found` : messageOf(error), error);
@@ -72,14 +86,15 @@ class OutputPipe {
   }
 
   /** Reads what the command wrote, without waiting for something that it left running and that holds the pipe. */
-  drain(): void {
+  drain(heir: string[] | undefined): void {
     if (this.#socket.destroyed) return;
     const buffer = Buffer.allocUnsafe(PIPE_BYTES);
     const first = this.#read(buffer);
     if (first) this.#onOutput(buffer.subarray(0, first));
     if (first !== 0 && this.#read(Buffer.alloc(1)) !== 0) {
       // With no reader, that process would die of SIGPIPE at its next write.
-      spawn("cat", { stdio: [this.#readEnd, "ignore", "ignore"], detached: true })
+      const [reader = "cat", ...words] = heir ?? [];
+      spawn(reader, words, { stdio: [this.#readEnd, heir ? "inherit" : "ignore", "ignore"], detached: true })
         .on("error", () => {})
         .unref();
     }

@@ -95,5 +95,35 @@ export function program(): Command {
     .option("--no-open", "only print the address")
     .action(async (flags) => (await import("./commands/view.js")).view(flags));
 
+  toolweir
+    .command("mcp")
+    .description("run an MCP server on stdio, with the tool toolweir_get")
+    .action(async () => (await import("./commands/mcp.js")).mcp());
+
+  toolweir
+    .command("proxy")
+    .description("run a stdio MCP server, and redact and compress its tools' results")
+    .usage("[options] -- <command...>")
+    .argument("<command...>")
+    .option("--max-tokens <n>", "cut each text to this many tokens, errors and summaries last", integer(1))
+    .passThroughOptions()
+    .action(async (command, flags) => (await import("./commands/proxy.js")).proxy(command, flags));
+
+  toolweir
+    .command("setup")
+    .description("install toolweir into an agent")
+    .argument("<agent>", "claude, for Claude Code")
+    .option("--dry-run", "show the changes, and make none")
+    .option("--remove", "undo the setup")
+    .option("--context", "add the <context> block at the start of a session and after compaction")
+    .option("--no-context", "stop adding it")
+    .option("--no-prefix", "leave out the shell prefix, so that failing commands are not filtered")
+    .action(async (agent, flags) => (await import("./commands/setup.js")).setup(agent, flags));
+
+  toolweir
+    .command("doctor")
+    .description("try each piece of the setup, and say what to fix")
+    .action(async () => (await import("./commands/doctor.js")).doctor());
+
   return toolweir;
 }

@@ -6,6 +6,7 @@ export interface Settings {
   redaction?: boolean;
   compression?: boolean;
   journal?: "off" | "metadata" | "full";
+  context?: boolean;
   secrets?: string[];
   rules?: Rule[];
   allow?: string[];
@@ -82,6 +83,7 @@ export const KEYS: Record<keyof Settings, { type: Type; env?: string[] }> = {
   redaction: { type: flag, env: ["TOOLWEIR_REDACTION"] },
   compression: { type: flag, env: ["TOOLWEIR_COMPRESSION"] },
   journal: { type: oneOf("off", "metadata", "full"), env: ["TOOLWEIR_JOURNAL"] },
+  context: { type: flag, env: ["TOOLWEIR_CONTEXT"] },
   secrets: { type: texts },
   rules: { type: listOf(objectOf({ id: text, pattern: text, triggers: texts })) },
   allow: { type: texts },

@@ -16,15 +16,20 @@ function client() {
   return binary;
 }
 
-/** Gives what the model received for each call, and the text of every request that it was sent. */
-export function drive({ settings, calls, cwd = scratch(), flags = [] }) {
+/**
+ * Gives what the model received for each call, and the text of every request that it was sent. `around` is a shell
+ * script that runs in the scratch home in place of the client, which it starts with `"$CLIENT" "$@"`.
+ */
+export function drive({ settings = {}, calls, cwd = scratch(), flags = [], around }) {
   const folder = scratch();
   const files = Object.entries({ settings, calls }).map(([name, value]) => {
     writeFileSync(join(folder, name), JSON.stringify(value));
     return join(folder, name);
   });
   const requests = join(folder, "requests");
-  const words = [client(), ...files, "--cwd", cwd, "--requests", requests, "--timeout", "180", ...flags];
+  const program = around ? join(folder, "around") : client();
+  if (around) writeFileSync(program, `#!/bin/sh -e\nCLIENT='${client()}'\n${around}\n`, { mode: 0o755 });
+  const words = [program, ...files, "--cwd", cwd, "--requests", requests, "--timeout", "180", ...flags];
   const { status, stdout, stderr } = spawnSync(join(ROOT, "tests/host/drive"), words, { encoding: "utf8" });
   if (status !== 0) throw new Error(`the driver ended with ${status}: ${stderr}`);
   return { results: JSON.parse(stdout), requests: readFileSync(requests, "utf8") };

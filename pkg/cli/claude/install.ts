@@ -1,0 +1,190 @@
+// What toolweir adds to Claude Code's files, and how it takes that out again. Nothing here writes to the disk.
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { GET_TOOL } from "../../agents/get-tool.js";
+import { fail } from "../../errors.js";
+import { JsonFile, type Path } from "./json-file.js";
+import { type Places, places } from "./places.js";
+
+/** Each event that the hook gets, and what is missing without it. */
+export const EVENTS = {
+  PreToolUse: "a mask can be written over a credential",
+  PostToolUse: "results are neither masked nor compressed",
+  PostToolUseFailure: "failing calls are not recorded",
+  SessionStart: "the context block is not added",
+  UserPromptSubmit: "turns are not counted",
+  Stop: "calls that never ended stay open in the viewer",
+  SessionEnd: "sessions are not closed",
+};
+
+export const SERVER = "toolweir";
+export const APPROVAL = `mcp__${SERVER}__${GET_TOOL}`;
+export const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
+
+/** A larger prefix is a compiled program, and is not searched for a mention of ours. */
+const MAX_SCRIPT_BYTES = 1 << 16;
+
+/** The stored record of what was there before the setup. */
+interface Before {
+  version: 1;
+  /** The prefix that ours runs: the one in the settings, or else the one in the environment. */
+  chained?: string | undefined;
+  /** The earlier value of each variable that was set; `null` if it had none. */
+  env: Record<string, string | null>;
+  /** Dotted paths of what is to stay even if it is then empty or ours; `settings` and `servers` are the files. */
+  kept: string[];
+}
+
+export interface Wishes {
+  node: string;
+  cli: string;
+  home: string | undefined;
+  prefix: boolean;
+  /** Missing means as it is. */
+  context: boolean | undefined;
+}
+
+/** A hook in exec form. */
+export interface Hook {
+  command: string;
+  args: string[];
+}
+
+const CONTAINERS: Path[] = [
+  ...Object.keys(EVENTS).map((event) => ["hooks", event]),
+  ["hooks"],
+  ["permissions", "allow"],
+  ["permissions"],
+  ["env"],
+];
+
+export class Installation {
+  readonly places: Places = places();
+  readonly settings = new JsonFile(this.places.settings);
+  readonly servers = new JsonFile(this.places.servers);
+  readonly before: Before;
+
+  constructor() {
+    const record = new JsonFile(this.places.record);
+    if (record.existed && record.get(["version"]) !== 1) {
+      throw fail("invalid_settings", `${record.path} was written by another release of toolweir; use that one`);
+    }
+    this.before = record.existed ? (record.get([]) as Before) : { version: 1, env: {}, kept: this.#whatIsThere() };
+  }
+
+  /** Our hooks for `event`, each with its place. */
+  hooks(event: string): (Hook & { path: Path })[] {
+    return this.settings.items(["hooks", event]).flatMap((_, group) =>
+      this.settings.items(["hooks", event, group, "hooks"]).flatMap((hook, index) => {
+        return runsOurs(hook, "hook") ? [{ ...hook, path: ["hooks", event, group, "hooks", index] }] : [];
+      }),
+    );
+  }
+
+  /** Whether the client's prefix is ours, or another tool's that runs ours. */
+  get hasPrefix(): boolean {
+    const current = this.settings.get(["env", PREFIX]);
+    return typeof current === "string" && this.#leadsToOurs(current);
+  }
+
+  add({ node, cli, home, prefix, context }: Wishes): void {
+    const { settings, servers } = this;
+    for (const event of Object.keys(EVENTS)) {
+      // With `args`, the client starts the hook itself: no shell, and no prefix.
+      const hook = { type: "command", command: node, args: [cli, "hook"] };
+      const [ours] = this.hooks(event);
+      if (ours) for (const key of ["command", "args"] as const) settings.set([...ours.path, key], hook[key]);
+      else settings.set(["hooks", event, settings.items(["hooks", event]).length], { hooks: [hook] });
+    }
+    const allowed = settings.items(["permissions", "allow"]);
+    if (!allowed.includes(APPROVAL)) settings.set(["permissions", "allow", allowed.length], APPROVAL);
+
+    if (home) this.#setVariable("TOOLWEIR_HOME", home);
+    if (context !== undefined) this.#setVariable("TOOLWEIR_CONTEXT", String(context));
+    if (!prefix) this.#restoreVariable(PREFIX);
+    else if (!this.hasPrefix) this.#takeOverPrefix();
+
+    const server = servers.get(["mcpServers", SERVER]);
+    // One that the user registered by hand stays as it is.
+    if (server !== undefined && !runsOurs(server, "mcp")) return;
+    // The settings' variables may not reach an MCP server.
+    const shared = settings.get(["env", "TOOLWEIR_HOME"]);
+    const env = typeof shared === "string" ? { TOOLWEIR_HOME: shared } : {};
+    servers.set(["mcpServers", SERVER], { type: "stdio", command: node, args: [cli, "mcp"], env });
+  }
+
+  remove(): void {
+    const { settings, servers, before } = this;
+    for (const { path } of Object.keys(EVENTS).flatMap((event) => this.hooks(event).reverse())) {
+      settings.remove(settings.items(path.slice(0, -1)).length === 1 ? path.slice(0, -2) : path);
+    }
+    const approval = settings.items(["permissions", "allow"]).indexOf(APPROVAL);
+    if (approval >= 0 && !before.kept.includes("approval")) settings.remove(["permissions", "allow", approval]);
+    for (const name of new Set([PREFIX, ...Object.keys(before.env)])) this.#restoreVariable(name);
+    if (runsOurs(servers.get(["mcpServers", SERVER]), "mcp")) servers.remove(["mcpServers", SERVER]);
+
+    for (const path of CONTAINERS) this.#dropIfEmpty(settings, path);
+    this.#dropIfEmpty(servers, ["mcpServers"]);
+  }
+
+  /** Whether the setup made this file, and nothing else has been put in it. */
+  isLeftOver(name: "settings" | "servers"): boolean {
+    return !this.before.kept.includes(name) && isDeepStrictEqual(this[name].get([]), {});
+  }
+
+  #whatIsThere(): string[] {
+    const { settings, servers } = this;
+    // If our hooks are there and only the record has gone, what lies around them is taken to be ours too.
+    if (this.hooks("PostToolUse").length > 0) return ["settings", "servers"];
+    const found = {
+      settings: fs.lstatSync(settings.path, { throwIfNoEntry: false }),
+      servers: fs.lstatSync(servers.path, { throwIfNoEntry: false }),
+      approval: settings.items(["permissions", "allow"]).includes(APPROVAL),
+      mcpServers: servers.get(["mcpServers"]),
+      ...Object.fromEntries(CONTAINERS.map((path) => [path.join("."), settings.get(path)])),
+    };
+    return Object.entries(found).flatMap(([name, value]) => (value ? [name] : []));
+  }
+
+  #takeOverPrefix(): void {
+    const current = this.settings.get(["env", PREFIX]) ?? process.env[PREFIX];
+    this.before.chained = typeof current === "string" && current && !this.#leadsToOurs(current) ? current : undefined;
+    delete this.before.env[PREFIX];
+    this.#setVariable(PREFIX, this.places.prefix);
+  }
+
+  /** To chain such a prefix would make a loop. */
+  #leadsToOurs(prefix: string): boolean {
+    const stats = fs.statSync(prefix, { throwIfNoEntry: false });
+    const script = stats?.isFile() && stats.size < MAX_SCRIPT_BYTES ? fs.readFileSync(prefix, "utf8") : "";
+    return prefix.includes(this.places.prefix) || script.includes(this.places.prefix);
+  }
+
+  #setVariable(name: string, value: string): void {
+    const current = this.settings.get(["env", name]);
+    if (current === value) return;
+    if (!(name in this.before.env)) this.before.env[name] = typeof current === "string" ? current : null;
+    this.settings.set(["env", name], value);
+  }
+
+  #restoreVariable(name: string): void {
+    const earlier = this.before.env[name];
+    delete this.before.env[name];
+    // A prefix that was put in place of ours since then is not ours to change.
+    if (name === PREFIX && this.settings.get(["env", PREFIX]) !== this.places.prefix) return;
+    if (typeof earlier === "string") this.settings.set(["env", name], earlier);
+    else this.settings.remove(["env", name]);
+  }
+
+  #dropIfEmpty(file: JsonFile, path: Path): void {
+    const value = file.get(path);
+    const isEmpty = isDeepStrictEqual(value, {}) || isDeepStrictEqual(value, []);
+    if (isEmpty && !this.before.kept.includes(path.join("."))) file.remove(path);
+  }
+}
+
+/** Whether a hook or a server is one that some release of `setup` wrote, for this command. */
+export function runsOurs(entry: unknown, command: string): entry is Hook {
+  const { args } = Object(entry) as { args?: unknown };
+  return Array.isArray(args) && /[\\/]toolweir\.cjs$/.test(String(args[0])) && args[1] === command;
+}

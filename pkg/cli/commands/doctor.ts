@@ -1,0 +1,86 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../errors.js";
+import { APPROVAL, EVENTS, type Hook, Installation, PREFIX, SERVER } from "../claude/install.js";
+import { JsonFile } from "../claude/json-file.js";
+import { tryHook, tryPrefix, tryServer, type Variables } from "../claude/trials.js";
+import { print } from "../io.js";
+import { type Opened, open, openAnyway } from "../open.js";
+
+const RUN_SETUP = 'Run "toolweir setup claude".';
+const SAMPLE = "toolweir doctor was here";
+
+/** Prints a line for one piece, and gives the trial's value if it passed. */
+async function check<T>(name: string, fix: string, trial: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    const value = await trial();
+    print(`ok    ${name}\n`);
+    return value;
+  } catch (error) {
+    print(`FAIL  ${name}: ${messageOf(error)}\n      ${fix}\n`);
+    process.exitCode = 1;
+    return undefined;
+  }
+}
+
+const note = (text: string): void => print(`note  ${text}\n`);
+
+export async function doctor(): Promise<void> {
+  const installation = await check("Claude Code's files", "Mend that file.", () => new Installation());
+  const variables = Object(installation?.settings.get(["env"])) as Variables;
+  // What counts is what the agent's processes see.
+  for (const [name, value] of Object.entries(variables)) if (name.startsWith("TOOLWEIR_")) process.env[name] = value;
+
+  const opened =
+    (await check("toolweir's settings", "Mend that setting; until then it is ignored.", open)) ?? (await openAnyway());
+  if (opened.settings.redaction === false) note("redaction is switched off");
+  if (opened.settings.compression === false) note("compression is switched off");
+  const fix = "Make that folder writable, or set TOOLWEIR_HOME; until then only lossless steps are applied.";
+  const alias = await check(`store in ${opened.home}`, fix, () => roundTrip(opened));
+  if (installation) await checkClaude(installation, variables, alias);
+  if (alias) opened.store.delete(alias);
+}
+
+async function roundTrip({ weir }: Opened): Promise<number> {
+  const alias = await weir.put(SAMPLE);
+  if ((await weir.get(alias)) !== SAMPLE) throw new Error("what was stored did not come back");
+  return alias;
+}
+
+async function checkClaude(installation: Installation, variables: Variables, alias: number | undefined): Promise<void> {
+  const { settings, servers, places } = installation;
+  await check("hooks", RUN_SETUP, () => {
+    const missing = Object.entries(EVENTS).filter(([event]) => installation.hooks(event).length === 0);
+    if (missing.length === Object.keys(EVENTS).length) throw new Error(`there are none in ${settings.path}`);
+    if (missing.length > 0) throw new Error(missing.map(([event, loss]) => `none for ${event}, so ${loss}`).join("; "));
+    const hooks = Object.keys(EVENTS).flatMap((event) => installation.hooks(event));
+    const distinct = new Map(hooks.map((hook) => [[hook.command, ...hook.args].join("\n"), hook]));
+    for (const hook of distinct.values()) tryHook(hook, variables);
+  });
+
+  if (installation.hasPrefix) await check("shell prefix", RUN_SETUP, () => tryPrefix(places.prefix, variables));
+  else
+    note(
+      `there is no shell prefix, so the output of failing commands is not filtered. ${process.platform === "win32" ? "" : RUN_SETUP}`,
+    );
+
+  await check("MCP server", RUN_SETUP, async () => {
+    const server = servers.get(["mcpServers", SERVER]) as Hook | undefined;
+    if (!server) throw new Error(`there is none called ${SERVER} in ${servers.path}`);
+    const ours = Object.entries(process.env).filter(([name]) => name.startsWith("TOOLWEIR_"));
+    if (alias) await tryServer(server, Object.fromEntries(ours) as Variables, alias, SAMPLE);
+  });
+
+  await check("approval of the get tool", RUN_SETUP, () => {
+    if (!settings.items(["permissions", "allow"]).includes(APPROVAL)) throw new Error(`${APPROVAL} is not allowed`);
+  });
+
+  await check("nothing overrides the setup", "Take that setting out.", () => {
+    const project = ["settings.json", "settings.local.json"].map((name) => join(process.cwd(), ".claude", name));
+    for (const file of [settings, ...project.filter((path) => fs.existsSync(path)).map((path) => new JsonFile(path))]) {
+      if (file.get(["disableAllHooks"]) === true) throw new Error(`${file.path} sets disableAllHooks`);
+      const prefix = file.get(["env", PREFIX]);
+      if (prefix !== undefined && prefix !== variables[PREFIX]) throw new Error(`${file.path} sets another ${PREFIX}`);
+    }
+  });
+}

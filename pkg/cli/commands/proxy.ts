@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import type { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
+import { codeOf } from "../../errors.js";
+import { exitCode, FORWARDED } from "../child.js";
+import { warn } from "../io.js";
+import { openAnyway } from "../open.js";
+import { McpFilter } from "../proxy/filter.js";
+import { lines } from "../proxy/messages.js";
+
+/** How long after the server's end its stdout may be silent and still open: something that it started holds it. */
+const LINGER_MS = 500;
+
+export async function proxy([program = "", ...words]: string[], flags: { maxTokens?: number }): Promise<void> {
+  const filter = new McpFilter((await openAnyway()).weir, flags.maxTokens);
+  // Node's own `spawn` cannot start `npx` on Windows.
+  const server = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
+  const { stdin, stdout } = server;
+  if (!stdin || !stdout) throw new Error(`${program}: cannot be started`);
+  for (const signal of FORWARDED) process.on(signal, () => server.kill(signal));
+  // A server that has stopped reading is about to exit, and its exit code says why.
+  stdin.on("error", () => {});
+
+  async function relayRequests(to: Writable): Promise<void> {
+    for await (const line of lines(process.stdin)) {
+      const { forward, answer } = await filter.fromClient(line);
+      if (answer) await send(process.stdout, answer);
+      if (forward) await send(to, forward);
+    }
+  }
+
+  let isBusy = false;
+  async function relayResponses(from: AsyncIterable<Buffer>): Promise<true> {
+    for await (const line of lines(from)) {
+      isBusy = true;
+      await send(process.stdout, await filter.fromServer(line));
+      isBusy = false;
+    }
+    return true;
+  }
+
+  relayRequests(stdin)
+    .catch(warn)
+    .finally(() => stdin.end());
+  const relayed = relayResponses(stdout);
+  try {
+    process.exitCode = await exitCode(server, program, "exit");
+    while (!(await Promise.race([relayed, sleep(LINGER_MS)])) && isBusy);
+  } catch (error) {
+    warn(error);
+    process.exitCode = codeOf((error as Error).cause) === "ENOENT" ? 127 : 126;
+  }
+  // The client's end of stdin is still open, and would keep this process waiting.
+  process.stdout.write("", () => process.exit());
+}
+
+async function send(to: Writable, line: Buffer | string): Promise<void> {
+  if (!to.write(line) && !to.destroyed) await once(to, "drain").catch(() => {});
+}
