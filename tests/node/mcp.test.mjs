@@ -134,7 +134,7 @@ test("structured content is masked and stays valid for its schema", async (t) =>
       ],
     ],
     {
-      account: result({ content: [], structuredContent: column(1) }),
+      account: result({ content: [text(JSON.stringify(column(1)))], structuredContent: column(1) }),
       strict: result({ content: [], structuredContent: { user: "ada", password: `QWZX${73_914_628}` } }),
     },
   );
@@ -143,7 +143,8 @@ test("structured content is masked and stays valid for its schema", async (t) =>
   // The official client throws on a result that does not fit.
   const account = await client.callTool({ name: "account" });
   assert.deepEqual(account.structuredContent, column(2));
-  assert.match(account.content[0].text, /masked credentials/);
+  assert.doesNotMatch(account.content[0].text, /493817|k7Pq2xZ/);
+  assert.match(account.content[1].text, /masked credentials/);
 
   const unfit = await client.callTool({ name: "strict" });
   assert.equal(unfit.structuredContent, undefined);

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::CallReport;
 use super::extract::extract;
 use super::node::Node;
-use super::response;
-use crate::host::Job;
+use super::response::{self, Filtered};
+use crate::host::{Job, Link};
 use crate::{CompressOptions, Error, Weir};
 
 /// What is known of the call that a response answers.
@@ -51,16 +51,14 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
         });
         let parts: Vec<_> = parts.collect();
 
+        let is_structured = parts.iter().any(|(key, _)| key == "structuredContent");
         let (mut edits, mut report) = (Vec::new(), None);
         for (key, node) in parts {
             let json = match key.as_str() {
                 "structuredContent" => structured::mask(weir.redactor(), node, output_schema.as_deref()),
                 "error" => weir.redactor().json(node.0).text.into_inner().into_owned(),
                 "content" => {
-                    let shrunk = match extract(node) {
-                        Some(extraction) => response::shrink(&weir, &link, extraction, &options).await,
-                        None => None,
-                    };
+                    let shrunk = shrink_blocks(&weir, &link, node, is_structured, &options).await;
                     let filtered = shrunk.unwrap_or_else(|| response::mask(&weir, node));
                     report = Some(filtered.report);
                     filtered.json
@@ -71,6 +69,25 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
         }
         Ok(McpResponse { json: spliced(&message, edits), report })
     })
+}
+
+async fn shrink_blocks(
+    weir: &Weir,
+    link: &Link<'static>,
+    blocks: Node<'_>,
+    is_structured: bool,
+    options: &CompressOptions,
+) -> Option<Filtered> {
+    let (mut extraction, mut findings) = (extract(blocks)?, Vec::new());
+    // Servers repeat their structured content as text, which must not show what is masked by its key there.
+    for text in extraction.texts.iter_mut().filter(|text| is_structured && Node::parse(text).is_ok()) {
+        let masked = weir.redactor().json(text);
+        findings.extend(masked.findings);
+        *text = masked.text.into_inner().into_owned();
+    }
+    let mut filtered = response::shrink(weir, link, extraction, options).await?;
+    filtered.report.result.redactions.extend(findings);
+    Some(filtered)
 }
 
 /// `json` with each range, in order, replaced.
