@@ -31,6 +31,9 @@ export function parentsIn(given: ParentStorage | undefined): Parents {
   };
 }
 
+/** Fixed, since a worker may wrap its tools at start-up, when it is given no random numbers. */
+const TRIAL_CALL = '{"invocation_id":"00000000-0000-4000-8000-000000000000","invocation_sequence":1}';
+
 type Ending = Pick<TerminalDetails, "outcome" | "result" | "error">;
 
 export function wrap<This, Args extends unknown[], Result>(
@@ -51,9 +54,8 @@ export function wrap<This, Args extends unknown[], Result>(
 
   // A mistake in the options is the programmer's, and shows now. Later nothing may throw.
   const trial = observer.spareCounters();
-  const trialCall = JSON.stringify(trial.invocation());
-  start(trial, trialCall, undefined, 0);
-  trial.terminal(trialCall, operation, { outcome: "succeeded", resultFormat }, 0);
+  start(trial, TRIAL_CALL, undefined, 0);
+  trial.terminal(TRIAL_CALL, operation, { outcome: "succeeded", resultFormat }, 0);
 
   /** Emits the start, and gives the call's id and the way to end it. */
   function begin(args: Args): [string, (ending: Ending) => void] {
