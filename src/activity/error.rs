@@ -1,5 +1,7 @@
 //! Why an event was refused.
 
+use super::read::Misread;
+
 /// A break of the lifecycle contract. Messages never quote the event, which may hold a secret.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -34,17 +36,9 @@ impl EventError {
     }
 }
 
-impl From<serde_json::Error> for EventError {
-    /// Keeps what was expected, and drops the offending name or value, which serde quotes.
-    fn from(error: serde_json::Error) -> Self {
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _position)| message);
-        let quoting = ["unknown field", "unknown variant", "invalid type", "invalid value"];
-        Self::Invalid(match (quoting.iter().find(|kind| message.starts_with(**kind)), message.rfind(", expected ")) {
-            (Some(kind), Some(expected)) => [kind, &message[expected..]].concat(),
-            (Some(kind), None) => (*kind).into(),
-            (None, _) => message.into(),
-        })
+impl From<Misread> for EventError {
+    fn from(misread: Misread) -> Self {
+        Self::Invalid(misread.0.into())
     }
 }
 

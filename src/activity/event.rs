@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{at_most, require};
 use super::wire::WireEvent;
-use super::{Block, Diff, EventError, InvocationId, Report, json_len};
+use super::{Block, Diff, EventError, InvocationId, Report, json_len, read};
 use crate::limits::{MAX_BLOCKS, MAX_DETAIL_BYTES, MAX_EVENT_BYTES, MAX_RESOURCES, MAX_SUMMARY_BYTES};
 
 /// The largest integer that JavaScript holds exactly.
@@ -177,7 +177,7 @@ pub enum Format {
 impl Event {
     /// Reads and validates an event.
     pub fn parse(json: &str) -> Result<Self, EventError> {
-        let event: Self = serde_json::from_str(json)?;
+        let event: Self = read(json)?;
         event.validate()?;
         Ok(event)
     }

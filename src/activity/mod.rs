@@ -28,6 +28,7 @@ mod event;
 mod evidence;
 mod fit;
 mod id;
+mod read;
 mod receipt;
 mod report;
 mod row;
@@ -51,5 +52,6 @@ pub use row::{Counts, Row, State};
 pub use rows::Rows;
 
 pub(crate) use fit::json_len;
+pub(crate) use read::read;
 #[cfg(test)]
 pub(crate) use wire::WireEvent;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::direct::unstored_original;
 use super::{DirectCall, Keep, claude};
-use crate::activity::Report;
+use crate::activity::{Report, read};
 use crate::hook::HookOutcome;
 use crate::limits::{MAX_DETAIL_BYTES, MAX_EVENT_FINDINGS};
 use crate::redact::Redactor;
@@ -49,7 +49,7 @@ impl Filtered {
 
     /// Reads what [`Filtered::to_json`] wrote.
     pub fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok().filter(|note: &Self| note.v == VERSION)
+        read(json).ok().filter(|note: &Self| note.v == VERSION)
     }
 
     /// The note as JSON text.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::activity::{Diff, Event, Phase};
+use crate::activity::{Diff, Event, Phase, read};
 use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
 use crate::redact::Redactor;
 use crate::text::bounded_text;
@@ -90,7 +90,7 @@ impl Record {
 
     /// Reads a line. One that is torn, damaged or of another version gives `None`.
     pub fn parse(line: &str) -> Option<Self> {
-        let record: Self = serde_json::from_str(line.trim_start_matches('\u{feff}')).ok()?;
+        let record: Self = read(line).ok()?;
         let is_whole = record.event.is_some() == (record.kind == RecordKind::Event);
         (record.v == VERSION && is_whole && record.event.iter().all(|event| event.validate().is_ok())).then_some(record)
     }

@@ -6,6 +6,7 @@ use super::calls::Calls;
 use super::recap::Recap;
 use super::{Filtered, Keep, Record, RecordKind};
 use crate::Weir;
+use crate::activity::read;
 use crate::alias::Alias;
 use crate::hook::{HookEvent, HookOutcome};
 use crate::limits::{MAX_BLOCK_BYTES, MAX_SUMMARY_BYTES};
@@ -61,7 +62,7 @@ impl Tracker {
 
     /// Goes on from what [`Tracker::save`] gave. Anything else gives `None`.
     pub fn resume(saved: &str) -> Option<Self> {
-        serde_json::from_str(saved).ok().filter(|tracker: &Self| tracker.v == VERSION)
+        read(saved).ok().filter(|tracker: &Self| tracker.v == VERSION)
     }
 
     /// The tracker as JSON text.

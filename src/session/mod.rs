@@ -25,6 +25,7 @@ pub use view::{Context, Enrichment, View};
 pub(crate) use view::render_block;
 
 use crate::Error;
+use crate::activity::read;
 use crate::limits::MAX_DETAIL_BYTES;
 use crate::redact::Redactor;
 
@@ -58,7 +59,7 @@ impl Session {
 
     /// Goes on from what [`Session::save`] gave.
     pub fn resume(saved: &str) -> Result<Self, Error> {
-        match serde_json::from_str::<Self>(saved.trim_start_matches('\u{feff}')) {
+        match read::<Self>(saved) {
             Ok(session) if session.version == VERSION => Ok(session),
             _ => Err(Error::option("saved", format!("expected a saved session of version {VERSION}"))),
         }

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::input::Input;
 use super::weir::JsWeir;
+use crate::Error;
 use crate::activity::{self, Activity, Event, EventError, InvocationId, Rows};
 use crate::limits::{MAX_DETAIL_BYTES, MAX_SUMMARY_NODES};
 use crate::redact::LOOKAHEAD;
@@ -18,12 +19,20 @@ impl From<EventError> for JsValue {
     }
 }
 
+#[inline(never)]
 pub(super) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T, EventError> {
-    Ok(serde_json::from_str(json)?)
+#[inline(never)]
+pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T, EventError> {
+    Ok(activity::read(json)?)
+}
+
+/// Reads the argument called `name`.
+#[inline(never)]
+pub(super) fn argument<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, Error> {
+    activity::read(json).map_err(|misread| Error::option(name, misread.0))
 }
 
 pub(super) fn random() -> Result<[u8; 16], EventError> {

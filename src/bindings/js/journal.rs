@@ -3,9 +3,8 @@
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::activity::{Collector, json, random};
+use super::activity::{Collector, argument, json, parse, random};
 use super::input::Input;
-use super::options;
 use super::weir::JsWeir;
 use crate::Error;
 use crate::activity::{Activity, Event, EventError};
@@ -50,7 +49,7 @@ struct Call {
 impl Call {
     /// The texts cross apart from the JSON, which would escape and unescape them.
     fn new(call: &str, input: Input, compressed: Input) -> Result<Self, Error> {
-        let mut call: Self = options(call)?;
+        let mut call: Self = argument("call", call)?;
         (call.input, call.result.compressed) = (input.into_text(), compressed.into_text());
         Ok(call)
     }
@@ -121,7 +120,7 @@ impl JsWeir {
         session: Option<String>,
         scope: Option<String>,
     ) -> Result<String, EventError> {
-        let event: Event = serde_json::from_str(&event.into_text())?;
+        let event: Event = parse(&event.into_text())?;
         collector.0.accept(&event)?;
         Ok(Record::foreign(self.0.redactor(), event, session.as_deref(), scope.as_deref()).to_line())
     }
@@ -204,7 +203,7 @@ impl Timeline {
     }
 
     pub fn rows(&self, query: &str) -> Result<String, Error> {
-        Ok(json(&self.0.rows(&options(query)?)))
+        Ok(json(&self.0.rows(&argument("query", query)?)))
     }
 
     pub fn call(&self, id: &str) -> Option<String> {
@@ -212,6 +211,6 @@ impl Timeline {
     }
 
     pub fn stats(&self, query: &str) -> Result<String, Error> {
-        Ok(json(&self.0.stats(&options(query)?)))
+        Ok(json(&self.0.stats(&argument("query", query)?)))
     }
 }

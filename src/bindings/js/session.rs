@@ -2,8 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::activity::json;
-use super::options;
+use super::activity::{argument, json};
 use super::weir::JsWeir;
 use crate::Error;
 use crate::session::{self, Enrichment, View};
@@ -29,7 +28,7 @@ impl Session {
 
     #[wasm_bindgen(js_name = setTurnState)]
     pub fn set_turn_state(&mut self, state: &str) -> Result<(), Error> {
-        self.0.turn_state = options(state)?;
+        self.0.turn_state = argument("state", state)?;
         Ok(())
     }
 
@@ -43,7 +42,7 @@ impl Session {
 
     #[wasm_bindgen(js_name = stampCursor)]
     pub fn stamp_cursor(&self, context: &str) -> Result<String, Error> {
-        Ok(json(&self.0.stamp_cursor(options(context)?)))
+        Ok(json(&self.0.stamp_cursor(argument("context", context)?)))
     }
 
     pub fn current(&self) -> String {
@@ -51,7 +50,7 @@ impl Session {
     }
 
     pub fn enrich(&self, weir: &JsWeir, context: &str, enrichment: &str) -> Result<String, Error> {
-        Ok(json(self.0.enrich(weir.0.redactor(), options(context)?, &options(enrichment)?).context()))
+        Ok(json(self.0.enrich(weir.0.redactor(), argument("context", context)?, &argument("enrichment", enrichment)?).context()))
     }
 
     pub fn snapshot(&self, weir: &JsWeir, enrichment: &str) -> Result<String, Error> {
@@ -66,7 +65,7 @@ impl Session {
     /// Gives the warnings.
     #[wasm_bindgen(js_name = finalizeTurn)]
     pub fn finalize_turn(&mut self, weir: &JsWeir, ending: &str) -> Result<Vec<String>, Error> {
-        Ok(self.0.finalize_turn(weir.0.redactor(), options(ending)?).warnings)
+        Ok(self.0.finalize_turn(weir.0.redactor(), argument("ending", ending)?).warnings)
     }
 
     #[wasm_bindgen(js_name = drainWarnings)]
@@ -77,12 +76,12 @@ impl Session {
 
 impl Session {
     fn view(&self, weir: &JsWeir, enrichment: &str) -> Result<View, Error> {
-        Ok(self.0.view(weir.0.redactor(), &options::<Enrichment>(enrichment)?))
+        Ok(self.0.view(weir.0.redactor(), &argument::<Enrichment>("enrichment", enrichment)?))
     }
 }
 
 /// Whether the core can read one source's part of an enrichment, which it cannot if that is nested too deeply.
 #[wasm_bindgen(js_name = isEnrichment)]
 pub fn is_enrichment(enrichment: &str) -> bool {
-    options::<Enrichment>(enrichment).is_ok()
+    argument::<Enrichment>("enrichment", enrichment).is_ok()
 }
