@@ -28,7 +28,9 @@ export async function run({ report }) {
     const [small = 0, large = 0] = lengths.map(line).map((text) => microseconds(() => work(text)));
     report(name, `${small.toFixed(1)} µs, ${large.toFixed(1)} µs (${(large / small).toFixed(2)}x)`);
   };
-  compare("boundedText to 512 bytes: a 3.2 KB line, a 3.2 MB line", [3200, 3_200_000], (text) => weir.boundedText(text, 512));
+  compare("boundedText to 512 bytes: a 3.2 KB line, a 3.2 MB line", [3200, 3_200_000], (text) =>
+    weir.boundedText(text, 512),
+  );
 
   const activity = weir.activity();
   const call = activity.invocation();

@@ -7,19 +7,20 @@
  */
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { threadId } from "node:worker_threads";
-import { codeOf, fail } from "../errors.js";
+import { codeOf } from "../errors.js";
 import { ifPresent, list, OWNER_DIRECTORY, OWNER_FILE } from "./file-system.js";
 import type { Shared } from "./types.js";
 
 const FREE = "tracker.json";
 
 /** A process needs the file for milliseconds. One that has had it this long is stopped, and loses it. */
-const HOLD_MS = 2000;
+const HOLD_MS = 5000;
 
-/** After this, the event goes unrecorded, so that the agent's own timeout is never at risk. */
+/** After this, a call is recorded as if it were the session's first, rather than keep the agent waiting. */
 const WAIT_MS = 10_000;
-const RETRY_MS = 4;
+
+/** Waiting processes look less and less often, to leave the processor to the one that works. */
+const MAX_RETRY_MS = 32;
 
 /** A note is taken as soon as its command has ended, or never. */
 const NOTE_MS = 60_000;
@@ -27,22 +28,21 @@ const NOTE_MS = 60_000;
 /** Within the 255 bytes of a file's name. */
 const NAME_LENGTH = 160;
 
-let made = 0;
-
 /** A name that no other process or thread makes. */
-const ownName = (): string => `${Date.now()}-${process.pid}-${threadId}-${made++}`;
+const ownName = (): string => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
 
 export function sharedFiles(directory: string): Shared & { sweep(before: number): void } {
   const [sessions, notes] = [join(directory, "sessions"), join(directory, "notes")];
   return {
     async withSession(id, update) {
       const folder = join(sessions, folderName(id));
-      for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; ) {
+      const deadline = Date.now() + WAIT_MS;
+      for (let pause = 2; Date.now() < deadline; pause = Math.min(2 * pause, MAX_RETRY_MS)) {
         const held = take(folder);
         if (held) return use(held, join(folder, FREE), update);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (1 + Math.random())));
+        await new Promise((resolve) => setTimeout(resolve, pause * (1 + Math.random())));
       }
-      throw fail("journal_busy", "the session's journal is busy");
+      update("");
     },
 
     leaveNote(note) {

@@ -96,7 +96,10 @@ test("the collector rejects with a code, and a rejected event changes nothing", 
 test("an end-only call shows nothing before its terminal", () => {
   const events = lifecycle({ start: { endOnly: true } });
   assert.deepEqual(events.map(weir.isVisibleEvent), [false, false, true]);
-  assert.deepEqual([events.slice(0, 2), events].map((some) => weir.rows(some).rows.length), [0, 1]);
+  assert.deepEqual(
+    [events.slice(0, 2), events].map((some) => weir.rows(some).rows.length),
+    [0, 1],
+  );
 });
 
 test("any value has a summary, and looking at it runs none of its code", () => {
@@ -141,9 +144,19 @@ test("no secret reaches an event, wherever it is put", () => {
 test("a presentation past a limit, or with a say in the lifecycle, is refused", () => {
   const activity = weir.activity();
   const text = (length) => ({ type: "text", text: "a".repeat(length) });
-  const table = (columns, rows) => ({ type: "table", columns: Array(columns).fill("c"), rows: Array(rows).fill(["1"]) });
+  const table = (columns, rows) => ({
+    type: "table",
+    columns: Array(columns).fill("c"),
+    rows: Array(rows).fill(["1"]),
+  });
   const content = (presentation) => activity.contentEvent(activity.invocation(), grep, presentation);
-  const refused = [Array(33).fill(text(1)), [text(16_385)], [table(17, 1)], [table(1, 201)], Array(17).fill(text(16_384))];
+  const refused = [
+    Array(33).fill(text(1)),
+    [text(16_385)],
+    [table(17, 1)],
+    [table(1, 201)],
+    Array(17).fill(text(16_384)),
+  ];
   for (const presentation of [...refused, { blocks: [], succeeded: true }, [{ type: "html", text: "" }]]) {
     assert.throws(() => content(presentation), { code: "invalid_event" });
   }

@@ -19,25 +19,41 @@ function all(journal) {
 const recordsIn = (home) => all(fileJournal(join(home, "journal")));
 const eventsIn = (home) => recordsIn(home).flatMap((record) => record.event ?? []);
 const pathsIn = (home) => fs.readdirSync(home, { recursive: true }).map((name) => join(home, name));
-const textIn = (home) => pathsIn(home).filter((path) => fs.statSync(path).isFile()).map((path) => fs.readFileSync(path, "utf8")).join();
+const textIn = (home) =>
+  pathsIn(home)
+    .filter((path) => fs.statSync(path).isFile())
+    .map((path) => fs.readFileSync(path, "utf8"))
+    .join();
 const statsOf = (home) => JSON.parse(cli(["stats", "--json"], { home }).stdout);
 
 function result(id, stdout, command = "make") {
   const event = hookEvent("post-bash-small");
-  return JSON.stringify({ ...event, tool_use_id: id, tool_input: { command }, tool_response: { ...event.tool_response, stdout } });
+  return JSON.stringify({
+    ...event,
+    tool_use_id: id,
+    tool_input: { command },
+    tool_response: { ...event.tool_response, stdout },
+  });
 }
 
 test("hooks that run at the same time lose and garble nothing, and are numbered in the journal's order", async () => {
   const home = scratch();
   const hooks = Array.from({ length: 12 }, (_, n) => {
-    const child = spawn(process.execPath, [CLI, "hook"], { env: isolated(home), cwd: home, stdio: ["pipe", "ignore", "inherit"] });
+    const child = spawn(process.execPath, [CLI, "hook"], {
+      env: isolated(home),
+      cwd: home,
+      stdio: ["pipe", "ignore", "inherit"],
+    });
     child.stdin.end(result(`call ${n}`, `${n} `.repeat(9000)));
     return once(child, "close");
   });
   await Promise.all(hooks);
   const events = eventsIn(home);
   events.forEach(weir.collector().accept);
-  assert.deepEqual(events.map((event) => event.event_sequence), Array.from({ length: 24 }, (_, n) => n + 1));
+  assert.deepEqual(
+    events.map((event) => event.event_sequence),
+    Array.from({ length: 24 }, (_, n) => n + 1),
+  );
 });
 
 test("a hook that was killed, with the session's file and half a line, costs the next one nothing", () => {
@@ -48,7 +64,10 @@ test("a hook that was killed, with the session's file and half a line, costs the
   fs.appendFileSync(join(home, "journal/000000.ndjson"), '{"v":1,"type":"ev');
   assert.equal(eventsIn(home).length, 2);
   cli(["hook"], { home, input: result("two", "b") });
-  assert.deepEqual(eventsIn(home).map((event) => event.event_sequence), [1, 2, 3, 4]);
+  assert.deepEqual(
+    eventsIn(home).map((event) => event.event_sequence),
+    [1, 2, 3, 4],
+  );
 });
 
 test("no file holds a secret, and each is its owner's alone", () => {
@@ -56,21 +75,30 @@ test("no file holds a secret, and each is its owner's alone", () => {
   const inputs = [
     JSON.stringify({ ...hookEvent("user-prompt-submit"), prompt: `Use ${token}` }),
     result("one", `${token}\n${serviceLog(200)}`, `deploy ${token}`),
-    JSON.stringify({ ...hookEvent("failure-bash"), error: `Exit code 1\n${token}`, cwd: `/${token}`, session_id: token }),
+    JSON.stringify({
+      ...hookEvent("failure-bash"),
+      error: `Exit code 1\n${token}`,
+      cwd: `/${token}`,
+      session_id: token,
+    }),
     JSON.stringify({ ...hookEvent("stop"), last_assistant_message: token }),
   ];
   for (const input of inputs) cli(["hook"], { home, input });
   cli(["compress"], { home, input: JSON.stringify(Array(40).fill({ note: token, n: 1 }), null, 2) });
   assert.match(recordsIn(home).at(-1).original, /"note": "\[REDACTED/);
   assert.ok(!textIn(home).includes(token) && !pathsIn(home).join().includes(token.slice(4, 12).toLowerCase()));
-  if (process.platform !== "win32") for (const path of pathsIn(home)) assert.equal(fs.statSync(path).mode & 0o077, 0, path);
+  if (process.platform !== "win32")
+    for (const path of pathsIn(home)) assert.equal(fs.statSync(path).mode & 0o077, 0, path);
 });
 
 test("metadata keeps counts and no text; off keeps nothing", () => {
   const [metadata, off] = ["metadata", "off"].map((mode) => {
     const [home, env] = [scratch(), { TOOLWEIR_JOURNAL: mode }];
-    const said = [hookEvent("user-prompt-submit"), hookEvent("post-edit"), hookEvent("stop")].map((event) => JSON.stringify({ ...event, prompt: "private", last_assistant_message: "private" }));
-    for (const input of [result("one", `private\n${serviceLog(200)}`, "private"), ...said]) cli(["hook"], { home, env, input });
+    const said = [hookEvent("user-prompt-submit"), hookEvent("post-edit"), hookEvent("stop")].map((event) =>
+      JSON.stringify({ ...event, prompt: "private", last_assistant_message: "private" }),
+    );
+    for (const input of [result("one", `private\n${serviceLog(200)}`, "private"), ...said])
+      cli(["hook"], { home, env, input });
     return home;
   });
   assert.doesNotMatch(textIn(join(metadata, "journal")), /private|percent/);
@@ -87,17 +115,25 @@ test("a journal that cannot be written changes no reply and no exit code", () =>
 
 test("stats counts run, compress and get, and purge forgets them", () => {
   const home = scratch();
-  const { alias, original_tokens, compressed_tokens } = JSON.parse(cli(["compress", "--json"], { home, input: serviceLog(300) }).stdout);
+  const { alias, original_tokens, compressed_tokens } = JSON.parse(
+    cli(["compress", "--json"], { home, input: serviceLog(300) }).stdout,
+  );
   const fetched = weir.estimateTokens(cli(["get", `${alias}`, "--lines", "1-9"], { home }).stdout);
   cli(["run", "--", process.execPath, "-e", "process.exit(1)"], { home });
   const stats = statsOf(home);
-  assert.deepEqual([stats.calls, stats.by_tool.run.failed, stats.tokens_saved], [3, 1, original_tokens - compressed_tokens - fetched]);
+  assert.deepEqual(
+    [stats.calls, stats.by_tool.run.failed, stats.tokens_saved],
+    [3, 1, original_tokens - compressed_tokens - fetched],
+  );
   assert.match(cli(["stats"], { home }).stdout, /^total +3 +1 /m);
   cli(["purge"], { home });
   assert.deepEqual([statsOf(home).calls, textIn(join(home, "journal"))], [0, ""]);
 });
 
-for (const [name, make] of Object.entries({ memory: memoryJournal, file: (options) => fileJournal(scratch(), options) })) {
+for (const [name, make] of Object.entries({
+  memory: memoryJournal,
+  file: (options) => fileJournal(scratch(), options),
+})) {
   test(`the ${name} journal is bounded, and tells a reader who fell behind`, async () => {
     const journal = make({ maxBytes: 100_000 });
     const tool = (await createWeir({ journal })).wrap("tool", (n) => n);
@@ -127,19 +163,29 @@ test("old records go, and damage of any length is skipped", async () => {
   fs.appendFileSync(join(directory, "000001.ndjson"), `null\n{"v":2}\n${"x".repeat(3 << 20)}`);
   tool("two");
   assert.deepEqual(fs.readdirSync(directory), ["000001.ndjson"]);
-  assert.deepEqual(all(fileJournal(directory)).flatMap(({ event }) => event.result_summary ?? []), ["one", "two"]);
+  assert.deepEqual(
+    all(fileJournal(directory)).flatMap(({ event }) => event.result_summary ?? []),
+    ["one", "two"],
+  );
 });
 
 function foreignCall() {
   const activity = weir.activity();
   const call = activity.invocation();
-  return [activity.startEvent(call, { operation: "far" }), activity.terminalEvent(call, { operation: "far", outcome: "succeeded" })];
+  return [
+    activity.startEvent(call, { operation: "far" }),
+    activity.terminalEvent(call, { operation: "far", outcome: "succeeded" }),
+  ];
 }
 
 /** Reads server-sent events until `count` have come. */
 async function messages(response, count) {
   let text = "";
-  const found = () => text.split("\n\n").slice(0, -1).filter((message) => message.includes("data: "));
+  const found = () =>
+    text
+      .split("\n\n")
+      .slice(0, -1)
+      .filter((message) => message.includes("data: "));
   for await (const piece of response.body.pipeThrough(new TextDecoderStream())) {
     text += piece;
     if (found().length >= count) break;
@@ -154,7 +200,10 @@ test("the server streams and pages what other processes record, and resumes", as
   await fetch(`${url}/v1/events`, { method: "POST", body: JSON.stringify({ session: "s", events: foreignCall() }) });
   const streamed = await messages(stream, 5);
   const { records, next } = await (await fetch(`${url}/poll?after=0`)).json();
-  assert.deepEqual(streamed.map(({ data }) => JSON.parse(data)), records);
+  assert.deepEqual(
+    streamed.map(({ data }) => JSON.parse(data)),
+    records,
+  );
   assert.deepEqual([records[2].received, records[4].session, next], ["hello", "s", Number(streamed[4].id)]);
 
   const resumed = await messages(await fetch(`${url}/events`, { headers: { "last-event-id": streamed[2].id } }), 2);
@@ -168,18 +217,29 @@ test("the server streams and pages what other processes record, and resumes", as
 
 test("posted events are checked by a collector and masked again", async () => {
   const handler = createHandler(await createWeir());
-  const post = (body) => handler(new Request("http://localhost/v1/events", { method: "POST", body: JSON.stringify(body) }));
+  const post = (body) =>
+    handler(new Request("http://localhost/v1/events", { method: "POST", body: JSON.stringify(body) }));
   const [[start, terminal], token] = [foreignCall(), fakeToken()];
   const diff = { path: "a", additions: 1, deletions: 0, modifications: 0, is_truncated: false, is_redacted: false };
-  const leaking = [{ ...start, label: token }, { ...terminal, diffs: [{ ...diff, lines: [{ kind: "addition", text: `a ${token}` }] }] }];
-  for (const [body, code] of [[terminal, "orphan_terminal"], [7, "invalid_event"], [{ events: 1 }, "invalid_option"]]) {
+  const leaking = [
+    { ...start, label: token },
+    { ...terminal, diffs: [{ ...diff, lines: [{ kind: "addition", text: `a ${token}` }] }] },
+  ];
+  for (const [body, code] of [
+    [terminal, "orphan_terminal"],
+    [7, "invalid_event"],
+    [{ events: 1 }, "invalid_option"],
+  ]) {
     const response = await post(body);
     assert.deepEqual([response.status, (await response.json()).code], [400, code]);
   }
   assert.deepEqual(await (await post(leaking)).json(), { accepted: 2, rejected: [] });
   assert.equal((await (await post(start)).json()).code, "duplicate_start");
   const { records } = await (await handler(new Request("http://localhost/poll"))).json();
-  assert.deepEqual([records.length, records[1].event.diffs[0].is_redacted, JSON.stringify(records).includes(token)], [2, true, false]);
+  assert.deepEqual(
+    [records.length, records[1].event.diffs[0].is_redacted, JSON.stringify(records).includes(token)],
+    [2, true, false],
+  );
 });
 
 test("nothing is queued for a reader who does not read, and it is told of the gap", async () => {

@@ -42,7 +42,14 @@ test("a bad turn state is refused and changes nothing", () => {
 test("every key of every contributor that works is merged, anew each time, and never written back", () => {
   let reads = 0;
   const deep = Array.from({ length: 200 }).reduce((inner) => ({ inner }), {});
-  const failing = [assert.fail, () => Promise.reject(new Error()), () => "text", () => null, () => ({ n: 1n }), () => deep];
+  const failing = [
+    assert.fail,
+    () => Promise.reject(new Error()),
+    () => "text",
+    () => null,
+    () => ({ n: 1n }),
+    () => deep,
+  ];
   const session = weir.session({
     contributors: [
       () => ({ session_workspace: { root: "/a", git: { branch: "main" } }, session_novel: ++reads }),
@@ -55,7 +62,14 @@ test("every key of every contributor that works is merged, anew each time, and n
   });
   const { id, scope, ...snapshot } = session.snapshot();
   const workspace = { git: { branch: "main", dirty: true }, root: "/a" };
-  assert.deepEqual(snapshot, { env: { os: "linux", shell: "sh" }, novel: 1, resources: ["db"], symbols: {}, turn: 1, workspace });
+  assert.deepEqual(snapshot, {
+    env: { os: "linux", shell: "sh" },
+    novel: 1,
+    resources: ["db"],
+    symbols: {},
+    turn: 1,
+    workspace,
+  });
   assert.equal(parsed(session.renderBlock()).novel, 2);
   assert.deepEqual(session.current().session_workspace, {});
   assert.throws(() => Object.assign(snapshot.workspace.git, { branch: "other" }), TypeError);
@@ -66,7 +80,10 @@ test("the block is the snapshot, whatever the order of keys, and no value closes
   const session = of({ b: "</context>", a: 1 });
   assert.deepEqual(parsed(session.renderBlock()), session.snapshot());
   assert.equal(session.renderBlock(), of({ a: 1, b: "</context>" }).renderBlock());
-  assert.deepEqual(session.renderBlock((view) => view), { ctx: session.enrich(), warnings: [] });
+  assert.deepEqual(
+    session.renderBlock((view) => view),
+    { ctx: session.enrich(), warnings: [] },
+  );
 });
 
 test("a saved session resumes, shows no stale turn, and holds no secret", () => {

@@ -12,7 +12,8 @@ async function following({ journal = memoryJournal(), store } = {}) {
     weir,
     events,
     async send(...hooks) {
-      for (const hook of hooks) await weir.hook(typeof hook === "string" ? hook : JSON.stringify({ session_id: "s", ...hook }));
+      for (const hook of hooks)
+        await weir.hook(typeof hook === "string" ? hook : JSON.stringify({ session_id: "s", ...hook }));
       events.forEach(weir.collector().accept);
       const timeline = weir.timeline();
       assert.equal(timeline.add(journal.read().records).skipped, 0);
@@ -24,14 +25,17 @@ async function following({ journal = memoryJournal(), store } = {}) {
 const named = (hook_event_name, more) => ({ hook_event_name, ...more });
 const bash = (id, command) => ({ tool_name: "Bash", tool_use_id: id, tool_input: { command } });
 const pre = (id, more) => named("PreToolUse", { ...bash(id, id), ...more });
-const post = (id, stdout = "", more = {}) => named("PostToolUse", { ...bash(id, id), tool_response: { stdout, stderr: "", interrupted: false }, ...more });
-const read = (timeline) => timeline.rows().rows.map((row) => `${"  ".repeat(row.depth)}${row.scope} ${row.state} ${row.label ?? row.symbol}`);
+const post = (id, stdout = "", more = {}) =>
+  named("PostToolUse", { ...bash(id, id), tool_response: { stdout, stderr: "", interrupted: false }, ...more });
+const read = (timeline) =>
+  timeline.rows().rows.map((row) => `${"  ".repeat(row.depth)}${row.scope} ${row.state} ${row.label ?? row.symbol}`);
 
 const SESSION = readFileSync(join(ROOT, "tests/host/events/session.ndjson"), "utf8").trim().split("\n");
 
 test("a recorded session reads as a person would tell it", async () => {
+  const password = fakePassword();
   const { weir, events, send } = await following();
-  const timeline = await send(...SESSION);
+  const timeline = await send(...SESSION.map((line) => line.replace("not-a-real-password", password)));
   assert.deepEqual(read(timeline), [
     "t1/i1/f1 succeeded text",
     "t1/i2/f1 succeeded git log --oneline && ls",
@@ -52,20 +56,30 @@ test("a recorded session reads as a person would tell it", async () => {
   const { rows } = weir.rows(events);
   assert.deepEqual([rows[7].presenter, rows[7].duration_ms, rows[8].report.masks], ["tests", 4641, 1]);
   const changed = rows[10].diffs[0].lines.filter((line) => /addition|deletion/.test(line.kind));
-  assert.deepEqual(changed.map((line) => line.text), ["  return amount - percent;", "  return amount - (amount * percent) / 100;"]);
+  assert.deepEqual(
+    changed.map((line) => line.text),
+    ["  return amount - percent;", "  return amount - (amount * percent) / 100;"],
+  );
   assert.deepEqual([rows[13].diffs[0].path, rows[13].diffs[0].additions], ["CHANGELOG.md", 3]);
   assert.match(timeline.call(rows[9].invocation_id).received, new RegExp(rows[9].report.alias));
-  assert.deepEqual(timeline.rows({ masked: true }).rows.map((row) => row.label), [".env"]);
+  assert.deepEqual(
+    timeline.rows({ masked: true }).rows.map((row) => row.label),
+    [".env"],
+  );
   assert.equal(timeline.rows({ search: "NPM TEST", failed: true }).total, 1);
 
   const [{ turns }] = timeline.sessions();
-  assert.deepEqual(turns.map((turn) => [turn.prompt.slice(0, 7), turn.answer]), [["Fix the", "Done."]]);
+  assert.deepEqual(
+    turns.map((turn) => [turn.prompt.slice(0, 7), turn.answer]),
+    [["Fix the", "Done."]],
+  );
   assert.deepEqual(turns[0].context.workspace.changed_files, ["src/cart.js", "CHANGELOG.md"]);
-  assert.doesNotMatch(JSON.stringify(events), /not-a-real-password|"scope"|"session"/);
+  assert.doesNotMatch(JSON.stringify(events), new RegExp(`${password}|"scope"|"session"`));
 });
 
 test("the same rows come without PreToolUse, and the same scopes without PostToolBatch", async () => {
-  const replay = async (without) => read(await (await following()).send(...SESSION.filter((line) => !line.includes(without))));
+  const replay = async (without) =>
+    read(await (await following()).send(...SESSION.filter((line) => !line.includes(without))));
   const whole = await replay("\0");
   assert.deepEqual(await replay('"PostToolBatch"'), whole);
   const unordered = (rows) => rows.map((row) => row.replace(/\/f\d+/, "")).sort();
@@ -79,8 +93,15 @@ test("Stop settles what never ended, an interrupted turn ends with the next prom
     ...[prompt("two"), pre("interrupted"), prompt("three"), prompt("<task-notification>…")],
     ...[pre("twice"), pre("twice"), post("twice"), post("twice")],
   );
-  assert.deepEqual(read(timeline), ["t1/i1/f1 cancelled denied", "t2/i1/f1 cancelled interrupted", "t3/i1/f1 succeeded twice"]);
-  assert.deepEqual(timeline.sessions()[0].turns.map((turn) => turn.ended_at !== null), [true, true, false]);
+  assert.deepEqual(read(timeline), [
+    "t1/i1/f1 cancelled denied",
+    "t2/i1/f1 cancelled interrupted",
+    "t3/i1/f1 succeeded twice",
+  ]);
+  assert.deepEqual(
+    timeline.sessions()[0].turns.map((turn) => turn.ended_at !== null),
+    [true, true, false],
+  );
 });
 
 const agent = (id) => ({ tool_name: "Agent", tool_input: { description: id } });
@@ -92,13 +113,24 @@ test("subagents' calls hang under the right Agent call, even if they started in 
     ...[post("of B", "", { agent_id: "b" }), post("of A", "", { agent_id: "a" })],
     ...[agentEnds("A", "a"), agentEnds("B", "b")],
   );
-  assert.deepEqual(timeline.rows().rows.map((row) => [row.depth, row.label]), [[0, "A"], [1, "of A"], [0, "B"], [1, "of B"]]);
+  assert.deepEqual(
+    timeline.rows().rows.map((row) => [row.depth, row.label]),
+    [
+      [0, "A"],
+      [1, "of A"],
+      [0, "B"],
+      [1, "of B"],
+    ],
+  );
 });
 
 test("they do with results alone, too", async () => {
   const { weir, events, send } = await following();
   await send(hookEvent("post-bash-in-subagent"), hookEvent("post-agent"));
-  assert.deepEqual(weir.rows(events).rows.map((row) => [row.operation, row.children[0].operation]), [["Agent", "Bash"]]);
+  assert.deepEqual(
+    weir.rows(events).rows.map((row) => [row.operation, row.children[0].operation]),
+    [["Agent", "Bash"]],
+  );
 });
 
 test("a background subagent's call outlasts the turn, but not the session", async () => {
@@ -111,13 +143,21 @@ test("a background subagent's call outlasts the turn, but not the session", asyn
 test("an edit of a secret shows in no argument, though only its file gives it away", async () => {
   const [before, after, { events, send }] = [fakePassword(), fakePassword(), await following()];
   const tool_input = { file_path: "/app/.env", old_string: before, new_string: after };
-  await send(post("e", "", { tool_name: "Edit", tool_input, tool_response: { originalFile: `DB_PASSWORD=${before}\r\n` } }));
+  await send(
+    post("e", "", { tool_name: "Edit", tool_input, tool_response: { originalFile: `DB_PASSWORD=${before}\r\n` } }),
+  );
   assert.deepEqual([events[1].diffs[0].modifications, events[1].diffs[0].is_redacted], [1, true]);
   assert.doesNotMatch(JSON.stringify(events), new RegExp(`${before}|${after}`));
 });
 
 test("odd events are recorded or ignored, and calls that never end are bounded", async () => {
-  const odd = [post("a", "", { tool_name: 7, tool_input: [], duration_ms: -1 }), { tool_response: "x" }, { tool_response: "x" }, named(3), "[]"];
+  const odd = [
+    post("a", "", { tool_name: 7, tool_input: [], duration_ms: -1 }),
+    { tool_response: "x" },
+    { tool_response: "x" },
+    named(3),
+    "[]",
+  ];
   const { send } = await following();
   assert.equal((await send(...odd)).rows().total, 4);
   const { counts } = (await send(...Array.from({ length: 300 }, (_, n) => pre(`c${n}`)))).rows();
@@ -132,7 +172,11 @@ test("savings are net of a fetch, which counts once and against the tool that wa
   const tokens = weir.estimateTokens(text);
   assert.equal((await send()).stats().total.tokens_fetched, tokens);
 
-  const fetch = { tool_name: "mcp__toolweir__toolweir_get", tool_input: { id: `${report.alias}` }, tool_response: [{ type: "text", text }] };
+  const fetch = {
+    tool_name: "mcp__toolweir__toolweir_get",
+    tool_input: { id: `${report.alias}` },
+    tool_response: [{ type: "text", text }],
+  };
   const timeline = await send(post("fetch", "", fetch));
   const { total, by_tool } = timeline.stats();
   assert.deepEqual([total.calls, total.tokens_saved], [2, report.tokens_before - report.tokens_after - tokens]);
@@ -142,7 +186,8 @@ test("savings are net of a fetch, which counts once and against the tool that wa
 
 test("days are the reader's own", async () => {
   const { weir, send } = await following();
-  for (const hour of [1, 23]) await weir.hook(JSON.stringify(post(`c${hour}`, "x")), { at: Date.UTC(2026, 1, 28, hour) });
+  for (const hour of [1, 23])
+    await weir.hook(JSON.stringify(post(`c${hour}`, "x")), { at: Date.UTC(2026, 1, 28, hour) });
   const timeline = await send();
   const days = (utcOffsetMinutes) => timeline.stats({ utcOffsetMinutes }).by_day.map((day) => day.key);
   assert.deepEqual([days(0), days(120)], [["2026-02-28"], ["2026-02-28", "2026-03-01"]]);
@@ -153,11 +198,27 @@ test("a shell prefix's savings and masks count once, on the call that the hook r
   const directory = scratch();
   const prefix = await createWeir({ journal: fileJournal(directory) });
   const text = `using ${fakeToken()}\n${serviceLog(900)}FAILED\n`;
-  const { compressed, alias } = await prefix.compress(text, { command: "rewritten", exitCode: 1, beforeHook: { sentChars: 10_000 } });
-  const failure = (id) => named("PostToolUseFailure", { ...bash(id, "make"), error: `Exit code 1\n${compressed.trim()}` });
-  const timeline = await (await following({ journal: fileJournal(directory) })).send(post("other", "ok"), failure("a"), failure("b"));
+  const { compressed, alias } = await prefix.compress(text, {
+    command: "rewritten",
+    exitCode: 1,
+    beforeHook: { sentChars: 10_000 },
+  });
+  const failure = (id) =>
+    named("PostToolUseFailure", { ...bash(id, "make"), error: `Exit code 1\n${compressed.trim()}` });
+  const timeline = await (await following({ journal: fileJournal(directory) })).send(
+    post("other", "ok"),
+    failure("a"),
+    failure("b"),
+  );
   const reports = timeline.rows().rows.map(({ report }) => report);
-  assert.deepEqual(reports.map((report) => [report.alias, report.masks]), [[null, 0], [alias, 1], [null, 0]]);
+  assert.deepEqual(
+    reports.map((report) => [report.alias, report.masks]),
+    [
+      [null, 0],
+      [alias, 1],
+      [null, 0],
+    ],
+  );
   assert.equal(reports[1].tokens_before, prefix.estimateTokens(text.slice(0, 10_000)));
 });
 
@@ -170,5 +231,8 @@ test("the context lists the session's aliases that can still be fetched, within 
   store.delete(aliases.at(-1));
   const block = await weir.hookContext("s");
   assert.ok(block.length < 10_000);
-  assert.deepEqual(JSON.parse(block.split("\n")[1]).originals.stored.map(({ alias }) => alias), aliases.slice(8, -1));
+  assert.deepEqual(
+    JSON.parse(block.split("\n")[1]).originals.stored.map(({ alias }) => alias),
+    aliases.slice(8, -1),
+  );
 });

@@ -30,7 +30,10 @@ for (const [name, sink] of Object.entries(SINKS)) {
     const [fulfilled, rejected] = [Promise.resolve(value), Promise.reject(error)];
     for (const result of [value, fulfilled, rejected]) assert.equal(weir.wrap("t", () => result)(), result);
     await assert.rejects(rejected, (thrown) => thrown === error);
-    assert.throws(weir.wrap("t", () => raise(error)), (thrown) => thrown === error);
+    assert.throws(
+      weir.wrap("t", () => raise(error)),
+      (thrown) => thrown === error,
+    );
     assert.equal((await weir.compress("text")).compressed, "text");
     assert.equal(await weir.hook(JSON.stringify(hookEvent("post-bash-small"))), undefined);
     await tick();
@@ -68,7 +71,10 @@ test("an abort is cancelled, whatever its reason", async () => {
   for (const signal of [AbortSignal.abort(), AbortSignal.abort("enough"), new AbortController().signal]) {
     await assert.rejects(tool({ signal }));
   }
-  assert.deepEqual(weir.rows(events).rows.map((row) => row.state), ["cancelled", "cancelled", "failed"]);
+  assert.deepEqual(
+    weir.rows(events).rows.map((row) => row.state),
+    ["cancelled", "cancelled", "failed"],
+  );
 });
 
 test("concurrent calls each get their own children", async () => {
@@ -78,7 +84,10 @@ test("concurrent calls each get their own children", async () => {
   await Promise.all([outer("a"), outer("b")]);
   events.forEach(weir.collector().accept);
   const names = weir.rows(events).rows.map((row) => [row, ...row.children].map((each) => each.argument_summary));
-  assert.deepEqual(names, [["a", "a"], ["b", "b"]]);
+  assert.deepEqual(names, [
+    ["a", "a"],
+    ["b", "b"],
+  ]);
 });
 
 test("compress reports the kind, tokens, alias and findings, and a failing command as failed", async () => {
@@ -108,11 +117,17 @@ test("calls become execute_tool spans, nested, with no content unless it is aske
   await weir.hook(JSON.stringify(event));
 
   const [child, parent, bash] = exporter.getFinishedSpans();
-  assert.deepEqual([parent.name, parent.kind, parent.status.code], ["execute_tool outer", SpanKind.INTERNAL, SpanStatusCode.UNSET]);
+  assert.deepEqual(
+    [parent.name, parent.kind, parent.status.code],
+    ["execute_tool outer", SpanKind.INTERNAL, SpanStatusCode.UNSET],
+  );
   assert.equal(parent.attributes["gen_ai.operation.name"], "execute_tool");
   assert.equal(child.parentSpanContext.spanId, parent.spanContext().spanId);
   assert.deepEqual([child.status.code, child.attributes["error.type"]], [SpanStatusCode.ERROR, "tool_error"]);
-  assert.deepEqual([bash.attributes["gen_ai.tool.name"], bash.attributes["gen_ai.conversation.id"]], ["Bash", event.session_id]);
+  assert.deepEqual(
+    [bash.attributes["gen_ai.tool.name"], bash.attributes["gen_ai.conversation.id"]],
+    ["Bash", event.session_id],
+  );
   assert.equal(Math.round(bash.duration[1] / 1e6), event.duration_ms);
   assert.doesNotMatch(JSON.stringify([child, parent].map((span) => [span.attributes, span.status])), /private/);
 });

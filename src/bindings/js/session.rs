@@ -50,7 +50,11 @@ impl Session {
     }
 
     pub fn enrich(&self, weir: &JsWeir, context: &str, enrichment: &str) -> Result<String, Error> {
-        Ok(json(self.0.enrich(weir.0.redactor(), argument("context", context)?, &argument("enrichment", enrichment)?).context()))
+        Ok(json(
+            self.0
+                .enrich(weir.0.redactor(), argument("context", context)?, &argument("enrichment", enrichment)?)
+                .context(),
+        ))
     }
 
     pub fn snapshot(&self, weir: &JsWeir, enrichment: &str) -> Result<String, Error> {

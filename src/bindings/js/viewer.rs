@@ -2,8 +2,8 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::activity::argument;
 use super::input::Input;
-use super::options;
 use super::weir::JsWeir;
 use crate::Error;
 use crate::journal::{Keep, Timeline};
@@ -53,7 +53,7 @@ impl Tree {
     }
 
     pub fn arrange(&mut self, query: &str, collapsed: Vec<String>) -> Result<(), Error> {
-        self.1 = Outline::new(&self.0, &options(query)?, &collapsed);
+        self.1 = Outline::new(&self.0, &argument("query", query)?, &collapsed);
         Ok(())
     }
 
@@ -79,6 +79,6 @@ impl Tree {
     }
 
     pub fn stats(&self, query: &str) -> Result<String, Error> {
-        Ok(json(&self.0.stats(&options(query)?)))
+        Ok(json(&self.0.stats(&argument("query", query)?)))
     }
 }
