@@ -19,6 +19,8 @@ export interface Platform {
   loadModule(): WebAssembly.Module | Promise<WebAssembly.Module>;
   /** The default, where the runtime has less memory than the core's own limit needs. */
   maxInputBytes?: number;
+  /** The same for the size of the default store. */
+  storeBytes?: number;
   AsyncLocalStorage?: ParentStorage;
 }
 
@@ -47,7 +49,8 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
 }
 
 function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions): Engine {
-  const { store = memoryStore(), readFile, namespace, fetchHint, redaction, compression, exempt } = options;
+  const { store = memoryStore({ maxBytes: platform.storeBytes }) } = options;
+  const { readFile, namespace, fetchHint, redaction, compression, exempt } = options;
   if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
     throw fail("invalid_option", "store: expected an object with get and put, or null");
   }

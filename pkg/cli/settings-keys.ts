@@ -49,6 +49,9 @@ const length: Type = {
   accepts: (value) => count.accepts(value) && (value as number) < 2 ** 31,
 };
 
+/** To whittle, whose variables these are, 0 means that there is none. */
+const ceiling: Type = { ...length, parse: (word) => (word === "0" ? 2 ** 31 - 1 : Number(word)) };
+
 const url: Type = {
   expected: "an http(s) URL",
   accepts: (value) => typeof value === "string" && /^https?:\/\//i.test(value) && URL.canParse(value),
@@ -92,8 +95,8 @@ export const KEYS: Record<keyof Settings, { type: Type; env?: string[] }> = {
   storeMaxBytes: { type: count, env: ["TOOLWEIR_STORE_MAX_BYTES"] },
   storeDays: { type: count, env: ["TOOLWEIR_STORE_DAYS"] },
   modelUrl: { type: url, env: ["TOOLWEIR_MODEL_URL", "WHITTLE_MODEL_URL"] },
-  maxChars: { type: length, env: ["TOOLWEIR_MAX_CHARS", "WHITTLE_MAX_CHARS"] },
-  proseMaxChars: { type: length, env: ["TOOLWEIR_PROSE_MAX_CHARS", "WHITTLE_PROSE_MAX_CHARS"] },
+  maxChars: { type: ceiling, env: ["TOOLWEIR_MAX_CHARS", "WHITTLE_MAX_CHARS"] },
+  proseMaxChars: { type: ceiling, env: ["TOOLWEIR_PROSE_MAX_CHARS", "WHITTLE_PROSE_MAX_CHARS"] },
   commandChars: { type: length, env: ["TOOLWEIR_COMMAND_CHARS", "BASH_MAX_OUTPUT_LENGTH"] },
   token: { type: text, env: ["TOOLWEIR_TOKEN"] },
 };

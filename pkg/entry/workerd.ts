@@ -8,4 +8,5 @@ export const createWeir = weirFactory({
   loadModule: () => module,
   // A worker has 128 MB in all.
   maxInputBytes: 8 << 20,
+  storeBytes: 16 << 20,
 });

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 
 /** The ledger counts in units of this share of the cap, which keeps it small. */
 const UNITS = 65_536;
@@ -91,7 +91,7 @@ export class Sweeper {
   /** Lists the entries, and removes expired ones and abandoned drafts on the way. */
   #live(): Entry[] {
     return fs.readdirSync(this.#root).flatMap((name) => {
-      const path = join(this.#root, name);
+      const path = `${this.#root}${sep}${name}`;
       const stats = /^\d/.test(name) ? fs.statSync(path, { throwIfNoEntry: false }) : undefined;
       if (!stats?.isFile()) return [];
       const isDraft = name.endsWith(".tmp");

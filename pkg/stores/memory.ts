@@ -14,23 +14,38 @@ interface Entry {
   text: string;
   bytes: number;
   usedAt: number;
+  alias: Alias;
+  older?: Entry | undefined;
+  newer?: Entry | undefined;
 }
 
 /** Keeps originals for as long as the process lives. */
 export function memoryStore(options?: StoreOptions): SyncStore {
   const { maxBytes, ttlMs } = storeLimits(options);
-  /** Least recently used first. */
   const entries = new Map<Alias, Entry>();
+  // A Map keeps an order too, but finding its first entry takes longer with each one deleted before it.
+  let oldest: Entry | undefined;
+  let newest: Entry | undefined;
   let total = 0;
 
   function remove(alias: Alias): boolean {
-    total -= entries.get(alias)?.bytes ?? 0;
+    const entry = entries.get(alias);
+    if (!entry) return false;
+    if (entry.older) entry.older.newer = entry.newer;
+    else oldest = entry.newer;
+    if (entry.newer) entry.newer.older = entry.older;
+    else newest = entry.older;
+    total -= entry.bytes;
     return entries.delete(alias);
   }
 
-  function use(alias: Alias, { text, bytes }: Omit<Entry, "usedAt">): void {
+  function use(alias: Alias, { text, bytes }: Pick<Entry, "text" | "bytes">): void {
     remove(alias);
-    entries.set(alias, { text, bytes, usedAt: Date.now() });
+    const entry: Entry = { text, bytes, usedAt: Date.now(), alias, older: newest, newer: undefined };
+    if (newest) newest.newer = entry;
+    else oldest = entry;
+    newest = entry;
+    entries.set(alias, entry);
     total += bytes;
   }
 
@@ -54,16 +69,13 @@ export function memoryStore(options?: StoreOptions): SyncStore {
       const entry = found ?? { text, bytes: utf8Length(text) };
       checkFits(entry.bytes, maxBytes);
       use(alias, entry);
-      for (const [oldest, candidate] of entries) {
-        if (total <= maxBytes && !isExpired(candidate)) break;
-        remove(oldest);
-      }
+      while (oldest && (total > maxBytes || isExpired(oldest))) remove(oldest.alias);
       return found ? "exists" : "stored";
     },
     delete: remove,
     clear() {
       entries.clear();
-      total = 0;
+      [oldest, newest, total] = [undefined, undefined, 0];
     },
   };
 }
