@@ -117,9 +117,9 @@ impl<'a> Sample<'a> {
         if opens_diff && self.text.contains("\n@@ -") && !ends_in_output() {
             return Some(Kind::Diff);
         }
-        // JSON is as much at home in output as in a file, so it has no say.
+        // JSON and the text of comments are as much at home in output as in a file, so they have no say.
         let kinds: Vec<Option<Kind>> =
-            self.lines.iter().filter(|line| !is_json(line)).map(|line| file_kind(line)).collect();
+            self.lines.iter().filter(|line| !is_json(line) && !is_comment(line)).map(|line| file_kind(line)).collect();
         let opening = *kinds.first()?;
         let count = |kind: Kind| kinds.iter().filter(|found| **found == Some(kind)).count();
         let (code, config, markdown) = (count(Kind::Code), count(Kind::Config), count(Kind::Markdown));
@@ -174,6 +174,10 @@ impl<'a> Sample<'a> {
             && self.lines.len() > 2
             && self.lines.iter().all(|line| commas(line) == columns)
     }
+}
+
+fn is_comment(line: &str) -> bool {
+    matches!(line.trim_ascii_start().as_bytes(), [b'#'] | [b'#', b' ', ..]) || line.starts_with(" *")
 }
 
 fn is_json(line: &str) -> bool {

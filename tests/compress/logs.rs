@@ -31,6 +31,8 @@ fn one_odd_record_stays_among_its_like() {
         ("7:M 02 Mar 2026 10:00:00.N * Background saving started by pid N", " * ", " # "),
         ("[pod/web-1/app] TIME INF synced N rows", "INF", "ERR"),
         ("[   N.123456] usb 1-1: new device number N", "new", "reset"),
+        ("TIME|INFO|Shop.Orders|placed order N", "INFO", "WARN"),
+        ("260302 100000 N INFO dfs.DataNode: received block N", "received", "deleted"),
         ("Processing batch N of 200", "Processing", "Skipping"),
     ];
     for (format, usual, unusual) in cases {
@@ -38,6 +40,7 @@ fn one_odd_record_stays_among_its_like() {
             format
                 .replace("TIME", &time(n))
                 .replace("INF", "?")
+                .replace("DataN", "Data")
                 .replace("GIN", "!")
                 .replace('N', &(n + 1000).to_string())
                 .replace('?', "INF")

@@ -31,6 +31,13 @@ pub(super) fn without_numbers(text: &str) -> u64 {
     mix(0, kept.fold(0, |hash: u64, byte| (hash.rotate_left(5) ^ u64::from(byte)).wrapping_mul(MULTIPLIER)))
 }
 
+/// The hash of the letters in a text.
+pub(super) fn letters(text: &str) -> u64 {
+    text.bytes()
+        .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+        .fold(0, |hash, byte| mix(hash, u64::from(byte)))
+}
+
 /// Remembers a row or a position for each hash. It cannot be iterated, so its order decides nothing.
 #[derive(Default)]
 pub(super) struct Index(HashMap<u64, u32, BuildHasherDefault<Unchanged>>);

@@ -2,7 +2,7 @@
 
 use super::alarm::{self, Alarm};
 use super::body;
-use super::formats::PROGRESS;
+use super::formats::{Last, PROGRESS};
 use super::plan::{Fate, Plan};
 use super::rows::Rows;
 
@@ -10,7 +10,11 @@ use super::rows::Rows;
 const MIN_LINES: usize = 3;
 
 pub(super) fn is_progress(line: &str) -> bool {
-    PROGRESS.find(body(line)).is_some() && !sounds_bad(line)
+    sort_of(line).is_some()
+}
+
+fn sort_of(line: &str) -> Option<Last> {
+    PROGRESS.find(body(line)).map(|found| found.meaning).filter(|_| !sounds_bad(line))
 }
 
 /// A package may be called `libgpg-error`, so only a whole word counts here.
@@ -25,15 +29,15 @@ fn sounds_bad(line: &str) -> bool {
 
 /// Marks progress, and returns whether there was any.
 pub(super) fn mark(rows: &Rows, plan: &mut Plan) -> bool {
-    let is_open_progress = |plan: &Plan, row: usize| plan.fates[row] == Fate::Open && is_progress(rows.get(row));
-    let mut found = (0..rows.len()).filter(|&row| is_open_progress(plan, row));
-    let (Some(first), Some(_)) = (found.next(), found.nth(MIN_LINES - 2)) else { return false };
-    for row in first..rows.len() {
-        if is_open_progress(plan, row) {
-            plan.fates[row] = Fate::Progress;
-        } else if row > first && plan.fates[row - 1] == Fate::Progress && needs_its_step(rows.get(row)) {
-            plan.fates[row - 1] = Fate::Pinned;
-        }
+    let sorts: Vec<Option<Last>> =
+        (0..rows.len()).map(|row| (plan.fates[row] == Fate::Open).then(|| sort_of(rows.get(row)))?).collect();
+    if sorts.iter().flatten().count() < MIN_LINES {
+        return false;
+    }
+    let named = sorts.iter().rposition(|&sort| sort == Some(Last::Stays));
+    for row in (0..rows.len()).filter(|&row| sorts[row].is_some()) {
+        let is_last_step = sorts.get(row + 1) == Some(&None) && needs_its_step(rows.get(row + 1));
+        plan.fates[row] = if is_last_step || named == Some(row) { Fate::Pinned } else { Fate::Progress };
     }
     true
 }

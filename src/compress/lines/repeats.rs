@@ -21,13 +21,17 @@ pub(super) fn mark_duplicates(rows: &Rows, plan: &mut Plan) {
     while row < rows.len() {
         let line = rows.get(row);
         let copies = (row..rows.len()).take_while(|&next| is_free(plan.fates[next]) && rows.get(next) == line).count();
-        // Rows of a table in source code end like this.
-        if copies > MIN_DUPLICATES && !rows.is_blank(row) && !line.ends_with([',', ';']) {
+        if copies > MIN_DUPLICATES && !rows.is_blank(row) && !may_be_source(line) {
             plan.fates[row] = Fate::Pinned;
             plan.fates[row + 1..row + copies].fill(Fate::Duplicate);
         }
         row += copies.max(1);
     }
+}
+
+/// Rows of a table in source code are indented, or end in a separator. So are the frames of a recursion.
+fn may_be_source(line: &str) -> bool {
+    line.ends_with([',', ';']) || (line.starts_with([' ', '\t']) && !super::frames::is_frame(line.trim_ascii()))
 }
 
 /// Marks blocks that were shown before. What went wrong stays in each, so that no failure has to be guessed.

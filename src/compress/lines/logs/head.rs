@@ -81,21 +81,50 @@ pub(super) fn is_method(word: &[u8]) -> bool {
     matches!(word, b"GET" | b"POST" | b"PUT" | b"PATCH" | b"DELETE" | b"HEAD" | b"OPTIONS")
 }
 
-pub(super) fn parse(line: &str) -> Option<Head<'_>> {
+/// In a `known_log`, any line that is not indented can be a record.
+pub(super) fn parse(line: &str, known_log: bool) -> Option<Head<'_>> {
     if line.as_bytes().first()?.is_ascii_whitespace() {
         return None;
     }
-    unprefixed(line, "")
-        .or_else(|| {
-            let (source, rest) = split_source(line)?;
-            unprefixed(rest, source)
-        })
-        .or_else(|| {
-            let is_word =
-                line.bytes().take_while(|&byte| byte != b' ').all(|byte| byte.is_ascii_alphabetic() || byte > 127);
-            let opens = is_word || line.starts_with('[');
-            opens.then_some(Head { opening: Opening::Word, source: "", level: None, message: line })
-        })
+    let prefixed = || split_source(line).and_then(|(source, rest)| unprefixed(rest, source));
+    unprefixed(line, "").or_else(prefixed).or_else(|| after_unknown_lead(line)).or_else(|| {
+        let mut first_word = line.bytes().take_while(|&byte| byte != b' ');
+        let opens =
+            known_log || line.starts_with('[') || first_word.all(|byte| byte.is_ascii_alphabetic() || byte > 127);
+        opens.then_some(Head { opening: Opening::Word, source: "", level: None, message: line })
+    })
+}
+
+/// A record in a format of its own: enough digits for a time in some spelling, and then a level in capitals.
+fn after_unknown_lead(line: &str) -> Option<Head<'_>> {
+    const MIN_DIGITS: usize = 8;
+    let lead = &line.as_bytes()[..line.len().min(MAX_LEAD_BYTES)];
+    let (mut digits, mut in_first_word, mut has_letter) = (0, true, false);
+    for (at, &byte) in lead.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits += 1,
+            // Cells of a table, source code, or the name of a file in which grep found the line.
+            b'|' | b'\t' | b'"' | b'\'' | b'=' => return None,
+            b':' | b'/' if in_first_word && has_letter => return None,
+            b' ' => in_first_word = false,
+            b'A'..=b'Z' if digits >= MIN_DIGITS && matches!(lead[at - 1], b' ' | b'[') => {
+                if let Some((level, message)) =
+                    leading_level(&line[at..]).filter(|_| lead.get(at + 1).is_some_and(u8::is_ascii_uppercase))
+                {
+                    return Some(Head { opening: Opening::Level, source: &line[..at], level: Some(level), message });
+                }
+            }
+            _ => has_letter |= byte.is_ascii_alphabetic(),
+        }
+    }
+    None
+}
+
+/// Splits off the name of a level that a text begins with.
+fn leading_level(text: &str) -> Option<(Alarm, &str)> {
+    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let is_whole = word.len() > 2 && rest.starts_with([' ', ':', ']', '[', '|', '\t']) && !rest.starts_with(" =");
+    Some((level(word.as_bytes()).filter(|_| is_whole)?, rest))
 }
 
 /// Splits off `web-1  | ` (Compose) or `[pod/web/app] ` (kubectl, concurrently).
@@ -122,8 +151,8 @@ fn unprefixed<'a>(line: &'a str, source: &'a str) -> Option<Head<'a>> {
     }
     // A compiler's `error:` and a sentence's first word are in lower case.
     let is_marked = start > 0 || word.iter().all(u8::is_ascii_uppercase) || line.starts_with("info: ");
-    let level = level(word).filter(|_| word.len() > 2 && is_marked && rest.starts_with([' ', ':', ']', '[', '\t']))?;
-    head(Opening::Level, Some(level), rest)
+    let (level, message) = leading_level(&line[start..]).filter(|_| is_marked)?;
+    head(Opening::Level, Some(level), message)
 }
 
 /// If a line leads with a time: the level before it, if any, and what follows it.
@@ -143,7 +172,11 @@ fn after_time(line: &str) -> Option<(Option<Alarm>, &str)> {
         end += 1;
     }
     let rest = line[end..].trim_start_matches([']', '"', ':']);
-    rest.starts_with([' ', '\t']).then_some((level, rest))
+    // After a comma or a bar comes the next cell of a table, unless it is a level.
+    match rest.strip_prefix(", ").or(rest.strip_prefix('|')) {
+        Some(next) => leading_level(next).map(|(level, message)| (Some(level), message)),
+        None => rest.starts_with([' ', '\t']).then_some((level, rest)),
+    }
 }
 
 /// Checks that what stands before a time is a date with its usual company. The inner option is its level.

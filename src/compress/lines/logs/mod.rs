@@ -62,7 +62,7 @@ pub(crate) fn is_record(line: &str) -> bool {
 
 /// The alarm of a line that bears the mark of a log, by its level and its status as well as its words.
 pub(super) fn alarm_of_record(line: &str) -> Option<Alarm> {
-    let head = head::parse(line).filter(|head| head.opening != Opening::Word)?;
+    let head = head::parse(line, false).filter(|head| head.opening != Opening::Word)?;
     let mut message = Message::default();
     message.read(&head, false).then_some(message.alarm)
 }
@@ -77,7 +77,7 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
         let is_free = matches!(plan.fates.get(row), Some(Fate::Open | Fate::Failure));
         // Under a real record, an unmarked line is part of it, as the lines of a traceback are.
         let in_record = open.is_some_and(|(_, opening)| opening != Opening::Word);
-        let head = is_free.then(|| head::parse(rows.get(row))).flatten();
+        let head = is_free.then(|| head::parse(rows.get(row), context.known_log)).flatten();
         let head = head.filter(|head| !(in_record && head.opening == Opening::Word));
         let head = head.filter(|head| next.read(head, context.known_log) && !(next.continues && open.is_some()));
         let ends = head.is_some() || !is_free || (!in_record && !rows.get(row).starts_with([' ', '\t']));
@@ -165,11 +165,11 @@ impl Clusters {
 
     /// How many records of a sort are shown in full. `None` means all.
     fn shown(&self, opening: Opening, alarm: Alarm) -> Option<u32> {
-        let Context { known_log, in_tests } = self.context;
-        let is_doubtful = in_tests || (opening == Opening::Word && !known_log);
+        let in_tests = self.context.in_tests;
+        let is_doubtful = in_tests || opening == Opening::Word;
         match alarm {
             // With no time, errors that differ in a number may be a list of distinct failures.
-            Alarm::Error if in_tests || !(known_log || opening == Opening::Time) => None,
+            Alarm::Error if in_tests || opening != Opening::Time => None,
             _ if is_doubtful => Some(SHOWN_UNMARKED),
             Alarm::Error => Some(SHOWN_ERRORS),
             Alarm::Warning => Some(SHOWN_WARNINGS),

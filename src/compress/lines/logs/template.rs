@@ -54,8 +54,8 @@ impl Message {
             ..Self::default()
         };
         self.alarm = head.level.unwrap_or_default().max(alarm::of(head.message));
-        self.template = mix(hash::without_numbers(head.source), head.level.map_or(0, |level| 1 + level as u64));
-        self.read_tokens(head.message, head.opening == Opening::Word && !known_log);
+        self.template = mix(hash::letters(head.source), head.level.map_or(0, |level| 1 + level as u64));
+        self.read_tokens(head.message, head.opening == Opening::Word);
         self.template = mix(self.template, self.alarm as u64);
         let is_row = self.column_gaps >= 2 || self.words == 0;
         match head.opening {
