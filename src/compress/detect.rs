@@ -217,6 +217,8 @@ fn file_kind(line: &str) -> Option<Kind> {
         && (rest == ":" || rest.trim_ascii_start().starts_with("= ") || (rest.starts_with('=') && !rest.contains(' ')))
     {
         Some(Kind::Config)
+    } else if matches_any(&["error: *", "warning: *", "fatal: *"], line) {
+        None
     } else if has_name && rest.starts_with(": ") && (is_indented || rest.split(' ').count() == 2) {
         Some(Kind::Config)
     } else if has_name && rest.starts_with('(') && rest.ends_with(')') {

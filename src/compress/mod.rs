@@ -52,6 +52,12 @@ fn regroup(text: &str) -> Option<(Kind, String)> {
     PACKERS.iter().find_map(|&(kind, pack)| Some((kind, pack(text)?)))
 }
 
+impl CompressOptions {
+    fn failed(&self) -> bool {
+        self.exit_code.is_some_and(|code| code != 0)
+    }
+}
+
 impl Kind {
     /// Whether a text of this kind is never rewritten.
     fn is_verbatim(self) -> bool {

@@ -31,7 +31,10 @@ pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str) -> 
     };
     let is_overridden =
         signal == "content" && matches!((class, detected), (Some("prose"), Kind::Prose) | (Some("code_structured"), _));
-    let is_prose = detected == Kind::Prose && class != Some("code_structured") && source != Source::PartlyFile;
+    let is_prose = detected == Kind::Prose
+        && class != Some("code_structured")
+        && source != Source::PartlyFile
+        && !options.failed();
     let klass = if is_prose { "prose" } else { "code_structured" };
     Draft {
         detected,

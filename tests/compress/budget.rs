@@ -39,8 +39,18 @@ fn errors_and_summaries_go_last() {
         ("test/cargo-test-fail.txt", 1500, &["49 passed; 3 failed", "src/money.rs:59:9", "src/journal.rs:16:45"][..]),
         ("test/pytest-verbose-fail.txt", 1700, &["2 failed, 66 passed", "KeyError: 'WASHER-M6'"]),
         ("build/make-gcc.txt", 1000, &["src/stats.c:7:30", "src/stats.c:9:26", "Error 1"]),
+        (
+            "build/cargo-clippy.txt",
+            900,
+            &["unused import: `std::io::Read`\n --> src/account.rs:2:5", "15 previous errors"],
+        ),
+        ("build/eslint-stylish.txt", 2000, &["src/routes/refunds.js\n", "21:58", "53 problems"]),
         ("log/nginx-access.txt", 1100, &["\" 502", "\" 503"]),
-        ("log/python-worker.txt", 1400, &["job 5066 failed", "could not persist job 5131", "processed=180"]),
+        (
+            "log/python-worker.txt",
+            1400,
+            &["job 5066 failed", "wanted 5000", "could not persist job 5131", "processed=180"],
+        ),
     ] {
         assert_keeps(&compress_with(&sample(file), &chars(max)).compressed, needed);
     }

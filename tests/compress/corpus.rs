@@ -37,7 +37,8 @@ fn keeps_what_an_engineer_needs() {
                 "keep" => assert_eq!(result.compressed, text),
                 "json" => assert_eq!(expand(&result.compressed).unwrap(), expand(&text).unwrap()),
                 "search" | "table" => assert!(result.lossless, "{}", entry.file),
-                _ => {}
+                "terminal" => assert!(result.strategy.starts_with("terminal"), "{}", entry.file),
+                class => assert_eq!(format!("{:?}", result.detected).to_lowercase(), class, "{}", entry.file),
             }
         }
     }

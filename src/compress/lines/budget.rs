@@ -2,13 +2,9 @@
 
 use std::ops::Range;
 
-use super::alarm::{self, Alarm};
-use super::diagnostics::{self, Severity};
-use super::formats::Role;
-use super::hash::{self, Index};
 use super::plan::{Fate, Plan};
-use super::rows::Rows;
-use super::{Reading, clip, logs, render, runs, stretches};
+use super::rank::{Rank, place_of, rank};
+use super::{Reading, clip, render, stretches};
 use crate::compress::{CompressOptions, Kind, regroup};
 use crate::text::estimate_tokens;
 
@@ -50,7 +46,8 @@ impl<'a> Budget<'a> {
 
     /// Whether a text fits with the footer under it.
     pub fn holds_with_footer(&self, text: &str) -> bool {
-        (self.max_chars.is_none() && self.max_tokens.is_none()) || self.holds(&self.with_footer(text))
+        (self.max_chars.is_none() && self.max_tokens.is_none())
+            || (self.holds(text) && self.holds(&self.with_footer(text)))
     }
 
     fn with_footer(&self, text: &str) -> String {
@@ -75,20 +72,6 @@ impl<'a> Budget<'a> {
 
 fn utf16_len(text: &str) -> usize {
     text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
-}
-
-/// How much a row matters, the most first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Summary,
-    Error,
-    NextToError,
-    /// An error that differs from an earlier one only in its numbers.
-    FamiliarError,
-    /// The rest of a failure's report, and the tail of the text.
-    Context,
-    Warning,
-    Ordinary,
 }
 
 /// A rank, and within it first the rows that hold a word of the intent.
@@ -141,9 +124,10 @@ struct Cutter<'a> {
 
 impl<'a> Cutter<'a> {
     fn new(reading: &'a Reading<'a>, budget: &'a Budget<'a>) -> Self {
-        let is_file = reading.kind.is_verbatim() || reading.kind == Kind::Prose;
+        // What a failing command printed may look like a file, and still holds the reason.
+        let is_file = (reading.kind.is_verbatim() || reading.kind == Kind::Prose) && !reading.failed;
         let Reading { rows, plan, intent, .. } = reading;
-        let ranks = if is_file { vec![Rank::Ordinary; rows.len()] } else { rank(rows, plan) };
+        let ranks = if is_file { vec![Rank::Ordinary; rows.len()] } else { rank(rows, plan, reading.kind) };
         let priorities = ranks.into_iter().enumerate().map(|(row, rank)| match plan.fates[row].stays() {
             true => priority(rank, intent.matches(rows.get(row))),
             false => NEVER,
@@ -167,21 +151,16 @@ impl<'a> Cutter<'a> {
             };
         }
         self.choose(&mut plan, room, width);
+        self.close_small_gaps(&mut plan);
         if !base.packed.is_empty() {
             stretches::pack(rows, &mut plan);
             plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width));
         }
-        render::render(rows, &plan, &|out, kept| {
-            let start = out.len();
-            for row in kept {
-                clip::write_line(out, rows.span(row..row + 1), rows.lines(row..row + 1), width);
-            }
-            if let Some((_, packed)) =
-                matches!(kind, Kind::Search | Kind::Table).then(|| regroup(&out[start..])).flatten()
-            {
-                out.replace_range(start.., &packed);
-            }
-        })
+        let text = render::render(rows, &plan, &|out, kept| {
+            kept.for_each(|row| clip::write_line(out, rows.span(row..row + 1), rows.lines(row..row + 1), width));
+        });
+        let packed = matches!(kind, Kind::Search | Kind::Table).then(|| regroup(&text)).flatten();
+        packed.map_or(text, |(_, packed)| packed)
     }
 
     /// Brings rows back, the most important first and from both ends of the text, until one does not fit.
@@ -189,70 +168,48 @@ impl<'a> Cutter<'a> {
         let Reading { rows, plan: base, .. } = self.reading;
         let marker = self.budget.cost(TYPICAL_MARKER);
         let mut used = marker;
-        let mut text = String::new();
         for wanted in 0..=priority(Rank::Ordinary, false) {
             let mut candidates = (0..rows.len()).filter(|&row| self.priorities[row] == wanted);
-            for turn in 0.. {
-                let from_start = if self.is_file { turn % 4 != 3 } else { turn % 2 == 1 };
+            for turn in 0usize.. {
+                let from_start =
+                    if self.is_file { turn % 4 != 3 } else { turn % 2 == 1 && wanted / 2 != Rank::Tail as u8 };
                 let Some(row) = (if from_start { candidates.next() } else { candidates.next_back() }) else { break };
-                text.clear();
-                clip::write_line(&mut text, rows.span(row..row + 1), (row, row), width);
-                if let Ok(note) = plan.notes.binary_search_by_key(&row, |(anchor, _)| *anchor) {
-                    text.push_str(&plan.notes[note].1);
+                for row in place_of(rows, row).into_iter().chain([row]) {
+                    // A row between two gaps splits one marker in two, and a row that closes a gap removes one.
+                    let is_gap = |row: usize| plan.fates.get(row).is_some_and(|fate| !fate.stays());
+                    let gaps = u64::from(is_gap(row.wrapping_sub(1))) + u64::from(is_gap(row + 1));
+                    if !is_gap(row) || (gaps == 2 && rows.is_blank(row)) {
+                        continue;
+                    }
+                    used = (used + self.cost(plan, row, width) + gaps * marker).saturating_sub(marker);
+                    if used > room {
+                        return;
+                    }
+                    plan.fates[row] = base.fates[row];
                 }
-                // A row between two gaps splits one marker in two, and a row that closes a gap removes one.
-                let is_gap = |row: usize| plan.fates.get(row).is_some_and(|fate| !fate.stays());
-                let gaps = u64::from(is_gap(row.wrapping_sub(1))) + u64::from(is_gap(row + 1));
-                used = (used + self.budget.cost(&text) + gaps * marker).saturating_sub(marker);
-                if used > room {
-                    return;
-                }
-                plan.fates[row] = base.fates[row];
             }
         }
     }
-}
 
-fn rank(rows: &Rows, plan: &Plan) -> Vec<Rank> {
-    const MAX_SUMMARIES: usize = 6;
-    /// How many rows before and after an error are next to it, and how many are its context.
-    const AROUND: [(usize, usize, Rank); 2] = [(3, 12, Rank::Context), (1, 3, Rank::NextToError)];
-    let mut ranks = vec![Rank::Ordinary; rows.len()];
-    let mut raise = |range: Range<usize>, rank: Rank| {
-        ranks[range.start..range.end.min(rows.len())].iter_mut().for_each(|old| *old = rank.min(*old));
-    };
-    let mut errors = Index::default();
-    for row in (0..rows.len()).filter(|&row| plan.fates[row].stays()) {
-        let line = rows.get(row);
-        match alarm_of(line) {
-            Alarm::Error if errors.earlier(hash::without_numbers(line), row).is_none() => {
-                AROUND
-                    .iter()
-                    .for_each(|&(before, after, rank)| raise(row.saturating_sub(before)..row + 1 + after, rank));
-                raise(row..row + 1, Rank::Error);
-            }
-            Alarm::Error => raise(row..row + 1, Rank::FamiliarError),
-            _ if plan.fates[row] == Fate::Failure => raise(row..row + 1, Rank::Context),
-            Alarm::Warning => raise(row..row + 1, Rank::Warning),
-            Alarm::Calm => {}
+    /// What a row costs, with the note under it.
+    fn cost(&self, plan: &Plan, row: usize, width: usize) -> u64 {
+        let mut text = String::new();
+        clip::write_line(&mut text, self.reading.rows.span(row..row + 1), (row, row), width);
+        if let Ok(note) = plan.notes.binary_search_by_key(&row, |(anchor, _)| *anchor) {
+            text.push_str(&plan.notes[note].1);
         }
+        self.budget.cost(&text)
     }
-    raise(0..1, Rank::NextToError);
-    raise(rows.len().saturating_sub(super::TAIL_ROWS / 2)..rows.len(), Rank::Context);
-    let is_summary = |&row: &usize| plan.fates[row] == Fate::Pinned && runs::role(rows.get(row)) == Some(Role::Summary);
-    let last = (0..rows.len()).rfind(|&row| !rows.is_blank(row));
-    for row in (0..rows.len()).rev().filter(is_summary).take(MAX_SUMMARIES).chain(last) {
-        raise(row..row + 1, Rank::Summary);
-    }
-    ranks
-}
 
-/// A line's alarm by its words, or by what it is: a record with a bad status or level, or a compiler's complaint.
-fn alarm_of(line: &str) -> Alarm {
-    match diagnostics::parse(line).map(|diagnostic| diagnostic.severity) {
-        Some(Severity::Error | Severity::Unrated) => Alarm::Error,
-        Some(Severity::Warning) => Alarm::Warning,
-        _ if line.starts_with("E  ") => Alarm::Error,
-        _ => logs::alarm_of_record(line).unwrap_or_else(|| alarm::of(line)),
+    /// Brings back what is shorter than its marker would be.
+    fn close_small_gaps(&self, plan: &mut Plan) {
+        let mut start = 0;
+        while start < plan.fates.len() {
+            let run = start..plan.run_end(start);
+            start = run.end;
+            if self.reading.rows.span(run.clone()).len() < TYPICAL_MARKER.len() {
+                run.for_each(|row| plan.restore(row));
+            }
+        }
     }
 }

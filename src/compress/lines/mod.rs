@@ -14,6 +14,7 @@ pub(super) mod logs;
 pub(super) mod pattern;
 mod plan;
 mod progress;
+mod rank;
 mod render;
 mod repeats;
 pub(super) mod rows;
@@ -38,6 +39,8 @@ pub(super) struct Reading<'a> {
     rows: &'a Rows<'a>,
     plan: Plan<'a>,
     intent: Intent,
+    /// Whether the command is known to have failed.
+    failed: bool,
 
     pub kind: Kind,
 }
@@ -45,7 +48,13 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     /// A reading that keeps every row, for a text that loses lines only to a budget.
     pub fn whole(rows: &'a Rows<'a>, kind: Kind, options: &CompressOptions) -> Self {
-        Self { rows, plan: Plan::new(rows), intent: Intent::new(options.intent.as_deref(), rows), kind }
+        Self {
+            rows,
+            plan: Plan::new(rows),
+            intent: Intent::new(options.intent.as_deref(), rows),
+            failed: options.failed(),
+            kind,
+        }
     }
 
     pub fn new(rows: &'a Rows<'a>, source: Source, options: &CompressOptions) -> Self {
@@ -69,7 +78,7 @@ impl<'a> Reading<'a> {
             frames::mark(rows, plan);
             repeats::mark_blocks(rows, plan);
         }
-        keep_ending(rows, plan, options.exit_code.is_some_and(|code| code != 0));
+        keep_ending(rows, plan, reading.failed);
         reading.intent.restore(rows, plan);
         render::settle(rows, plan);
         if is_all_output {
@@ -116,7 +125,9 @@ fn keep_ending(rows: &Rows, plan: &mut Plan, failed: bool) {
 
 /// Whether only a test runner, a build or an installer would print this line.
 pub(super) fn is_tool_output(line: &str) -> bool {
-    let is_sure = |role| matches!(role, Role::Pass | Role::SurePass | Role::Start | Role::Failures | Role::Summary);
+    let is_sure = |role| {
+        matches!(role, Role::Pass | Role::SurePass | Role::Start | Role::LooseStart | Role::Failures | Role::Summary)
+    };
     runs::role(line).is_some_and(is_sure) || progress::is_progress(line)
 }
 

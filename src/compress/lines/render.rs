@@ -149,13 +149,12 @@ fn write_marker(out: &mut String, rows: &Rows, plan: &Plan, run: Range<usize>) {
     if count(Fate::Repeat) > 0 {
         write_repeat(parts.next(), rows, plan, &run);
     }
-    if count(Fate::Excerpt) > 0 {
+    if count(Fate::OverBudget) + count(Fate::ErrorOverBudget) > 0 {
+        parts.next().push_str("cut to fit");
+    } else if count(Fate::Excerpt) > 0 {
         parts.next().push_str("excerpt");
     } else if count(Fate::Advice) > 0 {
         parts.next().push_str("stock advice");
-    }
-    if count(Fate::OverBudget) + count(Fate::ErrorOverBudget) > 0 {
-        parts.next().push_str("cut to fit");
     }
     if count(Fate::ErrorOverBudget) > 0 {
         let _ = write!(parts.next(), "{} with errors", count(Fate::ErrorOverBudget));
