@@ -13,6 +13,8 @@ const MIN_ITEM_BYTES: usize = 400;
 const MIN_ITEMS: usize = 6;
 /// An object of more members is a map, and loses members as an array loses items.
 const MAX_RECORD_MEMBERS: usize = 100;
+/// A record may take this many times its allowance to keep all its keys: fewer whole items say more than many halves.
+const RECORD_OVERDRAFT: usize = 3;
 /// Where the search for the largest allowance starts: near the budgets of agents' hosts.
 const FIRST_ALLOWANCE: usize = 16 << 10;
 
@@ -137,6 +139,10 @@ impl Cutter<'_> {
         let is_record = children.has_keys && children.clone().nth(MAX_RECORD_MEMBERS).is_none();
         let least = if is_record { 2 * MARKER_BYTES } else { (allowance / MIN_ITEMS).max(MIN_ITEM_BYTES) };
         let bytes_of = |child: &Child| child.key.len() + child.value.len() + 1;
+        let outline = || children.clone().map(|child| bytes_of(&child).min(least)).sum::<usize>();
+        if is_record && outline() <= RECORD_OVERDRAFT * allowance {
+            return children.enumerate().map(|(index, child)| Kept { index, bytes: bytes_of(&child) }).collect();
+        }
         let mut room = allowance.max(least);
         let mut kept = Vec::new();
 

@@ -143,6 +143,15 @@ fn a_cut_keeps_the_outline_the_first_items_and_the_failures() {
 }
 
 #[test]
+fn a_failure_that_is_cut_keeps_its_name() {
+    let long = "at frame\n".repeat(300);
+    let test =
+        json!({"errors": [long], "stack": long, "out": long, "retries": 0, "status": "failed", "title": "adds tax"});
+    let kept: Value = serde_json::from_str(&cut_to(&json!([test, test, test, test]).to_string(), 1200)).unwrap();
+    assert_eq!(kept[0]["title"], "adds tax");
+}
+
+#[test]
 fn a_cut_names_the_lines_that_it_left_out() {
     let line =
         |number| format!("{{\"level\": {}, \"msg\": \"line {number}\"}}\r\n", if number == 700 { 50 } else { 30 });
