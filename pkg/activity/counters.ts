@@ -17,7 +17,8 @@ export class Counters {
   }
 
   invocation(parentId?: string | null): Invocation {
-    const id = this.#engine.runtime.call(({ api }) => api.invocationId());
+    // `randomUUID` is several times faster, but a page has it only in a secure context.
+    const id = globalThis.crypto?.randomUUID?.() ?? this.#engine.runtime.call(({ api }) => api.invocationId());
     const call: Invocation = { invocation_id: id, invocation_sequence: ++this.invocations };
     if (parentId !== undefined && parentId !== null) call.parent_invocation_id = parentId;
     return call;

@@ -47,9 +47,21 @@ export function wrap<This, Args extends unknown[], Result>(
   const { extension, symbol, phrase, summaryFormat, groupHead, resources, presenter, resultFormat } = options;
 
   function start(on: Counters, call: string, args: Args | undefined, now: number): string {
-    const details = { operation: name, extension, symbol, phrase, summaryFormat, groupHead, resources };
     const shown = args?.length === 1 ? args[0] : args?.length ? args : undefined;
-    return on.start(call, operation, { ...details, label: labelOf(options, args), args: shown }, now);
+    const label = labelOf(options, args);
+    // Spelled out: a spread here costs a tenth of the whole call.
+    const details = {
+      operation: name,
+      extension,
+      symbol,
+      label,
+      phrase,
+      summaryFormat,
+      groupHead,
+      resources,
+      args: shown,
+    };
+    return on.start(call, operation, details, now);
   }
 
   // A mistake in the options is the programmer's, and shows now. Later nothing may throw.
