@@ -6,7 +6,7 @@ import { hookEvent } from "../tests/support/index.mjs";
  * The least time, in microseconds, that `work` took in any of several rounds: other load only ever adds to it.
  * @param {() => unknown} work
  */
-function microseconds(work, times = 200, rounds = 60) {
+function microseconds(work, times = 10, rounds = 1000) {
   let best = Number.POSITIVE_INFINITY;
   for (let round = 0; round < rounds; round++) {
     const began = performance.now();
@@ -40,7 +40,7 @@ export async function run({ report }) {
 
   const tool = (/** @type {{ pattern: string, path: string }} */ { pattern }) => `3 matches of ${pattern}`;
   const [bare = 0, wrapped = 0] = [tool, weir.wrap("grep", tool)].map((each) =>
-    microseconds(() => each({ pattern: "total", path: "src" }), 200, 300),
+    microseconds(() => each({ pattern: "total", path: "src" }), 100, 600),
   );
   report("wrap adds to a small call", `${(wrapped - bare).toFixed(1)} µs`);
 
