@@ -84,17 +84,18 @@ const PLAIN_KEY: Words = words!(
      pgp ssh kms lookup unique group index map dedup dedupe query storage translation i n message project issue
      websocket parent item record resource file next start last evaluated verify verifying verification shard cursor
      registry reg node state lock entity trace correlation request task job build content asset search meta hot
-     short product"
+     short product socket"
 );
 const CREDENTIAL_PASS: Words = words!(
     "db database smtp mail email imap admin user root ftp sftp redis mysql pg postgres mongo auth store key keystore
-     ssh require proxy ldap login rabbitmq default sudo become basic vpn wifi sql client server master http api app"
+     ssh require proxy ldap login rabbitmq default sudo become basic vpn wifi sql client server master http api app
+     bind"
 );
 /// Secrets that are named, not shown.
 const NAMED_SECRET: Words = words!("existing pull tls external sealed generate create");
 /// Endings that are looked for in a word without separators, such as `PGPASSWORD` or `apikey`.
-const GLUED: [&str; 10] =
-    ["password", "passwd", "passphrase", "secret", "token", "key", "pass", "pwd", "auth", "cookie"];
+const GLUED: [&str; 11] =
+    ["password", "passwd", "passphrase", "secret", "token", "key", "pass", "pwd", "pw", "auth", "cookie"];
 
 /// Whether `key` names a credential, in any casing style.
 ///
@@ -104,7 +105,8 @@ const GLUED: [&str; 10] =
 /// assert!(!is_credential_key("max_tokens") && !is_credential_key("nextPageToken"));
 /// ```
 pub fn is_credential_key(key: &str) -> bool {
-    classify(key.as_bytes()).is_some_and(|key| key.certain)
+    // A mask in a key names the rule that made it, not the key.
+    classify(key.as_bytes()).is_some_and(|found| found.certain && !key.contains("[REDACTED:"))
 }
 
 pub(super) fn classify(name: &[u8]) -> Option<Key> {
@@ -115,8 +117,10 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
     for word in split(name) {
         found = match (noun(previous, word, shouted), found) {
             (Some(key), _) => Some(key),
-            (None, Some(_)) if ABOUT.has(word) => None,
-            (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier > Tier::Vague => Some(key),
+            (None, Some(key)) if ABOUT.has(word) || key.tier < Tier::Password && word.eq_ignore_ascii_case(b"hash") => {
+                None
+            }
+            (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier != Tier::Vague => Some(key),
             (None, Some(key)) if key.tier > Tier::Faint => Some(Key::possible(Tier::Faint, key.rule)),
             (None, _) => None,
         };
@@ -140,7 +144,9 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
     let is = |word: &str| qualifier.eq_ignore_ascii_case(word.as_bytes());
     let whole_word = head.is_empty();
     Some(match noun {
-        b"password" | b"passwords" | b"passwd" | b"passphrase" | b"passcode" | b"psk" => Key::PASSWORD,
+        b"password" | b"passwords" | b"passwd" | b"passphrase" | b"passcode" => Key::PASSWORD,
+        b"psk" if qualifier.is_empty() || is("wpa") || CREDENTIAL_PASS.has(qualifier) => Key::PASSWORD,
+        b"psk" => Key::possible(Tier::Faint, "key"),
         b"pass" | b"pwd" | b"pw" if CREDENTIAL_PASS.has(qualifier) => Key::PASSWORD,
         b"pwd" if is("old") => return None,
         b"pwd" if !qualifier.is_empty() => Key::PASSWORD,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::bytes::Bytes;
+use super::context;
 use super::custom::Custom;
 use super::escapes::{self, Encoding};
 use super::hit::{Form, Hit};
@@ -68,6 +70,12 @@ impl<'r> Layer<'r> {
                 self.as_it_stands(text, scanned..escaped.range.start, &mut scan, &mut hits);
                 if escaped.range.len() < LONG_STRING_BYTES {
                     scan.range(escaped.range.clone(), true);
+                    let is_key = bytes.at(bytes.skip_blanks(searched)) == b':';
+                    if let Some(key) =
+                        is_key.then(|| Encoding::Backslash.decode(&text[escaped.range.clone()])).flatten()
+                    {
+                        context::at_escaped_key(&mut scan, escaped.range.clone(), &key);
+                    }
                 }
                 scanned = escaped.range.end;
             }

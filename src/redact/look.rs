@@ -208,6 +208,6 @@ pub(super) fn is_common(word: &[u8]) -> bool {
          source target master server client literal variable parameter argument property attribute callback"
     );
     const ENDINGS: [&str; 12] =
-        ["ed", "ing", "tion", "sion", "ment", "able", "ible", "ly", "ness", "ity", "less", "ive"];
+        ["ed", "ing", "tion", "sion", "ment", "able", "ible", "ly", "ness", "ity", "less", "tive"];
     COMMON.has(word) || ENDINGS.iter().any(|ending| word.has_before(word.len(), ending)) && noise(word) <= 1
 }

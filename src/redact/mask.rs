@@ -47,6 +47,10 @@ pub(super) fn settle(text: &str, hits: &mut Vec<Hit>) {
         }
     });
     merge(hits);
+    // Text that changes always has a finding, also when the start of a key was masked before.
+    if let Some(first) = hits.first_mut().filter(|first| first.form == Form::Continued) {
+        first.form = Form::Text;
+    }
     split_at_line_ends(text, hits);
 }
 

@@ -135,19 +135,17 @@ impl Redactor {
 
     /// Masks the credentials in `text`.
     pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
-        let text = text.into();
-        let hits = self.hits(&text);
-        masked(text, &hits)
+        masked(text.into(), &|text| self.hits(text))
     }
 
     /// Masks valid JSON in place: leaves under a credential's key, secret handles, and secrets inside strings.
     pub fn json<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        masked(raw.into(), &self.hits_in_json(raw, json::Mode::Structure))
+        masked(raw.into(), &|raw| self.hits_in_json(raw, json::Mode::Structure))
     }
 
     /// Masks only inside the strings of valid JSON, so that no value changes its type.
     pub fn json_strings<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        masked(raw.into(), &self.hits_in_json(raw, json::Mode::Strings))
+        masked(raw.into(), &|raw| self.hits_in_json(raw, json::Mode::Strings))
     }
 
     /// A copy of `value`, masked as [`Self::json`] masks its text.
@@ -217,14 +215,24 @@ impl Redactor {
     }
 }
 
-fn masked<'a>(text: Cow<'a, str>, hits: &[Hit]) -> Redaction<'a> {
+/// Masks until nothing more is found. A mask can uncover a secret: it moves what a cursor overwrites, for one.
+fn masked<'a, 'r>(mut text: Cow<'a, str>, find: &dyn Fn(&str) -> Vec<Hit<'r>>) -> Redaction<'a> {
+    /// The second round all but always finds nothing. The limit keeps the time linear.
+    const MAX_ROUNDS: usize = 5;
     let mut findings = Vec::new();
-    if hits.is_empty() {
-        return Redaction { text: Redacted(text), findings };
+    for round in 0..MAX_ROUNDS {
+        let hits = find(&text);
+        if hits.is_empty() {
+            break;
+        }
+        // Reserving once keeps the peak at one copy.
+        let growth: usize = hits.iter().map(|hit| (hit.rule.len() + 16).saturating_sub(hit.range.len())).sum();
+        let mut out = String::with_capacity(text.len() + growth);
+        mask::write(&text, 0..text.len(), &hits, 1, (&mut out, &mut findings));
+        text = out.into();
+        if round > 0 {
+            findings.sort_by_key(|finding| finding.line);
+        }
     }
-    // Reserving once keeps the peak at one copy.
-    let growth: usize = hits.iter().map(|hit| (hit.rule.len() + 16).saturating_sub(hit.range.len())).sum();
-    let mut out = String::with_capacity(text.len() + growth);
-    mask::write(&text, 0..text.len(), hits, 1, (&mut out, &mut findings));
-    Redaction { text: Redacted(out.into()), findings }
+    Redaction { text: Redacted(text), findings }
 }

@@ -150,7 +150,13 @@ pub(super) fn each(text: &[u8], range: std::ops::Range<usize>, found: &mut dyn F
             while let Some(trigger) = TABLES.triggers.get(usize::from(link).wrapping_sub(1)) {
                 link = trigger.next;
                 let at = (base + index).wrapping_sub(trigger.offset.into());
-                if trigger.gram == gram && text.has(at, trigger.word) {
+                let ends = |first: u8, last: u8| [first | 0x20, last | 0x20];
+                let word = trigger.word.as_bytes();
+                if trigger.gram == gram
+                    && ends(text.at(at), text.at(at.wrapping_add(word.len() - 1)))
+                        == ends(word[0], word[word.len() - 1])
+                    && text.has(at, trigger.word)
+                {
                     found(trigger, at);
                 }
             }

@@ -82,14 +82,7 @@ fn arguments(text: &[u8], mut at: usize) -> impl Iterator<Item = Value> {
         at = value.after();
         (value.quoted || !value.range.is_empty()).then_some(value)
     };
-    // Another program's name starts another command, which also keeps the time linear.
-    let is_own = |value: &Value| {
-        value.range.len() > 32
-            || place_of(&text[value.range.clone()]).is_none()
-            || text.has_before(value.range.start, "h ")
-            || text.has_before(value.range.start, "u ")
-    };
-    std::iter::from_fn(next).take(MAX_ARGUMENTS).take_while(is_own)
+    std::iter::from_fn(next).take(MAX_ARGUMENTS)
 }
 
 pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
@@ -148,6 +141,9 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         Place::AfterUser(_, sign) => after(text, &value, sign)?,
         _ => value,
     };
+    // In `sshpass -e ssh -p 2222` the option is another program's.
+    let is_port = value.range.len() <= 5 && text[value.range.clone()].iter().all(u8::is_ascii_digit);
+    (!is_port).then_some(())?;
     let settled = scan.settled.clone();
     let found = take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value);
     scan.settled = settled;

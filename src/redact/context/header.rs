@@ -21,18 +21,15 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
     let text = scan.text;
     let whole = Value::read(text, at);
     let scheme = whole.range.start..text.skip(whole.range.start, 32, is_token);
-    if text.at(scheme.end) != b' '
-        || scheme.is_empty()
-        || claim.holds_for(text, &Value { range: scheme.clone(), ..whole })
-    {
+    let at = text.skip_blanks(scheme.end);
+    let sign = text.skip(at, 32, is_token);
+    let has_parameters =
+        text.at(sign) == b'=' && is_alnum(text.at(sign + 1 + usize::from(is_quote(text.at(sign + 1)))));
+    let is_secret = |range: &Range<usize>| claim.holds_for(text, &Value { range: range.clone(), quoted: true });
+    if text.at(scheme.end) != b' ' || scheme.is_empty() || !text.has(scheme.start, "AWS") && is_secret(&scheme) {
         return take_value(scan, claim, &whole);
     }
-    let at = text.skip_blanks(scheme.end);
-    let parameter_end = text.skip(at, 32, is_token);
-    if text.at(parameter_end) == b'='
-        && (is_alnum(text.at(parameter_end + 1))
-            || is_quote(text.at(parameter_end + 1)) && is_alnum(text.at(parameter_end + 2)))
-    {
+    if has_parameters {
         return parameters(scan, at);
     }
     if is_quote(text.at(at)) {

@@ -73,7 +73,7 @@ fn short_line(text: &[u8], line: Range<usize>, margin: usize, is_diff: bool) -> 
 pub(in crate::redact) fn could_be_key_line(line: &[u8]) -> bool {
     let end = line.back(line.len(), 8, |byte| !is_base64(byte));
     let run = &line[line.back(end, 80, is_base64)..end];
-    (FULL_LINE_BYTES..80).contains(&run.len()) && is_mixed_case(run)
+    (FULL_LINE_BYTES..80).contains(&run.len()) && is_mixed_case(run) && is_random(run)
 }
 
 /// Masks from a `BEGIN` marker on, for as long as the lines look like a key's.

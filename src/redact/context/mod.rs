@@ -1,11 +1,14 @@
 //! Secrets that are known by what stands around them.
 
 mod assignment;
+mod code;
 mod command;
 mod header;
 mod key_block;
 mod kubernetes;
 mod layout;
+mod nested;
+mod spaced;
 mod table;
 mod url;
 mod value;
@@ -14,6 +17,7 @@ mod verdict;
 use std::ops::Range;
 
 use super::scan::Scan;
+pub(super) use assignment::at_escaped_key;
 pub(super) use key_block::could_be_key_line;
 pub(super) use layout::Line;
 
@@ -35,9 +39,11 @@ pub(super) enum Context {
     /// A program that takes a password in a short option.
     Program,
     Sql,
+    /// A member of a JSON Web Key.
+    WebKey,
 }
 
-use Context::{Dsn, Key, KeyBlock, Pgpass, Program, Scheme, Sql, TellingWord, Url};
+use Context::{Dsn, Key, KeyBlock, Pgpass, Program, Scheme, Sql, TellingWord, Url, WebKey};
 
 /// Matched in any case.
 #[rustfmt::skip]
@@ -45,7 +51,7 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("pass", Key), ("pwd", Key), ("_pw", Key), ("secret", Key), ("token", Key), ("key", Key), ("auth", Key),
     ("cookie", Key), ("credential", Key), ("creds", Key), ("otp", Key), ("jwt", Key), ("psk", Key), ("_pat", Key),
     ("phrase", Key), ("mnemonic", Key), ("sessionid", Key), ("sessid", Key), ("_salt", Key), ("_pepper", Key),
-    ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key),
+    ("bindpw", Key), ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key),
     ("sk_", TellingWord), ("sk-", TellingWord), ("pat_", TellingWord), ("pat-", TellingWord), ("api_", TellingWord),
     ("api-", TellingWord), ("key_", TellingWord), ("key-", TellingWord), ("secret_", TellingWord),
     ("secret-", TellingWord), ("token_", TellingWord), ("token-", TellingWord), ("tok_", TellingWord),
@@ -64,6 +70,8 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("mosquitto_", Program), ("ipmitool ", Program), ("ssh-keygen ", Program), ("cqlsh ", Program), ("lftp ", Program),
     ("echo ", Program), ("-securestring ", Program), ("rabbitmqctl ", Program),
     ("identified ", Sql),
+    ("\"d\":", WebKey), ("\"p\":", WebKey), ("\"q\":", WebKey), ("\"k\":", WebKey), ("\"dp\":", WebKey),
+    ("\"dq\":", WebKey), ("\"qi\":", WebKey),
 ];
 
 pub(super) fn apply(scan: &mut Scan, context: Context, word: Range<usize>) {
@@ -76,6 +84,7 @@ pub(super) fn apply(scan: &mut Scan, context: Context, word: Range<usize>) {
         Pgpass => url::at_pgpass_port(scan, word),
         Program => command::at_program(scan, word),
         Sql => command::at_identified(scan, word.end),
+        WebKey => nested::at_web_key(scan, word),
         TellingWord => None,
     };
 }

@@ -50,6 +50,15 @@ impl Claim {
         match look(bytes) {
             Look::Nothing => false,
             _ if !value.quoted && self.is_expression(text, value) => false,
+            // Acronyms make a type's name look random.
+            Look::Random | Look::Mixed
+                if !value.quoted
+                    && !self.is_verbatim()
+                    && bytes.iter().all(|byte| is_letter(*byte))
+                    && split(bytes).any(|word| word.len() > 2 && NOUNS.has(word)) =>
+            {
+                false
+            }
             Look::Random => self.random(bytes),
             _ if self.key.tier == Tier::Faint => false,
             Look::Mixed => self.mixed(bytes) && (value.quoted || !self.is_variable(text, value)),
@@ -77,7 +86,8 @@ impl Claim {
             Tier::Faint => {
                 let longest_piece = value.split(|byte| !is_alnum(*byte)).map(<[u8]>::len).max().unwrap_or(0);
                 let is_path = value.contains(&b'/') && value.contains(&b'.') || value.contains(&b':');
-                let is_noise = longest_piece >= 12 && (is_hex(value) || noise(value) * 5 >= value.len() * 2);
+                let is_noise = (longest_piece >= 12 || is_mixed_case(value))
+                    && (is_hex(value) || noise(value) * 5 >= value.len() * 2);
                 is_one_token && !is_wallet && !is_path && (is_noise && !is_uuid || is_uuid && self.shouted)
             }
         }
@@ -102,11 +112,15 @@ impl Claim {
         }
         match (self.key.tier, self.syntax) {
             (Tier::Password, Syntax::Loose) => value.len() >= 6 && (is_noisy || has_digit && !NOUNS.any_in(value)),
-            (Tier::Password, _) => has_digit || value.len() >= 6,
+            (Tier::Password, _) => value.len() >= 6 || has_digit && !value.contains(&b'-'),
             (Tier::Token, Syntax::Loose) => value.len() >= 12 && has_digit && is_noisy,
             (Tier::Token, _) => value.len() >= 6 && (has_digit || is_noisy),
             (_, Syntax::Loose) => value.len() >= 12 && has_digit && is_noisy && is_plain,
-            _ => value.len() >= 6 && has_digit && (is_noisy && is_plain || value.len() >= 10 && (is_plain || is_noisy)),
+            _ => {
+                value.len() >= 6
+                    && has_digit
+                    && (is_noisy && is_plain && is_mixed_case(value) || value.len() >= 10 && (is_plain || is_noisy))
+            }
         }
     }
 
@@ -174,7 +188,8 @@ impl Claim {
             self.in_code || b",;)".contains(&text.at(value.range.end)) && self.syntax != Syntax::Setting;
         let has_parts = name.iter().any(|byte| b"_.".contains(byte)) && noise(name) * 4 < name.len();
         let has_one_number = noise(name) <= 2 && name.iter().filter(|byte| is_digit(**byte)).count() <= 2;
-        let names_credential = NOUNS.any_in(name) && has_one_number && text.at(value.range.end) > b' ';
+        let is_assigned = text.has_before(value.range.start, " = ");
+        let names_credential = NOUNS.any_in(name) && has_one_number && (text.at(value.range.end) > b' ' || is_assigned);
         is_identifier
             && !self.is_verbatim()
             && (self.in_code

@@ -1,0 +1,155 @@
+//! Values that stand apart from their names: in an element, on the lines below, or in a field called `value`.
+
+use std::ops::Range;
+
+use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
+use super::layout::{Line, ends_line};
+use super::value::Value;
+use super::verdict::{Claim, Syntax};
+use crate::redact::bytes::{Bytes, is_letter, is_name, is_quote, is_token};
+use crate::redact::hit::Form;
+use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier};
+use crate::redact::look::{is_mixed_case, is_random};
+use crate::redact::scan::Scan;
+use crate::redact::words::{Words, words};
+
+/// A part of a multipart form: its name, a blank line, and its value.
+fn form_part(scan: &mut Scan, name: &Named) -> Option<()> {
+    let text = scan.text;
+    let blank = Line::around(text, name.range.start)?.next(text).filter(|line| line.is_empty(text))?;
+    let value = Value::read(text, blank.next(text)?.content);
+    take_value(scan, Claim::new(name.key, Syntax::Slot), &value)
+}
+
+/// `<password>…</password>`
+pub(super) fn element(scan: &mut Scan, name: &Named, content: usize) -> Option<()> {
+    let text = scan.text;
+    let start = text.skip(content, 64, |byte| byte <= b' ');
+    let is_cdata = text.has(start, "<![CDATA[");
+    let start = if is_cdata { start + "<![CDATA[".len() } else { start };
+    let end = text.skip(start, usize::MAX, |byte| byte >= b' ' && !b"<>\"".contains(&byte));
+    let range = start..text.back(end, end - start, |byte| byte == b' ' || is_cdata && byte == b']');
+    let is_closed = is_cdata || text.has(text.skip(end, 64, |byte| byte <= b' '), "</");
+    // Markup puts labels in elements too.
+    let syntax = if is_quote(text.at(name.range.end)) { Syntax::Assignment } else { Syntax::Slot };
+    is_closed.then(|| take_value(scan, claim(text, name, syntax), &Value { range, quoted: true }))?
+}
+
+/// The name ends its line, so the value may be on the next.
+pub(super) fn below(scan: &mut Scan, name: &Named, claim: Claim) -> Option<()> {
+    let text = scan.text;
+    let own = Line::around(text, name.range.start)?;
+    let mut line = own.next(text)?;
+    if line.is_empty(text) {
+        line = line.next(text)?;
+    }
+    if text.has(line.content, "value:") && line.indent > own.indent {
+        return paired_value(scan, claim, line.content);
+    }
+    loop {
+        let value = Value::read(text, line.content);
+        let is_alone =
+            ends_line(text, text.skip(value.whole(text).end, 2, |byte| is_quote(byte) || b",;".contains(&byte)));
+        let is_field = text[value.range.clone()].iter().rev().skip(2).any(|byte| b"=:".contains(byte));
+        if !is_alone || is_field || !is_random(&text[value.range.clone()]) {
+            return None;
+        }
+        take_value(scan, Claim { key: Key { tier: Tier::Faint, ..claim.key }, shouted: true, ..claim }, &value)?;
+        let Some(next) = line.next(text) else {
+            scan.still_open(own.start);
+            return Some(());
+        };
+        line = Some(next).filter(|next| next.is_item && next.indent == line.indent)?;
+    }
+}
+
+/// `password: |`, and the indented lines under it.
+pub(super) fn block_scalar(scan: &mut Scan, name: usize, claim: Claim) -> Option<()> {
+    let text = scan.text;
+    let own = Line::around(text, name)?;
+    let (mut line, mut form) = (own, Form::Text);
+    loop {
+        let Some(next) = line.next(text) else {
+            scan.still_open(own.start);
+            return Some(());
+        };
+        line = next;
+        let range = line.content..text.line_end(line.content);
+        if !line.is_empty(text) && line.indent <= own.indent {
+            return Some(());
+        }
+        // A key block has a rule of its own, and a certificate is public.
+        if text.has(line.content, "----") {
+            return None;
+        }
+        let value = Value { range: range.clone(), quoted: true };
+        let is_masked = text.has(line.content, "[REDACTED");
+        if form == Form::Text && !is_masked && !(Claim { syntax: Syntax::Slot, ..claim }).holds_for(text, &value) {
+            return None;
+        }
+        scan.found_as(range, claim.key.rule, form);
+        form = Form::Continued;
+    }
+}
+
+/// The name is itself a value, as in `name: DB_PASSWORD` or `<add key="ApiKey"`, and the secret is the `value` nearby.
+pub(super) fn pair(scan: &mut Scan, name: &Named) -> Option<()> {
+    let text = scan.text;
+    let start = text.back(name.range.start, MAX_KEY_BYTES, |byte| is_name(byte) || byte == b'/');
+    let label_end = text.back(start, 8, |byte| is_quote(byte) || b":=> ".contains(&byte));
+    let label = text.word_before(label_end);
+    let is_label = label.has_before(label.len(), "name") || label.has_before(label.len(), "key");
+    let is_joined = text[label_end..start].iter().any(|byte| b":=>".contains(byte));
+    if text.has_before(start, "form-data; name=\"") {
+        return form_part(scan, name);
+    }
+    let is_block = label == b"variable" || label == b"output";
+    let at = name.range.end;
+    let is_value = !b":=".contains(&text.at(at + usize::from(is_quote(text.at(at)))));
+    (is_value && (is_label && is_joined || is_block))
+        .then(|| paired_value(scan, claim(text, name, Syntax::Assignment), at))?
+}
+
+pub(super) fn paired_value(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
+    const VALUES: Words = words!("value parametervalue default content string stringvalue secretstring");
+    const NAMES: Words = words!("name key parameterkey");
+    let (text, mut at) = (scan.text, from);
+    while at < text.len().min(from + PAIR_REACH) {
+        let word_end = text.skip(at, 32, is_letter);
+        let sign = text.skip_blanks(word_end + usize::from(is_quote(text.at(word_end))));
+        let word = &text[at..word_end];
+        if word.is_empty() && (text.at(at) == b'}' || text.has(at, "/>") || text.has(at, "- ")) {
+            return None;
+        }
+        if b":=>".contains(&text.at(sign)) && text.before(at) != b'/' {
+            if VALUES.has(word) && text.at(sign) == b'>' {
+                let name = Named { range: at..word_end, key: claim.key };
+                return element(scan, &name, sign + 1);
+            }
+            if VALUES.has(word) {
+                let at = text.skip_blanks(sign + 1 + usize::from(text.at(sign + 1) == b'>'));
+                let is_block = b"|>".contains(&text.at(at));
+                return if is_block { block_scalar(scan, word_end, claim) } else { take(scan, claim, at) };
+            }
+            if NAMES.has(word) {
+                return None;
+            }
+        }
+        at = word_end.max(at + 1);
+    }
+    None
+}
+
+/// The private members of a JSON Web Key, whose names are a letter or two.
+pub(super) fn at_web_key(scan: &mut Scan, name: Range<usize>) -> Option<()> {
+    /// Room for the other members of a 4096-bit key.
+    const KEY_REACH: usize = 4096;
+    let text = scan.text;
+    let value = Value::read(text, text.skip_blanks(name.end));
+    let own = &text[value.range.clone()];
+    (value.quoted && own.len() >= 40 && is_random(own) && is_mixed_case(own) && own.iter().all(|b| is_token(*b)))
+        .then_some(())?;
+    let around = &text[name.start.saturating_sub(KEY_REACH)..text.len().min(name.end + KEY_REACH)];
+    let is_telling = name.len() > "\"d\":".len() || text.at(name.start + 1) == b'd';
+    (is_telling || memchr::memmem::find(around, b"\"kty\"").is_some()).then(|| scan.found(value.range, "private-key"))
+}

@@ -1,0 +1,76 @@
+//! A credential's name with no sign after it.
+
+use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
+use super::code::typed;
+use super::layout::{ends_line, starts_line};
+use super::nested::{below, element};
+use super::value::Value;
+use super::verdict::{Claim, Syntax};
+use crate::redact::bytes::{Bytes, is_blank, is_letter, is_line_end, is_name, is_quote};
+use crate::redact::look::{is_common, is_random};
+use crate::redact::scan::Scan;
+use crate::redact::words::{Words, words};
+
+/// Only white space follows the name: a flag, a directive, SQL, a table's row or a sentence.
+pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) -> Option<()> {
+    const DIRECTIVES: Words = words!("env setenv set define");
+    let (text, start) = (scan.text, name.range.start);
+    // Another option or attribute follows.
+    let next_end = text.skip(at, 32, is_name);
+    if text.at(at) == b'-'
+        || text.at(next_end) == b'='
+            && (is_quote(text.at(next_end + 1)) || !is_flag && is_letter(text.at(next_end + 1)))
+    {
+        return None;
+    }
+    let word_end = text.skip(at, 8, is_letter);
+    if text.has(at, "is") && word_end == at + 2 || text.has(at, "to ") || text.has(at, "was ") {
+        let at = text.skip(word_end, 8, |byte| is_blank(byte) || byte == b':');
+        let claim = claim(text, name, Syntax::Loose);
+        if is_line_end(text.at(at)) {
+            return below(scan, name, claim);
+        }
+        return take(scan, claim, at).or_else(|| end_of_sentence(scan, claim, at));
+    }
+    if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
+        let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
+        return (text.at(content) == b'>').then(|| element(scan, name, content + 1))?;
+    }
+    if text.has(at, "for ") || text.has(at, "of ") {
+        return end_of_sentence(scan, claim(text, name, Syntax::Loose), word_end);
+    }
+    let value = Value::read(text, at);
+    if value.range.len() < 4 || !value.quoted && is_common(&text[value.range.clone()]) {
+        return typed(scan, claim(text, name, Syntax::Loose), at);
+    }
+    let before = text.back_blanks(start);
+    let is_last = ends_line(text, value.after() + usize::from(text.at(value.after()) == b';'));
+    let is_directive = is_last && (starts_line(text, start) || DIRECTIVES.has(text.word_before(before)));
+    let is_netrc = text.word_before(text.back_blanks(text.back(before, 80, |byte| byte > b' '))) == b"login";
+    let is_sql = text.at(at) == b'\'' && text[name.range.clone()].eq_ignore_ascii_case(b"password") && {
+        const STATEMENTS: Words = words!("with login encrypted");
+        STATEMENTS.has(text.word_before(before)) || text.at(start) == b'P' && text.at(start + 1) == b'A'
+    };
+    // In a program's help, two spaces and a description follow.
+    let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
+    let syntax = match () {
+        () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
+        () if is_directive => Syntax::Assignment,
+        () => Syntax::Loose,
+    };
+    let claim = claim(text, name, syntax);
+    if claim.key.rule == "authorization" { take(scan, claim, at) } else { take_value(scan, claim, &value) }
+}
+
+/// `password for admin: …`, `password of admin is …`
+fn end_of_sentence(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
+    let text = scan.text;
+    let end = text.skip(from, 60, |byte| is_name(byte) || b" @'".contains(&byte));
+    let verb = (from..end).find(|&at| text.has(at, " is ")).map(|at| at + " is ".len());
+    let at = verb.or(text.has(end, ": ").then_some(end + ": ".len()))?;
+    let value = Value::read(text, at);
+    // A message about a credential ends with the cause more often than with the credential.
+    let is_last =
+        ends_line(text, value.after()) && (claim.key.rule == "password" || is_random(&text[value.range.clone()]));
+    is_last.then(|| take_value(scan, claim, &value))?
+}
