@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the cases quote shell and template syntax
 // More model-labelled cases, in the marks of cases.mjs. Here ‹…› may also hold a shape, such as ‹acme_{b62:32}›.
 import { fromRows } from "./cases.mjs";
 

@@ -10,6 +10,7 @@ use crate::redact::bytes::{Bytes, is_alnum, is_digit, is_name};
 use crate::redact::keys::{Key, Tier};
 use crate::redact::look::{Look, is_common, look};
 use crate::redact::scan::Scan;
+use crate::redact::words::split;
 
 /// Room for a cloud's session token as the password.
 const MAX_USERINFO_BYTES: usize = 2048;
@@ -30,7 +31,7 @@ fn password(scan: &mut Scan, range: Range<usize>) -> Option<()> {
             value.len() > 3
                 && value.iter().any(u8::is_ascii_lowercase)
                 && !is_common(value)
-                && (!is_name || is_long_word)
+                && (!is_name || is_long_word || split(value).count() > 2)
         }
         Look::Number | Look::Mixed | Look::Random => true,
     };
