@@ -90,7 +90,7 @@ fn of_pipeline(stages: &[Vec<&str>]) -> Option<Source> {
     let mut stages = stages.iter().filter_map(|words| invocation(words));
     let (name, arguments) = stages.next()?;
     let has = |word: &str| arguments.contains(&word);
-    let reads = READERS.contains(&name) || (name == "git" && (has("show") || has("cat-file")));
+    let reads = READERS.contains(&name) || (name == "git" && (has("show") || has("blame") || has("cat-file")));
     if reads && arguments.iter().any(|word| word.starts_with("<<") || matches!(*word, ">" | ">>" | "-i")) {
         return None;
     }

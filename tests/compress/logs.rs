@@ -70,6 +70,12 @@ fn a_flood_of_one_error_is_counted_and_another_error_in_it_stays() {
 }
 
 #[test]
+fn errors_with_another_code_are_shown() {
+    let text = lines(90, |n| format!("{} ERROR write stopped, errno={}", time(n), [5, 28, 5][n / 30]));
+    shrinks_keeping(&text, &["errno=28"]);
+}
+
+#[test]
 fn text_under_a_routine_record_stays() {
     let text =
         lines(100, |n| format!("{} INFO finished round {n}{}", time(n), if n == 50 { "\ntotal = 4711" } else { "" }));

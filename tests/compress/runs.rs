@@ -113,6 +113,19 @@ fn progress_that_went_wrong_stays() {
 }
 
 #[test]
+fn a_failed_step_keeps_its_command_and_its_own_frames() {
+    let steps = lines(20, |n| format!("[{n}/40] Building C object src/part{n}.c.o"));
+    let command =
+        "/usr/bin/cc -DNDEBUG -Iinclude -Wall -Wextra -O2 -fPIC -MD -MF src/ring.d -o src/ring.o -c src/ring.c";
+    let inner = " ---> System.IO.IOException: the generator could not open its template, which another process holds";
+    let frames = lines(6, |n| format!("    at step{n} (/home/dev/shop/src/runtime/node:{n}:1)"));
+    shrinks_keeping(
+        &format!("{steps}FAILED: src/ring.o\n{command}\n{inner}\n{frames}stopped\n"),
+        &[command, inner, &frames],
+    );
+}
+
+#[test]
 fn each_stretch_of_mixed_output_gets_its_own_treatment() {
     let build = lines(20, |n| format!("   Compiling crate{n} v1.0.{n}"));
     let json = format!("{{\n{}  \"last\": true\n}}\n", lines(30, |n| format!("  \"key{n}\": {n},")));

@@ -37,7 +37,9 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan) -> bool {
     let named = sorts.iter().rposition(|&sort| sort == Some(Last::Stays));
     for row in (0..rows.len()).filter(|&row| sorts[row].is_some()) {
         let is_last_step = sorts.get(row + 1) == Some(&None) && needs_its_step(rows.get(row + 1));
-        plan.fates[row] = if is_last_step || named == Some(row) { Fate::Pinned } else { Fate::Progress };
+        // Ninja prints the command that failed under its verdict.
+        let has_failed = rows.get(row.wrapping_sub(1)).starts_with("FAILED: ");
+        plan.fates[row] = if is_last_step || has_failed || named == Some(row) { Fate::Pinned } else { Fate::Progress };
     }
     true
 }

@@ -127,7 +127,8 @@ fn mark_verdicts(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>], formats: 
 fn is_plain_pass(line: &str) -> bool {
     let directive = memchr::memrchr(b'#', line.as_bytes()).and_then(|at| line[at + 1..].trim_ascii_start().get(..4));
     let skipped = directive.is_some_and(|word| word.eq_ignore_ascii_case("skip") || word.eq_ignore_ascii_case("todo"));
-    !skipped && !(line.contains('|') && line.contains(" skipped)")) && !alarm::shouts(line)
+    let has_skips = line.contains('|') && line.contains(" skipped)");
+    !(skipped || has_skips || alarm::shouts(line))
 }
 
 /// Whether a line is only dots for passes, perhaps between a file's name and a percentage.

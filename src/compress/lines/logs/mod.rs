@@ -191,7 +191,10 @@ impl Clusters {
     fn fold(mut self, plan: &mut Plan) {
         let choices =
             self.new_shapes.iter().filter(|(slot, _)| self.slots[*slot].holds_choices()).map(|&(_, record)| record);
-        for record in choices.chain(self.slots.iter().flat_map(Slot::unusual)) {
+        let unusual = self.groups.iter().flat_map(|group| {
+            self.slots[group.slots.clone()].iter().flat_map(|slot| slot.unusual(group.alarm != Alarm::Calm))
+        });
+        for record in choices.chain(unusual) {
             self.stays[record] = Some(true);
         }
         let mut goes = false;

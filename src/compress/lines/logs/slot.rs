@@ -55,10 +55,14 @@ impl Slot {
         self.shapes <= FEW_SHAPES.max(self.lines as usize / LINES_PER_SHAPE) && self.shapes < MAX_SHAPES
     }
 
-    /// The records whose value here is rare or far larger than usual.
-    pub fn unusual(&self) -> impl Iterator<Item = usize> {
+    /// The records whose value here is rare or far larger than usual. In an alarm, each of a few values is news: it
+    /// may be the code of another error.
+    pub fn unusual(&self, is_alarm: bool) -> impl Iterator<Item = usize> {
         let has_few = self.values.iter().map(|seen| seen.count).sum::<u32>() == self.lines;
-        let rare = self.values.iter().filter(move |seen| has_few && seen.count > 0 && seen.count * RARITY < self.lines);
+        let rare = self
+            .values
+            .iter()
+            .filter(move |seen| has_few && seen.count > 0 && (is_alarm || seen.count * RARITY < self.lines));
         let others = self.amounts.saturating_sub(self.largest.len() as u64);
         let mean = self.sum.saturating_sub(self.largest.iter().map(|seen| seen.value).sum()).checked_div(others);
         let stands_out = move |seen: &&Seen| mean.is_some_and(|mean| seen.value > mean.saturating_mul(OUTLIER_FACTOR));
