@@ -52,6 +52,8 @@ export interface Comparison {
 
 export interface CallView extends Pick<CallDetail, "row"> {
   comparison: Comparison | undefined;
+  /** Whether the record has only the beginning of a text. */
+  isCut: boolean;
 }
 
 export interface Trial {

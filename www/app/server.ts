@@ -10,14 +10,15 @@ const TOKEN_KEY = "toolweir-token";
 /** However fast records come, the views ask for them no more often than this. */
 const REFRESH_MS = 150;
 
-export function connect(token?: string): void {
+/** Says whether the server accepts the token. */
+export function connect(token?: string): Promise<boolean> {
   try {
     if (token) sessionStorage.setItem(TOKEN_KEY, token);
     else token = sessionStorage.getItem(TOKEN_KEY) ?? undefined;
   } catch {
     // Where a browser allows no storage, a reload asks for the token again.
   }
-  void core.connect(location.href, token);
+  return core.connect(location.href, token);
 }
 
 /** A fragment is never sent, but it would stay in the history and in copied links. */
@@ -40,7 +41,7 @@ export function useServer(): { connection: Connection; revision: number } {
       isDue = false;
       setRevision((count) => count + 1);
     }
-    if (isServed) connect(takeToken());
+    if (isServed) void connect(takeToken());
     return onNews((news) => {
       if (news.news === "connection") setConnection(news.connection);
       if (news.news !== "changed" || isDue) return;

@@ -27,12 +27,13 @@ function tabsOf({ diffs, presentation }: Row): Partial<Record<Tab, string>> {
   };
 }
 
-function Output({ row, comparison }: CallView): JSX.Element {
+function Output({ row, comparison, isCut }: CallView): JSX.Element {
   const { report, state } = row;
   const summary = row.result_detail ?? row.error_summary ?? row.result_summary;
   return (
     <>
       {report && <Verdict report={report} fetched={row.tokens_fetched} />}
+      {isCut && <p class="dropped">The journal keeps the first 64 KiB of a text. The model was sent more.</p>}
       {comparison ? (
         <Compare comparison={comparison} findings={report?.findings ?? []} masks={report?.masks ?? 0} />
       ) : summary ? (

@@ -20,7 +20,7 @@ export function FilterBar({ filters, tools, totals, onChange }: Props): JSX.Elem
 
   useEffect(() => {
     function focus(event: KeyboardEvent): void {
-      if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
+      if (event.key !== "/" || event.target === search.current) return;
       event.preventDefault();
       search.current?.select();
     }

@@ -38,7 +38,7 @@ export function Timeline({ source, revision, catalogue, route, go }: ViewProps):
 
   useEffect(() => {
     const onKey = ({ key, target }: KeyboardEvent) =>
-      key === "Escape" && !(target instanceof HTMLInputElement) && close();
+      key === "Escape" && !(target as Element).matches("[type=search]") && close();
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);

@@ -40,12 +40,13 @@ export function Welcome({ library, onTry }: { library: Library; onTry(): void })
 }
 
 export function TokenForm(): JSX.Element {
-  const [hasTried, setTried] = useState(false);
+  const [isRefused, setRefused] = useState(false);
   function submit(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     // A header cannot hold other characters, and no token has them.
-    connect(String(new FormData(event.currentTarget).get("token")).replace(/[^!-~]/g, ""));
-    setTried(true);
+    const token = String(new FormData(event.currentTarget).get("token")).replace(/[^!-~]/g, "");
+    setRefused(false);
+    void connect(token).then((isAccepted) => setRefused(!isAccepted));
   }
   return (
     <form class="sheet welcome" onSubmit={submit}>
@@ -60,7 +61,7 @@ export function TokenForm(): JSX.Element {
             Connect
           </button>
         </p>
-        <p role="status">{hasTried && "The server has not accepted that token."}</p>
+        <p role="status">{isRefused && "The server refused that token."}</p>
       </div>
     </form>
   );

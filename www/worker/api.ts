@@ -1,5 +1,6 @@
 /** All that the page can ask of the worker. */
 import type { CallDetail } from "../../pkg/records/journal.js";
+import { utf8Length } from "../../pkg/stores/options.js";
 import type { CompressOptions } from "../../pkg/types.js";
 import type { CallView, Comparison, TreeQuery, Trial } from "../protocol.js";
 import { marked, ready } from "./core.js";
@@ -10,6 +11,9 @@ import type { Source } from "./source.js";
 
 /** As many as an event lists. */
 const SHOWN_FINDINGS = 64;
+
+/** A record cuts a text at 64 KiB, less what a character and the ellipsis take. */
+const CUT_BYTES = 64 * 1024 - 8;
 
 async function compare(original: string | undefined, received: string, isLossy: boolean): Promise<Comparison> {
   return {
@@ -44,7 +48,11 @@ export const api = {
   async call(id: string, invocation: string): Promise<CallView | null> {
     const source = await sourceOf(id);
     const detail = source.call(invocation);
-    return detail && { row: detail.row, comparison: await comparisonOf(source, detail) };
+    if (!detail) return null;
+    const isCut = [detail.received, detail.original].some(
+      (text) => text?.endsWith("…") && utf8Length(text) > CUT_BYTES,
+    );
+    return { row: detail.row, comparison: await comparisonOf(source, detail), isCut };
   },
 
   async tryIt(text: string, options: CompressOptions): Promise<Trial> {

@@ -33,8 +33,8 @@ async function load(id: string): Promise<Source> {
   return source;
 }
 
-/** Starts to follow the server at `base`, or gives the feed another token. */
-export async function connect(base: string, token: string | undefined): Promise<void> {
+/** Starts to follow the server at `base`, or gives the feed another token. Says whether that is accepted. */
+export async function connect(base: string, token: string | undefined): Promise<boolean> {
   const source = await sourceOf(LIVE);
   const isNew = !feed;
   feed ??= new Feed(base, {
@@ -51,6 +51,7 @@ export async function connect(base: string, token: string | undefined): Promise<
   });
   feed.token = token;
   if (isNew) void feed.follow();
+  return !token || feed.isAdmitted();
 }
 
 export async function imports(): Promise<Import[]> {

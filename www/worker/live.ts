@@ -51,6 +51,10 @@ export class Feed {
     }
   }
 
+  async isAdmitted(): Promise<boolean> {
+    return (await this.#get("v1/info").catch(() => undefined))?.status !== 401;
+  }
+
   async original(alias: Alias): Promise<string | undefined> {
     const response = await this.#get(`get?id=${alias}&peek`).catch(() => undefined);
     return response?.ok ? response.text() : undefined;
