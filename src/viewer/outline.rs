@@ -77,29 +77,22 @@ pub(crate) struct Page {
 impl Outline {
     /// The calls that match `query`, under their turns and sessions. What is under a key in `collapsed` is left out.
     pub fn new(timeline: &Timeline, query: &RowQuery, collapsed: &[String]) -> Self {
-        let mut outline = Self::default();
-        for (session, turns) in by_turn(timeline, query).into_iter().enumerate() {
+        let searches = query.search.as_ref().is_some_and(|text| !text.is_empty());
+        let is_filtered = searches || query.tool.is_some() || query.failed == Some(true) || query.masked == Some(true);
+        let (mut outline, by_turn) = (Self::default(), by_turn(timeline, query));
+        for (_, session) in by_latest_prompt(timeline.sessions()) {
+            let (info, turns) = (&timeline.sessions()[session], &by_turn[session]);
+            let shows_idle = !is_filtered && query.session.as_ref().is_none_or(|id| *id == info.id);
             let calls = || turns.iter().flatten();
-            if calls().next().is_none() {
+            if calls().next().is_none() && (!shows_idle || info.turns.is_empty()) {
                 continue;
             }
             outline.add_group(timeline, (session, None), &mut calls());
-            let own = outline.groups.len() - 1;
             calls().for_each(|&(call, _)| outline.total.add_call(timeline.row(call)));
-            for (turn, calls) in turns.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
-                let turn = turn.checked_sub(1);
-                if turn.is_some() {
-                    outline.add_group(timeline, (session, turn), &mut calls.iter());
-                }
-                let (group, base) = if turn.is_some() { (outline.groups.len() - 1, 2) } else { (own, 1) };
-                let entry = |&(call, depth)| Entry {
-                    group,
-                    call: Some(call),
-                    depth: base + depth,
-                    parent: None,
-                    expanded: None,
-                };
-                outline.entries.extend(calls.iter().map(entry));
+            outline.add_calls(&turns[0], 1);
+            for (turn, calls) in turns[1..].iter().enumerate().filter(|(_, calls)| shows_idle || !calls.is_empty()) {
+                outline.add_group(timeline, (session, Some(turn)), &mut calls.iter());
+                outline.add_calls(calls, 2);
             }
         }
         outline.collapse(timeline, collapsed);
@@ -132,9 +125,21 @@ impl Outline {
             totals.add_call(row);
             span = (span.0.min(row.started_at), span.1.max(row.started_at + row.duration_ms.unwrap_or(0)));
         }
+        if totals.calls == 0 {
+            let info = &timeline.sessions()[session];
+            span = [turn.map_or(info.first_at, |turn| info.turns[turn].started_at); 2].into();
+        }
         let depth = usize::from(turn.is_some());
         self.entries.push(Entry { group: self.groups.len(), call: None, depth, parent: None, expanded: None });
         self.groups.push(Group { session, turn, totals, span });
+    }
+
+    /// Puts calls under the latest group.
+    fn add_calls(&mut self, calls: &[Place], base: usize) {
+        let group = self.groups.len() - 1;
+        let entry =
+            |&(call, depth)| Entry { group, call: Some(call), depth: base + depth, parent: None, expanded: None };
+        self.entries.extend(calls.iter().map(entry));
     }
 
     fn collapse(&mut self, timeline: &Timeline, collapsed: &[String]) {
@@ -175,6 +180,15 @@ impl Outline {
 
 /// A call's index, and how many calls it stands under.
 type Place = (usize, usize);
+
+/// The session that was prompted last goes last, where a reader who follows the list's end sees its calls. Ordering
+/// by the latest call would make two busy sessions swap places all the time.
+fn by_latest_prompt(sessions: &[SessionInfo]) -> Vec<(u64, usize)> {
+    let latest = |session: &SessionInfo| session.turns.last().map_or(0, |turn| turn.started_at);
+    let mut order: Vec<_> = sessions.iter().map(latest).zip(0..).collect();
+    order.sort_unstable();
+    order
+}
 
 /// For each session: the calls outside any turn, then those of each turn. A call stays with the one above it.
 fn by_turn(timeline: &Timeline, query: &RowQuery) -> Vec<Vec<Vec<Place>>> {

@@ -177,7 +177,7 @@ fn interleaved_sessions_form_one_tree() {
     #[rustfmt::skip]
     let events = [
         prompt("a"), call("a", "Agent", None), prompt("b"), call("b", "Read", None), call("a", "Grep", Some("sub")),
-        prompt("a"), call("a", "Glob", None),
+        prompt("b"), prompt("a"), call("a", "Glob", None),
     ];
     let timeline = timeline(&read(&lines(&events)));
     let shown = |query: &RowQuery, collapsed: &[String]| {
@@ -186,14 +186,14 @@ fn interleaved_sessions_form_one_tree() {
         lines.into_iter().map(|line| "-".repeat(line.depth) + &name(line)).collect::<Vec<_>>().join(" ")
     };
     let all = RowQuery::default();
-    assert_eq!(shown(&all, &[]), "a -t1 --Agent ---Grep -t2 --Glob b -t1 --Read");
-    assert_eq!(shown(&all, &["0.1".into(), "1.0".into()]), "a -t1 -t2 --Glob b");
+    assert_eq!(shown(&all, &[]), "b -t1 --Read -t2 a -t1 --Agent ---Grep -t2 --Glob");
+    assert_eq!(shown(&all, &["0.1".into(), "1.0".into()]), "b a -t1 -t2 --Glob");
     assert_eq!(shown(&RowQuery { tool: Some("Grep".into()), ..RowQuery::default() }, &[]), "a -t1 --Grep");
 
     let outline = Outline::new(&timeline, &all, &[]);
     for (index, line) in outline.page(&timeline, 0, 99).lines.iter().enumerate() {
         assert_eq!(outline.locate(&timeline, &line.key), Some(index));
     }
-    assert_eq!(outline.page(&timeline, 4, 1).lines[0].parent, Some(0));
+    assert_eq!(outline.page(&timeline, 8, 1).lines[0].parent, Some(4));
     assert_eq!(catalogue(&timeline).tools, ["Agent", "Glob", "Grep", "Read"]);
 }
