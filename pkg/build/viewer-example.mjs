@@ -61,7 +61,7 @@ function batchEvents(batch) {
 
 /** One event a line, each with a `timestamp` in milliseconds from the first. */
 export function exampleEvents() {
-  const lines = read("host/events/session.ndjson").trim().split("\n");
+  const lines = read("host/events/session.ndjson").replaceAll("not-a-real-password", "{{password}}").trim().split("\n");
   /** @type {HookEvent[]} */
   const recorded = lines.map((line) => JSON.parse(line)).filter((event) => event.hook_event_name !== "SessionEnd");
   const { session_id, cwd } = recorded[0] ?? {};

@@ -1,6 +1,6 @@
 // Bundles `www` into one page, which asks for no other file: it works from a server, from any folder, and from disk.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { DIST } from "./package.mjs";
@@ -25,6 +25,16 @@ function bundle(entry, define) {
   });
   // esbuild escapes `</script`. An opening tag after a `<!--` would keep the element from closing too.
   return outputFiles.map(({ text }) => text.replace(/<(?=script)/gi, "\\x3C")).join("");
+}
+
+/** The packages that are bundled into the page. Their licences go beside it. */
+const BUNDLED = ["dompurify", "idb", "marked", "preact"];
+
+/** @param {string} name */
+function licenceOf(name) {
+  const folder = join(ROOT, "node_modules", name);
+  const files = readdirSync(folder).filter((file) => file.startsWith("LICENSE"));
+  return [`# ${name}`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
 }
 
 /** @param {string} text */
@@ -55,4 +65,5 @@ export function buildViewer() {
   mkdirSync(join(DIST, "www"), { recursive: true });
   const page = template.replace(/{{policy}}|<!-- \w+ -->/g, (slot) => parts[slot] ?? slot);
   writeFileSync(join(DIST, "www/index.html"), page);
+  writeFileSync(join(DIST, "www/LICENSES.txt"), BUNDLED.map(licenceOf).join("\n"));
 }

@@ -23,6 +23,9 @@ export interface Library {
   remove(id?: string): void;
 }
 
+/** How long a browser gets to begin a download. */
+const DOWNLOAD_MS = 60_000;
+
 const GAP = "Records were deleted from the journal. What is left of it is shown.";
 
 function noticeOf({ name, format, skipped, refusals, unsaved }: Imported): Notice {
@@ -39,7 +42,7 @@ function noticeOf({ name, format, skipped, refusals, unsaved }: Imported): Notic
 function download(file: Blob, name: string): void {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 export function useLibrary(go: Go): Library {

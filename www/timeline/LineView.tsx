@@ -71,7 +71,7 @@ export function LineView({ line }: { line: OutlineLine }): JSX.Element {
     after: before > 0 && compact(after),
     saved: row?.report?.fetched ? "fetch" : after < before && <span class="good">{percent(1 - after / before)}</span>,
     masks: masks ? <mark>{masks}</mark> : "",
-    time: ms === undefined ? "running" : duration(ms),
+    time: ms === undefined ? "running" : totals.calls > 0 && duration(ms),
     waterfall: row && <Bar row={row} span={span} />,
   };
   return (
