@@ -17,6 +17,9 @@ const LONG_STRING_BYTES: usize = 256;
 /// No secret and the sign before it fit in less.
 const MIN_ENCODED_BYTES: usize = 6;
 
+/// Finds the next encoded stretch from an offset on.
+type Finder = fn(&[u8], usize) -> Option<Range<usize>>;
+
 /// The secrets in `text`, unsorted and perhaps overlapping.
 pub(super) fn secrets<'r>(text: &str, custom: &'r Custom) -> Vec<Hit<'r>> {
     Layer { custom, depth: 0 }.on_terminal(text)
@@ -90,7 +93,7 @@ impl<'r> Layer<'r> {
     fn as_it_stands(self, text: &str, range: Range<usize>, scan: &mut Scan, hits: &mut Vec<Hit<'r>>) {
         scan.range(range.clone(), false);
         let bytes = &text.as_bytes()[..range.end];
-        let finders: [(fn(&[u8], usize) -> _, _); 2] =
+        let finders: [(Finder, _); 2] =
             [(escapes::next_percent_encoded, Encoding::Percent), (escapes::next_entity_encoded, Encoding::Entity)];
         for (next, encoding) in finders {
             let mut at = range.start;

@@ -15,6 +15,10 @@ use crate::redact::words::{Words, words};
 pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) -> Option<()> {
     const DIRECTIVES: Words = words!("env setenv set define");
     let (text, start) = (scan.text, name.range.start);
+    if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
+        let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
+        return (text.at(content) == b'>').then(|| element(scan, name, content + 1))?;
+    }
     // Another option or attribute follows.
     let next_end = text.skip(at, 32, is_name);
     if text.at(at) == b'-'
@@ -31,10 +35,6 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
             return below(scan, name, claim);
         }
         return take(scan, claim, at).or_else(|| end_of_sentence(scan, claim, at));
-    }
-    if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
-        let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
-        return (text.at(content) == b'>').then(|| element(scan, name, content + 1))?;
     }
     if text.has(at, "for ") || text.has(at, "of ") {
         return end_of_sentence(scan, claim(text, name, Syntax::Loose), word_end);
