@@ -17,7 +17,9 @@ export interface ChildOptions {
   /** Called when all is ready, just before the command starts. If it throws, the command does not. */
   beforeStart?(): void;
   /** A program that gets, and prints, what something left running writes after the command's end. */
-  heir?: string[] | undefined;
+  heir?(): Promise<string[] | undefined>;
+  /** A named pipe to use and remove. Making one here takes a process. */
+  fifo?: string | undefined;
 }
 
 /**
@@ -29,7 +31,7 @@ export async function runChild(
   onOutput: OnOutput,
   options: ChildOptions = {},
 ): Promise<number> {
-  const pipe = process.platform === "win32" ? undefined : new OutputPipe(onOutput);
+  const pipe = process.platform === "win32" ? undefined : new OutputPipe(onOutput, options.fifo);
   const output = pipe?.writeEnd ?? "pipe";
   // First, so that no signal ends this process and leaves the command running. A handler runs only after `spawn`.
   const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
@@ -42,7 +44,7 @@ export async function runChild(
   try {
     return await exitCode(child, program);
   } finally {
-    pipe?.drain(options.heir);
+    pipe?.drain(await options.heir?.());
     for (const signal of FORWARDED) process.off(signal, forward);
   }
 }
@@ -67,15 +69,17 @@ class OutputPipe {
   readonly #socket: Socket;
   readonly #onOutput: OnOutput;
 
-  constructor(onOutput: OnOutput) {
-    const directory = fs.mkdtempSync(join(tmpdir(), "toolweir-"));
+  constructor(onOutput: OnOutput, fifo: string | undefined) {
+    const directory = fifo ? undefined : fs.mkdtempSync(join(tmpdir(), "toolweir-"));
+    const path = fifo || join(directory ?? "", "output");
     try {
-      const path = join(directory, "output");
-      execFileSync("mkfifo", [path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, stdio: "ignore" });
+      if (!fifo)
+        execFileSync("mkfifo", [path], { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, stdio: "ignore" });
       this.#readEnd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
       this.writeEnd = fs.openSync(path, fs.constants.O_WRONLY);
     } finally {
-      fs.rmSync(directory, { recursive: true });
+      if (directory) fs.rmSync(directory, { recursive: true });
+      else fs.unlinkSync(path);
     }
     this.#onOutput = onOutput;
     this.#socket = new Socket({ fd: this.#readEnd, readable: true, writable: false }).on("data", onOutput);

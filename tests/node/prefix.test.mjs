@@ -182,23 +182,40 @@ test("whatever has become of toolweir, the command runs, and once", async () => 
     "one that exits as if all were well": "",
     "one that is killed": "process.kill(process.pid, 'SIGKILL')",
   };
-  const broken = setUp();
+  const TMPDIR = scratch();
+  const broken = setUp({ env: { TMPDIR } });
   const [script, file] = [fs.readFileSync(broken.prefix, "utf8"), join(broken.home, "broken.cjs")];
   async function runsOnce(name) {
     const { status, output } = await run("echo x >> runs; cat runs; rm runs; exit 5", broken);
     assert.deepEqual([status, output], [5, "x\n"], name);
+    assert.deepEqual(fs.readdirSync(TMPDIR), []);
   }
   fs.writeFileSync(broken.prefix, script.replace(CLI, file));
   for (const [name, source] of Object.entries(faults)) {
     if (source !== undefined) fs.writeFileSync(file, source);
     await runsOnce(name);
   }
+  fs.mkdirSync(join(broken.home, "generated"));
+  fs.mkdirSync(join(broken.home, "cli"));
+  fs.writeFileSync(join(broken.home, "generated/toolweir.wasm"), "damaged");
+  fs.copyFileSync(CLI, join(broken.home, "cli/toolweir.cjs"));
+  fs.writeFileSync(broken.prefix, script.replace(CLI, join(broken.home, "cli/toolweir.cjs")));
+  await runsOnce("a core that cannot load");
   fs.writeFileSync(broken.prefix, script.replace(/^weir_node=.*/m, "weir_node=/gone/node"));
   await runsOnce("no Node");
 
   fs.writeFileSync(broken.prefix, script);
   const { status } = await run("echo x >> runs; kill -9 $PPID", broken);
   assert.deepEqual([status, fs.readFileSync(join(broken.home, "runs"), "utf8")], [137, "x\n"]);
+});
+
+test("output past the input limit becomes its masked ends, with a notice", async () => {
+  const { status, output } = await run(
+    `echo first ${token}; yes "a line of output" | head -c 34000000; echo last ${token}; exit 2`,
+  );
+  assert.equal(status, 2);
+  assert.ok(output.length <= 9900);
+  assert.match(output, /^first \[REDACTED.*last \[REDACTED[^\n]*\n?/s);
 });
 
 test("with bad settings and a home that cannot be written, output is still masked", async () => {

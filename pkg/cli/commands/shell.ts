@@ -10,30 +10,45 @@ import { CommandOutput } from "../prefix/output.js";
 const TERMINATED = 143;
 
 /**
- * The shell prefix's filter. `words` are the shell and its arguments, the client's script last. If this ends before it
- * has sent SIGUSR1 to the prefix, the prefix runs them itself.
+ * The shell prefix's filter. `fifo` is a named pipe that the prefix has made, or empty. `words` are the shell and its
+ * arguments, the client's script last. If this ends before it has sent SIGUSR1 to the prefix, the prefix runs them itself.
  */
-export async function shell([prefixPid, ...words]: string[]): Promise<void> {
+export async function shell([prefixPid, fifo, ...words]: string[]): Promise<void> {
   if (!(Number(prefixPid) > 1) || words.length === 0) throw new Error("only the shell prefix runs this command");
-  const { weir } = await openAnyway({ fetchHint: AGENT_HINT });
-  const agent = agentOf(weir);
-  const command = agent.commandInScript(words.at(-1) ?? "");
+  const output = new CommandOutput();
+  let command: string | undefined;
+  let wasBackground = false;
   const isBackground = (): boolean => command !== undefined && takeNote(command) === "background";
-  const wasBackground = isBackground();
 
-  const output = new CommandOutput(weir);
-  if (wasBackground) output.leaveAsShown();
   // The client reads the output as it sends the signal, so it must not be caught half replaced.
   for (const signal of FORWARDED) process.on(signal, () => output.leaveAsShown());
-  const keepsTalking = wasBackground && stdoutFileSize() !== undefined;
-  const exitCode = await runChild(words, (chunk) => output.add(chunk), {
+  // The command goes first, so that loading the core costs it no time.
+  const ended = runChild(words, (chunk) => output.add(chunk), {
+    fifo,
     beforeStart: () => process.kill(Number(prefixPid), "SIGUSR1"),
-    heir: keepsTalking ? [process.execPath, process.argv[1] ?? "", "redact"] : undefined,
-  }).catch((error: unknown) => {
+    async heir() {
+      await ready;
+      const isHeard = wasBackground && stdoutFileSize() !== undefined;
+      return isHeard ? [process.execPath, process.argv[1] ?? "", "redact"] : undefined;
+    },
+  });
+  const ready = openAnyway({ fetchHint: AGENT_HINT })
+    .then(({ weir }) => {
+      command = agentOf(weir).commandInScript(words.at(-1) ?? "");
+      wasBackground = isBackground();
+      if (wasBackground) output.leaveAsShown();
+      output.filterWith(weir);
+      return agentOf(weir);
+    })
+    .catch(() => output.leaveUnfiltered());
+
+  const exitCode = await ended.catch((error: unknown) => {
     if (codeOf(error) === "cannot_run") writeOut(`toolweir: ${messageOf(error)}\n`);
     throw error;
   });
   process.exitCode = exitCode;
+  const agent = await ready;
+  if (!agent) return;
 
   // By now the client may have moved it to the background.
   if (exitCode === TERMINATED || isBackground()) output.leaveAsShown();

@@ -103,7 +103,7 @@ export function stdoutFileSize(): number | undefined {
 }
 
 /** A reader that has gone, or a full disk, must not cost the command its exit code. */
-export function writeOut(text: string): void {
+export function writeOut(text: string | Buffer): void {
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
   process.stdout.write(text);
 }

@@ -13,29 +13,41 @@ const HOLD_FOR_PIPE_MS = 10_000;
  * replaced by its compressed form.
  */
 export class CommandOutput {
-  readonly #weir: Weir;
-  readonly #timer: NodeJS.Timeout;
   readonly #isFile = stdoutFileSize() !== undefined;
+  /** Missing while the core loads. */
+  #weir: Weir | undefined;
+  #timer: NodeJS.Timeout | undefined;
   /** Missing once the output is to stay as it was shown. */
   #capture: Capture | undefined;
   /** Missing once more has come than a pipe is ever sent: an excerpt will stand for it. */
   #held: Buffer[] | undefined = [];
   #heldBytes = 0;
   #isDue = false;
+  #isUnfiltered = false;
   #live: LiveOutput | undefined;
 
-  constructor(weir: Weir) {
+  filterWith(weir: Weir): void {
     this.#weir = weir;
-    this.#capture = new Capture(weir);
-    this.#timer = setTimeout(() => this.#show(), this.#isFile ? HOLD_FOR_FILE_MS : HOLD_FOR_PIPE_MS);
+    if (!this.#isDue) this.#capture = new Capture(weir);
+    for (const chunk of this.#held?.splice(0) ?? []) this.add(chunk);
+    this.#timer = setTimeout(() => this.#show(), this.#isFile ? HOLD_FOR_FILE_MS : HOLD_FOR_PIPE_MS).unref();
+  }
+
+  /** For when the core cannot be loaded: the command then runs as it would without toolweir. */
+  leaveUnfiltered(): undefined {
+    this.#isUnfiltered = true;
+    for (const chunk of this.#held?.splice(0) ?? []) this.add(chunk);
   }
 
   add(chunk: Buffer): void {
+    if (this.#isUnfiltered) writeOut(chunk);
+    else this.#held?.push(chunk);
+    if (!this.#weir) return;
     this.#capture?.add(chunk);
-    this.#held?.push(chunk);
     this.#heldBytes += chunk.length;
-    if (this.#isDue || (this.#isFile && this.#heldBytes > this.#weir.limits.maxInputBytes)) this.#show();
-    else if (this.#heldBytes > this.#weir.limits.maxInputBytes) this.#held = undefined;
+    const isTooMuch = this.#heldBytes > this.#weir.limits.maxInputBytes;
+    if (this.#isDue || (isTooMuch && this.#isFile)) this.#show();
+    else if (isTooMuch) this.#held = undefined;
   }
 
   /** Shows the output from now on, and never replaces it: someone is reading along. */
@@ -60,6 +72,7 @@ export class CommandOutput {
 
   #show(): void {
     this.#isDue = true;
+    if (!this.#weir) return;
     for (const chunk of this.#held?.splice(0) ?? []) {
       this.#live ??= new LiveOutput(this.#weir);
       this.#live.add(chunk);

@@ -44,7 +44,11 @@ export function prefixScript({ node, cli, chained }: PrefixTarget): string {
   return `${HEADER}weir_node=${quoted(node)}
 weir_cli=${quoted(cli)}
 ${chooseRunner(chained)}
-[ -n "$weir_is_command" ] && [ -x "$weir_node" ] && [ -f "$weir_cli" ] || exec "$@" "$weir_script"
+if [ -z "$weir_is_command" ] || [ ! -x "$weir_node" ] || [ ! -f "$weir_cli" ]; then exec "$@" "$weir_script"; fi
+
+# A shell makes the command's pipe far sooner than Node can.
+weir_fifo=\${TMPDIR:-/tmp}/toolweir-$$
+command -p mkfifo -m 600 "$weir_fifo" 2>/dev/null || weir_fifo=''
 
 # toolweir sends USR1 just before it starts the command. It runs as a job, since a shell acts on signals only in wait.
 weir_started='' weir_stopped='' weir_woken=1 weir_status=129 weir_job=''
@@ -57,7 +61,7 @@ trap 'weir_forward HUP' HUP
 trap 'weir_forward INT' INT
 trap 'weir_forward QUIT' QUIT
 trap 'weir_forward TERM' TERM
-{ "$weir_node" "$weir_cli" shell "$$" "$@" "$weir_script" <&9 9<&- 2>/dev/null & } 9<&0
+{ "$weir_node" "$weir_cli" shell "$$" "$weir_fifo" "$@" "$weir_script" <&9 9<&- 2>/dev/null & } 9<&0
 weir_job=$!
 while [ -n "$weir_woken" ] && [ "$weir_status" -gt 128 ]; do
   weir_woken=''
@@ -65,6 +69,7 @@ while [ -n "$weir_woken" ] && [ "$weir_status" -gt 128 ]; do
   weir_status=$?
 done
 
+[ -n "$weir_started" ] || [ -z "$weir_fifo" ] || command -p rm -f "$weir_fifo"
 [ -n "$weir_started$weir_stopped" ] || exec "$@" "$weir_script"
 exit "$weir_status"
 `;
