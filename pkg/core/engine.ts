@@ -2,6 +2,7 @@ import { codeOf, fail, messageOf, tooLarge } from "../errors.js";
 import type { Bindings } from "../generated/glue.js";
 import type { Alias, Ends, Limits, ProseService, ReadFile, Store } from "../types.js";
 import { endsOf } from "./ends.js";
+import { withoutHalfPairs } from "./json.js";
 import type { Core, Runtime } from "./runtime.js";
 
 /** What a task asks for; see `Request` in `src/bindings/js/task.rs`. */
@@ -131,5 +132,5 @@ export function afterTrap<T>(error: unknown, fallback: () => T): T {
 
 /** Options as the core reads them. To a JavaScript caller, `null` and `undefined` both mean "not given". */
 export function optionsJson(options: object | null | undefined): string {
-  return JSON.stringify(options ?? {}, (_key, value: unknown) => value ?? undefined);
+  return withoutHalfPairs(JSON.stringify(options ?? {}, (_key, value: unknown) => value ?? undefined));
 }
