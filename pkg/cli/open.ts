@@ -75,7 +75,8 @@ async function openWith(settings: Settings, options: WeirOptions): Promise<Opene
   const weir = await createWeir({
     ...{ store, redaction, compression, secrets, rules, allow, exempt, namespace },
     journal: settings.journal === "off" ? null : journal,
-    env: process.env,
+    // The server's token is a credential wherever it was set.
+    env: { ...process.env, TOOLWEIR_TOKEN: settings.token },
     prose: settings.modelUrl,
     limits: { maxChars, proseMaxChars, commandChars },
     ...options,

@@ -8,6 +8,9 @@ import { jsonReply, reply } from "./reply.js";
 /** whittle names its prose model here. Ours is the service's business. */
 const MODEL = "toolweir";
 
+/** The core counts in 32 bits, whittle in 64. No text has as many tokens. */
+const MAX_COUNT = 2 ** 31 - 1;
+
 const TEXT = "text/plain; charset=utf-8";
 
 /** The request's fields, and the options that they stand for. */
@@ -33,6 +36,7 @@ function parseRequest(body: Record<string, unknown>): CompressOptions & { conten
     if (option && value !== null && value !== "") request[option] = value;
   }
   if (Number(request.minTokens) < 0) request.minTokens = undefined;
+  if (Number(request.minTokens) > MAX_COUNT) request.minTokens = MAX_COUNT;
   return request;
 }
 

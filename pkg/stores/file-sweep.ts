@@ -55,7 +55,7 @@ export class Sweeper {
     const sweptAt = fs.statSync(this.#stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const isDue = Date.now() - sweptAt >= Math.min(this.#ttlMs, SWEEP_INTERVAL_MS);
     if (isDue || counted + units > this.#capacity) this.#sweep(counted, units);
-    fs.appendFileSync(this.#ledger, Buffer.alloc(units), { mode: 0o600 });
+    fs.appendFileSync(this.#ledger, "\0".repeat(units), { mode: 0o600 });
   }
 
   #counted(): number {

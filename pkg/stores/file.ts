@@ -33,12 +33,12 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
   }
 
   /** Whether this made the file. A link, unlike a rename, never replaces another process's. */
-  function create(path: string, bytes: Buffer): boolean {
+  function create(path: string, text: string, size: number): boolean {
     const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
     // Room comes first: on a full disk, what has expired may be all that is in the way.
-    sweeper.makeRoom(bytes.length);
+    sweeper.makeRoom(size);
     try {
-      fs.writeFileSync(draft, bytes, { mode: 0o600, flag: "wx" });
+      fs.writeFileSync(draft, text, { mode: 0o600, flag: "wx" });
       touch(draft);
       return unless("EEXIST", () => fs.linkSync(draft, path) ?? true) ?? false;
     } finally {
@@ -56,11 +56,11 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
 
     put(alias, text): PutOutcome {
       const path = pathOf(alias);
-      const bytes = Buffer.from(text);
-      checkFits(bytes.length, maxBytes);
+      const size = Buffer.byteLength(text);
+      checkFits(size, maxBytes);
       const found = read(path);
-      if (!found && create(path, bytes)) return "stored";
-      if (!(found ?? fs.readFileSync(path)).equals(bytes)) return "conflict";
+      if (!found && create(path, text, size)) return "stored";
+      if (!(found ?? fs.readFileSync(path)).equals(Buffer.from(text))) return "conflict";
       touch(path);
       return "exists";
     },

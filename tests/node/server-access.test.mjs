@@ -54,6 +54,7 @@ test("a token can be set on loopback, where Host still counts", async () => {
   assert.equal(await status("/v1/info"), 401);
   assert.equal(await status("/v1/info", bearer), 200);
   assert.equal(await status("/v1/info", { ...bearer, host: "site.example" }), 403);
+  assert.match(cli(["redact"], { home, input: `see ${token}\n` }).stdout, /^see \[REDACTED/);
 });
 
 test("off loopback, only the whole token in its header gets in", async () => {

@@ -30,7 +30,14 @@ test("/v1/compress answers with the fields that a client of whittle reads", asyn
 });
 
 test("/v1/compress takes what whittle takes, and a BOM", async () => {
-  const fields = [{ rate: 7 }, { rate: -1 }, { min_tokens: -1 }, { content_class: "unheard of" }];
+  const fields = [
+    { rate: 7 },
+    { rate: -1 },
+    { min_tokens: -1 },
+    { content_class: "unheard of" },
+    { min_tokens: 2 ** 40 },
+    { intent: "half a pair \ud83e" },
+  ];
   for (const body of [
     ...fields.map((more) => ({ content: "é", ...more })),
     { Content: "é" },
