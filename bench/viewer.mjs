@@ -33,6 +33,22 @@ function hookEvents() {
 const took = async (work) => `${Math.round(await timed(work))} ms`;
 
 /**
+ * Gives a function that tells how many milliseconds of CPU the main thread has used since it was last called.
+ * @param {Page} page
+ */
+async function cpuMeter(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable");
+  let last = 0;
+  return async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const before = last;
+    last = 1000 * (metrics.find(({ name }) => name === "ThreadTime")?.value ?? Number.NaN);
+    return last - before;
+  };
+}
+
+/**
  * Runs in the page. Scrolls by `step` pixels each frame, and gives the frames' lengths and how many had an empty row.
  * @param {Element} tree
  * @param {{ step: number, frames: number }} plan
@@ -68,11 +84,14 @@ async function measureCalls(page, report) {
   report("50,000 calls: reload", await took(() => page.reload().then(loaded)));
 
   const tree = page.getByRole("treegrid");
+  const cpu = await cpuMeter(page);
   const height = await tree.evaluate((element) => element.scrollHeight);
   for (const [name, step] of Object.entries({ "100 px a frame": 100, "end to end in 5 s": height / FRAMES })) {
+    await cpu();
     const { lengths, blank } = await tree.evaluate(scroll, { step, frames: FRAMES });
     const at = (/** @type {number} */ share) => lengths[Math.floor(share * (FRAMES - 1))]?.toFixed(1);
     report(`scrolling ${name}: frame, median / p95 / longest`, `${at(0.5)} / ${at(0.95)} / ${at(1)} ms`);
+    report(`scrolling ${name}: main-thread CPU a frame`, `${((await cpu()) / FRAMES).toFixed(1)} ms`);
     report(`scrolling ${name}: frames with an empty row`, `${blank} of ${FRAMES}`);
   }
   const found = () => page.getByText(/^1 call ·/).waitFor();
@@ -93,6 +112,8 @@ async function measurePaste(page, report) {
     observer.observe({ type: "longtask" });
     return lengths;
   });
+  const cpu = await cpuMeter(page);
+  await cpu();
   const shown = () => page.locator("button.marker").first().waitFor();
   report(
     "10 MB paste: until the result",
@@ -101,6 +122,7 @@ async function measurePaste(page, report) {
   await page.waitForTimeout(500);
   const longest = Math.max(0, ...(await tasks.jsonValue()));
   report("10 MB paste: longest main-thread task", longest ? `${longest} ms` : "under 50 ms");
+  report("10 MB paste: main-thread CPU in all", `${Math.round(await cpu())} ms`);
 }
 
 /** @param {import("./main.mjs").Bench} bench */

@@ -27,16 +27,23 @@ interface Props {
 /** Sessions, turns and calls. Only the lines in view are asked for and rendered. */
 export function Tree({ source, revision, query, count, selected, onSelect, onToggle }: Props): JSX.Element {
   const scroller = useScroller(ROW_HEIGHT);
-  const { style, indices, reveal } = useVirtual(scroller, count, ROW_HEIGHT, source === LIVE && !selected);
-  const from = Math.max(0, Math.floor((indices[0] ?? 0) / BLOCK) - 1) * BLOCK;
-  const to = (Math.ceil((indices.at(-1) ?? 0) / BLOCK) + 1) * BLOCK;
-  const page = useAnswer(() => core.page(source, query, from, to - from), [source, revision, query, from, to]).value;
+  const { style, indices: wanted, reveal } = useVirtual(scroller, count, ROW_HEIGHT, source === LIVE && !selected);
+  const top = wanted[0] ?? 0;
+  const from = Math.max(0, Math.floor(top / BLOCK) - 1) * BLOCK;
+  const to = (Math.ceil((wanted.at(-1) ?? 0) / BLOCK) + 1) * BLOCK;
+  const edition = useMemo(() => ({}), [revision, query]);
+  const ask = async () => ({ ...(await core.page(source, query, from, to - from)), top, edition });
+  const page = useAnswer(ask, [edition, from, to]).value;
   const lineAt = (index: number): OutlineLine | undefined => page?.lines[index - page.offset];
+
+  // A dragged scroll bar is always ahead of the answers. The latest one stands in, or the list would stay blank.
+  const lag = page && !wanted.some(lineAt) ? page.top - top : 0;
+  const indices = wanted.map((index) => index + lag);
 
   useLayoutEffect(() => selected && reveal(selected.index), [selected?.line.key, count > 0, scroller.height]);
 
-  async function moveTo(wanted: number): Promise<void> {
-    const index = Math.max(0, Math.min(wanted, count - 1));
+  async function moveTo(place: number): Promise<void> {
+    const index = Math.max(0, Math.min(place, count - 1));
     const line = lineAt(index) ?? (await core.page(source, query, index, 1)).lines[0];
     if (line) onSelect({ index, line });
   }
@@ -86,16 +93,29 @@ export function Tree({ source, revision, query, count, selected, onSelect, onTog
       </div>
       <div class="rows" role="rowgroup" style={style}>
         {indices.map((index) => (
-          <TreeRow key={index} index={index} line={lineAt(index)} isSelected={isChosen(index)} />
+          <TreeRow
+            key={index}
+            index={index}
+            line={lineAt(index)}
+            edition={page?.edition}
+            isSelected={isChosen(index)}
+          />
         ))}
       </div>
     </div>
   );
 }
 
-function TreeRow(props: { index: number; line: OutlineLine | undefined; isSelected: boolean }): JSX.Element {
-  const { index, line, isSelected } = props;
-  const cells = useMemo(() => line && <LineView line={line} />, [line]);
+interface RowProps {
+  index: number;
+  line: OutlineLine | undefined;
+  /** Stays the same while scrolling brings new copies of the same lines. */
+  edition: unknown;
+  isSelected: boolean;
+}
+
+function TreeRow({ index, line, edition, isSelected }: RowProps): JSX.Element {
+  const cells = useMemo(() => line && <LineView line={line} />, [line?.key, edition]);
   if (!line) return <div class="waiting" />;
   return (
     <div

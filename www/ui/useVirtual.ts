@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 const TALLEST = 15_000_000;
 
 /** Rows beyond each edge, since the browser scrolls ahead of the script. */
-const SPARE_ROWS = 12;
+const SPARE_ROWS = 8;
 
 /** An element that scrolls. */
 export interface Scroller {
@@ -65,11 +65,11 @@ export function useVirtual(scroller: Scroller, count: number, rowHeight: number,
 
   const offset = Math.max(0, Math.min(top, shown - height));
   const firstInView = Math.floor((offset * stretch) / rowHeight);
-  const first = Math.max(0, firstInView - SPARE_ROWS);
+  const first = Math.max(0, firstInView - (stretch > 1 ? 0 : SPARE_ROWS));
   const end = Math.min(count, firstInView + Math.ceil(height / rowHeight) + SPARE_ROWS);
 
   return {
-    style: { height: `${shown}px`, "--offset": `${first * rowHeight - offset * (stretch - 1)}px` },
+    style: { height: `${shown}px`, paddingTop: `${Math.max(0, first * rowHeight - offset * (stretch - 1))}px` },
     indices: Array.from({ length: end - first }, (_, at) => first + at),
     reveal(index, where = "nearest") {
       const element = ref.current;
