@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { servePage } from "../support/chromium.mjs";
-import { CLI, cli, fakePassword, isolated, scratch, serve, serviceLog } from "../support/index.mjs";
+import { CLI, cli, fakePassword, fakeToken, isolated, scratch, serve, serviceLog } from "../support/index.mjs";
 import { callCount, commandEvent, exportedText, region, row, tab, useBrowser } from "../support/viewer.mjs";
 
 const open = useBrowser();
@@ -64,6 +64,15 @@ test("behind a proxy that holds streams back, under a prefix, it polls", async (
   await connection(page, "Polling");
   hook(home, commandEvent("echo polled", "ok"));
   await row(page, "echo polled").waitFor();
+});
+
+test("a credential that no hook could keep from the model is pointed out", async () => {
+  const { url, home } = await serve();
+  const failure = { hook_event_name: "PostToolUseFailure", error: `Exit code 1\n${fakeToken()}` };
+  hook(home, commandEvent("deploy", "", { ...failure, tool_response: undefined }));
+  const page = await open(url);
+  await row(page, "deploy").click();
+  await page.getByText("The model probably saw these credentials.").waitFor();
 });
 
 test("a server's token comes from the address or is asked for, and stays out of links", async () => {

@@ -29,10 +29,17 @@ function tabsOf({ diffs, presentation }: Row): Partial<Record<Tab, string>> {
 
 function Output({ row, comparison, isCut }: CallView): JSX.Element {
   const { report, state } = row;
+  const hasLeaked = report?.gate.signal === "failure" && Boolean(comparison?.received.marks.length);
   const summary = row.result_detail ?? row.error_summary ?? row.result_summary;
   return (
     <>
       {report && <Verdict report={report} fetched={row.tokens_fetched} />}
+      {hasLeaked && (
+        <p class="dropped leak">
+          <b>The model probably saw these credentials.</b> Only this copy is masked: the call failed, and no shell
+          prefix filtered its output.
+        </p>
+      )}
       {isCut && <p class="dropped">The journal keeps the first 64 KiB of a text. The model was sent more.</p>}
       {comparison ? (
         <Compare comparison={comparison} findings={report?.findings ?? []} masks={report?.masks ?? 0} />

@@ -11,9 +11,7 @@ const ROW_HEIGHT = 17;
 
 /** The padding of the number and of the text, in characters. */
 const MARGIN_COLUMNS = 4;
-
-/** Much output is laid out for a terminal of this width, so a narrower pane scrolls sideways. */
-const FEWEST_COLUMNS = 80;
+const FEWEST_COLUMNS = 20;
 
 function characterWidth(element: HTMLElement | null): number {
   const context = document.createElement("canvas").getContext("2d");

@@ -18,7 +18,7 @@ const SKIP_REASONS: Record<SkipReason, string> = {
 /** Signals that say more than the reason does. */
 const SIGNALS: Record<string, string> = {
   fetch: "it is an original that was fetched back",
-  failure: "no hook can replace a failing call's output, so the model got it unmasked; only this copy is masked",
+  failure: "no hook can replace a failing call's output",
   shape: "the response has no text to compress",
 };
 

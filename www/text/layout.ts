@@ -62,14 +62,20 @@ function lineEnd({ text, lineStarts }: MarkedText, line: number): number {
 /** Moves a cut that would part a surrogate pair. */
 const whole = (text: string, at: number): number => ((text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at + 1 : at);
 
+/** Much output is laid out for a terminal of this width. Such lines stay whole, and a narrower pane scrolls sideways. */
+const TERMINAL_COLUMNS = 80;
+
 export function layOut(runs: Run[], columns: number): Layout {
+  const lengthOf = (text: MarkedText, line: number): number => lineEnd(text, line) - (text.lineStarts[line] ?? 0);
+  const widthFor = (length: number): number => (length <= TERMINAL_COLUMNS ? TERMINAL_COLUMNS : columns);
   const linesBefore = [0];
   for (const { from, to } of runs) linesBefore.push((linesBefore.at(-1) ?? 0) + to - from);
   const rowsBefore = new Uint32Array((linesBefore.at(-1) ?? 0) + 1);
   let [place, count] = [0, 0];
   for (const { text, from, to } of runs) {
     for (let line = from; line < to; line++) {
-      count += Math.ceil((lineEnd(text, line) - (text.lineStarts[line] ?? 0)) / columns) || 1;
+      const length = lengthOf(text, line);
+      count += Math.ceil(length / widthFor(length)) || 1;
       rowsBefore[++place] = count;
     }
   }
@@ -82,8 +88,9 @@ export function layOut(runs: Run[], columns: number): Layout {
       if (!run) return undefined;
       const { text } = run;
       const [line, part] = [run.from + place - (linesBefore[at] ?? 0), index - (rowsBefore[place] ?? 0)];
-      const start = (text.lineStarts[line] ?? 0) + part * columns;
-      const end = Math.min(whole(text.text, start + columns), lineEnd(text, line));
+      const width = widthFor(lengthOf(text, line));
+      const start = (text.lineStarts[line] ?? 0) + part * width;
+      const end = Math.min(whole(text.text, start + width), lineEnd(text, line));
       return { text, line, start: whole(text.text, start), end, isWrapped: part > 0 };
     },
     rowOf(text, line) {
