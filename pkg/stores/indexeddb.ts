@@ -56,6 +56,13 @@ export function indexedDbStore(name: string, options?: StoreOptions): AsyncStore
     return result;
   }
 
+  /** A full quota refuses any transaction that writes, so this drops the totals, and the next change counts again. */
+  async function erase(keys: Alias | IDBKeyRange): Promise<void> {
+    const transaction = (await database()).transaction(TABLES, "readwrite");
+    const deleted = TABLES.map((table) => transaction.objectStore(table).delete(table === "totals" ? table : keys));
+    await Promise.all([...deleted, transaction.done]).catch(rethrow);
+  }
+
   return {
     async get(alias) {
       const transaction = (await database()).transaction(["texts", "uses"]);
@@ -87,12 +94,17 @@ export function indexedDbStore(name: string, options?: StoreOptions): AsyncStore
       });
     },
 
-    delete: (alias) => change((entries) => entries.remove(alias)),
-    clear: () => change((entries) => entries.clear()),
+    delete: erase,
+    clear: () => erase(IDBKeyRange.lowerBound(0)),
   };
 }
 
 type Transaction = IDBPTransaction<Schema, Tables, "readwrite">;
+
+async function count(transaction: Transaction): Promise<Totals> {
+  const uses = await transaction.objectStore("uses").index("turn").getAll();
+  return { bytes: uses.reduce((sum, use) => sum + use.bytes, 0), turn: uses.at(-1)?.turn ?? 0 };
+}
 
 /** The entries as one transaction sees them, with their totals kept in step. */
 class Entries {
@@ -101,7 +113,7 @@ class Entries {
   readonly #totals: Totals;
 
   static async within<T>(transaction: Transaction, work: (entries: Entries) => Promise<T>): Promise<T> {
-    const totals = (await transaction.objectStore("totals").get("totals")) ?? { bytes: 0, turn: 0 };
+    const totals = (await transaction.objectStore("totals").get("totals")) ?? (await count(transaction));
     const result = await work(new Entries(transaction, totals));
     await transaction.objectStore("totals").put(totals, "totals");
     return result;
@@ -134,11 +146,6 @@ class Entries {
     for (; oldest && isDue(oldest.value, this.#totals.bytes); oldest = await oldest.continue()) {
       await this.remove(oldest.primaryKey);
     }
-  }
-
-  async clear(): Promise<void> {
-    this.#totals.bytes = 0;
-    await Promise.all([this.texts.clear(), this.uses.clear()]);
   }
 }
 

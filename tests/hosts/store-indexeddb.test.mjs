@@ -83,3 +83,22 @@ test("a full quota is reported, and loses nothing that is stored", async () => {
   await session.send("Storage.overrideQuotaForOrigin", { origin: url });
   assert.equal(await page.evaluate(() => indexedDbStore("a").put(2, "with room again")), "stored");
 });
+
+test("entries can be deleted and cleared when the quota has no room at all", async () => {
+  const page = await openTab();
+  const session = await page.context().newCDPSession(page);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: url, quotaSize: 100_000 });
+  const seen = await page.evaluate(async () => {
+    const store = indexedDbStore("brim");
+    let alias = 1;
+    for (const words of [1000, 100, 1]) {
+      const noise = () => Array.from({ length: words }, () => Math.random().toString(36).slice(2)).join("");
+      while (await store.put(alias, noise()).catch(() => false)) alias++;
+    }
+    await store.delete(1);
+    const afterDelete = [await store.get(1), typeof (await store.get(2))];
+    await store.clear();
+    return [...afterDelete, await store.get(2)];
+  });
+  assert.deepEqual(seen, [undefined, "string", undefined]);
+});
