@@ -126,7 +126,7 @@ test("a full quota is reported, and loses nothing that was stored", async () => 
   const notice = await importFiles(page, { large: commandEvent("more", serviceLog(400)) + noise.join("") });
   assert.match(notice, /will not survive a reload: this browser's storage quota is full/);
   await callCount(page, 61);
-  const withoutCounters = (text) => text.replace(/^{"bytes.*$/gm, "");
+  const withoutCounters = (text) => text.replace(/\n{"bytes.*/g, "");
   assert.equal(withoutCounters(await storedText(page)), withoutCounters(before));
   await page.reload();
   await row(page, "small").click();
