@@ -6,9 +6,10 @@ import os
 import sys
 from pathlib import Path
 
+from wasmtime import WasmtimeError
+
 from file_store import FileStore
 from sandbox import Refused, Sandbox
-from wasmtime import WasmtimeError
 
 COMPONENT = Path(__file__).resolve().parent.parent.parent / "dist/component.wasm"
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import cast
 
-from file_store import FileStore
 from wasmtime import Config, Engine, Store, WasmtimeError
 from wasmtime.component import Component, Linker, Record, Variant
+
+from file_store import FileStore
 
 INTERFACE = "toolweir:core/{}@0.1.0"
 
