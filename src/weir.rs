@@ -1,6 +1,7 @@
 //! The facade that every host calls.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
 use crate::alias::{Alias, GetOptions, Namespace, Selection, check_alias};
@@ -27,6 +28,13 @@ impl Default for Weir {
             redactor: Redactor::default(),
             namespace: Namespace::new(""),
         }))
+    }
+}
+
+impl fmt::Debug for Weir {
+    /// Shows no settings, which may hold secrets.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Weir").finish_non_exhaustive()
     }
 }
 

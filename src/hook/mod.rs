@@ -12,8 +12,10 @@ mod reply;
 mod response;
 mod withhold;
 
+#[doc(hidden)]
 pub use claude::mask_notice;
 pub use clip::Clipper;
+#[doc(hidden)]
 pub use command::{command_budget, command_in_script};
 pub use event::HookEvent;
 pub use extract::{Extraction, extract_hook_text, extract_tool_text};

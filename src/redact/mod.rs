@@ -29,8 +29,10 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use custom::Custom;
 use hit::{Form, Hit, Source};
+#[doc(hidden)]
 pub use keys::is_credential_key;
 pub use known::secrets_from_env;
+#[doc(hidden)]
 pub use mask::masks_in;
 pub use stream::RedactStream;
 

@@ -24,7 +24,7 @@ export function hookCases() {
     return { name: file, steps };
   });
 
-  const [persisted, small] = [hookEvent("post-bash-persisted"), hookEvent("post-bash-small")];
+  const [persisted, small, write] = ["post-bash-persisted", "post-bash-small", "pre-write"].map(hookEvent);
   const printing = (stdout) => ({ ...small, tool_response: { ...small.tool_response, stdout } });
   const junk = ["", "null", "[1]", '{"tool_response":', `{"tool_response":${"[".repeat(50_000)}${"]".repeat(50_000)}}`];
   return [
@@ -38,6 +38,11 @@ export function hookCases() {
       name: "an event past the limit",
       config: { limits: { maxInputBytes: 200_000 } },
       steps: [hook(printing(noisy.repeat(40)))],
+    },
+    {
+      name: "a write that would put a mask in a key's place",
+      files: { [write.tool_input.file_path]: `TOKEN=${fakeToken()}\n` },
+      steps: [hook({ ...write, tool_input: { ...write.tool_input, content: "TOKEN=[REDACTED:github-token]\n" } })],
     },
     { name: "a smaller budget", config: { limits: { commandChars: 400 } }, steps: [hook(printing(noisy))] },
     { name: "a failing store", storeFails: true, steps: [hook(printing(noisy))] },

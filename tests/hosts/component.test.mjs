@@ -90,6 +90,24 @@ test("a hook task asks for a persisted output, takes its ends, and refuses a ste
   await assert.rejects(step(), { code: "invalid_option" });
 });
 
+test("a clipper takes an event in pieces, for an answer or for withholding", async () => {
+  const token = fakeToken();
+  const event = JSON.stringify({ tool_name: "Bash", tool_response: { stdout: `${log.repeat(20)}${token}\nthe end` } });
+  const clipper = await call("hooks#[constructor]clipper", weir);
+  for (const piece of event.match(/.{1,50000}/g)) await call("hooks#[method]clipper.push", clipper, piece);
+  assert.equal(await call("hooks#[method]clipper.withhold", clipper), await call("hooks#withhold", event));
+  const { reply } = await call("hooks#hook-clipped", weir, clipper);
+  assert.match(reply, /too large for toolweir.*\[REDACTED.*the end/);
+  assert.ok(reply.length < log.length && !reply.includes(token));
+});
+
+test("an MCP response has its text blocks fitted to a budget", async () => {
+  const message = JSON.stringify({ jsonrpc: "2.0", id: 4, result: { content: [{ type: "text", text: log }] } });
+  const { id, result } = JSON.parse(await call("hooks#mcp-response", weir, message, { max_tokens: 100 }));
+  assert.deepEqual([id, result.content[0].text], [4, (await compress(log, { max_tokens: 100 })).compressed]);
+  await assert.rejects(call("hooks#mcp-response", weir, "{oops"), { code: "invalid_json" });
+});
+
 test("a stream masks the environment's secrets, and outlives its weir", async () => {
   const password = fakePassword();
   const secrets = await call("redaction#secrets-from-env", [

@@ -103,6 +103,7 @@ describe("the native outputs", () => {
     assert.ok(count(results, ({ action, lossless }) => action === "compressed" && lossless) > 10);
     assert.ok(count(played("redaction", "redactText"), ({ findings }) => findings.length > 0) > 200);
     assert.ok(count(played("hooks", "hook"), (reply) => reply?.includes("[REDACTED")) > 10);
+    assert.ok(count(played("hooks", "hook"), (reply) => reply?.includes('"deny"')) > 0);
     assert.ok(count(played("events", "rows"), ({ omitted }) => omitted > 0) > 0);
     assert.ok(count(played("events", "eventError"), (violation) => violation !== null) > 3);
     assert.ok(count(played("context", "renderBlock"), (block) => block.includes("[REDACTED")) > 0);

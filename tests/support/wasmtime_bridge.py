@@ -87,7 +87,7 @@ def lower(kind, value):
             tag = value["tag"].replace("_", "-")
             payload = lower(dict(kind.cases)[tag], value["payload"])
             return wit.Variant(tag, payload) if kind._tagged() else payload
-        case wit.BorrowType():
+        case wit.BorrowType() | wit.OwnType():
             return handles[value]
         case wit.Bool():
             return bool(value)

@@ -9,7 +9,7 @@ use wasmtime::{Config, Engine, Result, Store, StoreLimits, StoreLimitsBuilder};
 
 use crate::exports::toolweir::core::compression::{CompressOptions, CompressResult, GetOptions};
 use crate::toolweir::core::{clock, random, store};
-use crate::{FileStore, Toolweir, ToolweirPre};
+use crate::{Toolweir, ToolweirPre};
 
 /// How often the epoch advances, and so how exact a deadline is.
 const TICK: Duration = Duration::from_millis(10);
@@ -23,35 +23,35 @@ pub struct Budget {
     pub deadline: Duration,
 }
 
-/// The compiled component, and one instance of it at a time with a weir of default settings.
-pub struct Sandbox {
-    template: Template,
-    instance: Instance,
+/// The compiled component, and one instance of it at a time with a weir of default settings. `S` is the store.
+pub struct Sandbox<S: 'static> {
+    template: Template<S>,
+    instance: Instance<S>,
 }
 
 /// What instances are made from.
-struct Template {
-    linked: ToolweirPre<State>,
-    originals: FileStore,
+struct Template<S: 'static> {
+    linked: ToolweirPre<State<S>>,
+    originals: S,
     budget: Budget,
 }
 
-struct Instance {
-    store: Store<State>,
+struct Instance<S: 'static> {
+    store: Store<State<S>>,
     exports: Toolweir,
     weir: ResourceAny,
 }
 
-struct State {
-    originals: FileStore,
+struct State<S> {
+    originals: S,
     limits: StoreLimits,
 }
 
-impl Sandbox {
+impl<S: store::Host + Clone> Sandbox<S> {
     /// Compiles the component, which takes far longer than anything after it.
-    pub fn new(component: &Path, originals: FileStore, budget: Budget) -> Result<Self> {
+    pub fn new(component: &Path, originals: S, budget: Budget) -> Result<Self> {
         let engine = Engine::new(Config::new().epoch_interruption(true))?;
-        let mut linker = Linker::<State>::new(&engine);
+        let mut linker = Linker::<State<S>>::new(&engine);
         store::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| &mut state.originals)?;
         clock::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state)?;
         random::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state)?;
@@ -69,7 +69,7 @@ impl Sandbox {
     }
 
     /// Replaces the instance. One that has trapped cannot be used again.
-    pub fn restart(&mut self) -> Result<()> {
+    fn restart(&mut self) -> Result<()> {
         self.instance = self.template.instantiate()?;
         Ok(())
     }
@@ -90,15 +90,15 @@ impl Sandbox {
             .call(|exports, store, weir| exports.toolweir_core_compression().call_get(store, weir, alias, options))??)
     }
 
-    fn call<T>(&mut self, work: impl FnOnce(&Toolweir, &mut Store<State>, ResourceAny) -> Result<T>) -> Result<T> {
+    fn call<T>(&mut self, work: impl FnOnce(&Toolweir, &mut Store<State<S>>, ResourceAny) -> Result<T>) -> Result<T> {
         let Instance { store, exports, weir } = &mut self.instance;
         store.set_epoch_deadline(self.template.ticks());
         work(exports, store, *weir).or_else(|trap| self.restart().and(Err(trap)))
     }
 }
 
-impl Template {
-    fn instantiate(&self) -> Result<Instance> {
+impl<S: Clone> Template<S> {
+    fn instantiate(&self) -> Result<Instance<S>> {
         let limits = StoreLimitsBuilder::new().memory_size(self.budget.memory_bytes).build();
         let mut store = Store::new(self.linked.engine(), State { originals: self.originals.clone(), limits });
         store.limiter(|state| &mut state.limits);
@@ -114,14 +114,14 @@ impl Template {
     }
 }
 
-impl clock::Host for State {
+impl<S> clock::Host for State<S> {
     fn now_ms(&mut self) -> u64 {
         SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
     }
 }
 
-impl random::Host for State {
-    fn next_u64(&mut self) -> wasmtime::Result<u64> {
+impl<S> random::Host for State<S> {
+    fn next_u64(&mut self) -> Result<u64> {
         getrandom::u64().map_err(wasmtime::Error::msg)
     }
 }

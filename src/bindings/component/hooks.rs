@@ -3,15 +3,16 @@
 use std::cell::RefCell;
 
 use super::Component;
-use super::convert::{Convert, checked};
+use super::convert::{Convert, checked, records};
 use super::imports::HostStore;
 use super::settings::weir_of;
 use super::wit::hooks::{self as wit, Error, WeirBorrow};
-use crate::hook::{self, Extraction, HookOutcome};
+use crate::hook::{self, Clipper, Extraction, HookOutcome, McpCall};
 use crate::host::{Answer, Host, Job, Need, Step};
 
 impl wit::Guest for Component {
     type HookTask = HookTask;
+    type Clipper = RefCell<Clipper>;
     type Extraction = Extraction;
 
     fn hook(weir: WeirBorrow, event: String) -> wit::HookOutcome {
@@ -20,6 +21,15 @@ impl wit::Guest for Component {
 
     fn withhold(event: String) -> Option<String> {
         hook::withhold(event)
+    }
+
+    fn hook_clipped(weir: WeirBorrow, clipper: wit::Clipper) -> wit::HookOutcome {
+        let event = clipper.into_inner::<RefCell<Clipper>>().into_inner().finish();
+        outcome(weir_of(weir).hook(event).run(&mut HostStore))
+    }
+
+    fn mcp_response(weir: WeirBorrow, message: String, call: Option<wit::McpCall>) -> Result<String, Error> {
+        Ok(hook::mcp_response(&weir_of(weir), message, call.convert().unwrap_or_default()).run(&mut HostStore)?.json)
     }
 
     fn extract_tool_text(response: String) -> Option<wit::Extraction> {
@@ -63,6 +73,20 @@ impl wit::GuestHookTask for HookTask {
     }
 }
 
+impl wit::GuestClipper for RefCell<Clipper> {
+    fn new(weir: WeirBorrow) -> Self {
+        Clipper::new(&weir_of(weir)).into()
+    }
+
+    fn push(&self, piece: String) {
+        self.borrow_mut().push(piece.as_bytes());
+    }
+
+    fn withhold(&self) -> Option<String> {
+        self.borrow().withhold()
+    }
+}
+
 impl wit::GuestExtraction for Extraction {
     fn texts(&self) -> Vec<String> {
         self.texts.clone()
@@ -72,6 +96,8 @@ impl wit::GuestExtraction for Extraction {
         Ok(Self::rebuild(self, &texts)?)
     }
 }
+
+records! { wit::McpCall => McpCall { tool_name, output_schema, max_tokens } }
 
 fn outcome(outcome: Option<HookOutcome>) -> wit::HookOutcome {
     let (reply, report) = outcome.map_or((None, None), |outcome| (outcome.reply, outcome.report));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use toolweir::Weir;
-use toolweir::activity::{Activity, Collector, Event, EventError, Invocation, Rows};
+use toolweir::activity::{Activity, Collector, Event, InvocationId, Rows};
 
 use crate::{Played, read};
 
@@ -15,8 +15,10 @@ pub struct Player {
 impl Player {
     pub fn play(&mut self, weir: &Weir, step: &Value) -> Played {
         let (activity, redactor) = (&mut self.activity, weir.redactor());
-        let call = || serde_json::from_str::<Invocation>(&step["call"].to_string()).map_err(EventError::from);
-        let event = || serde_json::from_str::<Event>(&step["event"].to_string()).map_err(EventError::from);
+        // An id is parsed by itself first, since one that is no UUID has to give a typed error.
+        let call =
+            || read::<String>(&step["call"]["invocation_id"]).parse::<InvocationId>().map(|_| read(&step["call"]));
+        let event = || read::<Event>(&step["event"]);
         let (operation, now) = (|| read(&step["operation"]), || read(&step["now"]));
         Ok(Some(match step["op"].as_str().unwrap() {
             // The id is random, so only what follows it is compared.
@@ -33,11 +35,11 @@ impl Player {
             "terminalEvent" => {
                 json!(activity.terminal_event(redactor, &call()?, &operation(), &read(&step["ending"]), now())?)
             }
-            "accept" => json!(self.collector.accept(&event()?)?),
+            "accept" => json!(self.collector.accept(&event())?),
             "eventError" => json!(Event::parse(&step["event"].to_string()).err().map(|error| error.to_string())),
-            "isVisibleEvent" => json!(event()?.is_visible()),
+            "isVisibleEvent" => json!(event().is_visible()),
             "fitEvent" => {
-                let mut event = event()?;
+                let mut event = event();
                 event.fit();
                 json!(event)
             }
