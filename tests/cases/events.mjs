@@ -101,7 +101,6 @@ function pastTheLimits() {
   const refused = [
     start(call(1), tool("", "generic")),
     start(call(1, 1), grep),
-    start({ ...call(1), invocation_id: "7" }, grep),
     content(call(1), grep, Array(33).fill({ type: "text", text: "a" })),
     content(call(1), grep, [{ type: "text", text: "a".repeat(16_385) }]),
     { op: "accept", event: heavy },

@@ -6,7 +6,7 @@ use super::Component;
 use super::convert::{Convert, checked, enums, records};
 use super::wit::events::{self as wit, Error};
 use crate::activity::{Block, Classification, Collector, Diff, DiffLine, Event, EventError, Fetched, Format};
-use crate::activity::{Invocation, LineKind, Outcome, Phase, Presenter, Report, Start, Terminal};
+use crate::activity::{Invocation, InvocationId, LineKind, Outcome, Phase, Presenter, Report, Start, Terminal};
 
 impl wit::Guest for Component {
     type Collector = RefCell<Collector>;
@@ -48,6 +48,11 @@ pub(super) fn valid(event: wit::Event) -> Result<Event, EventError> {
     let event = Event::try_from(event)?;
     event.validate()?;
     Ok(event)
+}
+
+/// Reads an id. An error names its field, as it does for an event that came as JSON.
+fn id(field: &str, text: &str) -> Result<InvocationId, EventError> {
+    text.parse().map_err(|error| EventError::Invalid(format!("{field}: {error}")))
 }
 
 impl From<Event> for wit::Event {
@@ -97,9 +102,12 @@ impl TryFrom<wit::Invocation> for Invocation {
 
     fn try_from(call: wit::Invocation) -> Result<Self, EventError> {
         Ok(Self {
-            invocation_id: call.invocation_id.parse()?,
+            invocation_id: id("invocation_id", &call.invocation_id)?,
             invocation_sequence: call.invocation_sequence,
-            parent_invocation_id: call.parent_invocation_id.map(|id| id.parse()).transpose()?,
+            parent_invocation_id: call
+                .parent_invocation_id
+                .map(|text| id("parent_invocation_id", &text))
+                .transpose()?,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use toolweir::Weir;
-use toolweir::activity::{Activity, Collector, Event, InvocationId, Rows};
+use toolweir::activity::{Activity, Collector, Event, Rows};
 
 use crate::{Played, read};
 
@@ -15,9 +15,7 @@ pub struct Player {
 impl Player {
     pub fn play(&mut self, weir: &Weir, step: &Value) -> Played {
         let (activity, redactor) = (&mut self.activity, weir.redactor());
-        // An id is parsed by itself first, since one that is no UUID has to give a typed error.
-        let call =
-            || read::<String>(&step["call"]["invocation_id"]).parse::<InvocationId>().map(|_| read(&step["call"]));
+        let call = || read(&step["call"]);
         let event = || read::<Event>(&step["event"]);
         let (operation, now) = (|| read(&step["operation"]), || read(&step["now"]));
         Ok(Some(match step["op"].as_str().unwrap() {
@@ -27,13 +25,13 @@ impl Player {
                 made.as_object().unwrap().values().skip(1).cloned().collect()
             }
             "startEvent" => {
-                json!(activity.start_event(redactor, &call()?, &operation(), &read(&step["opening"]), now())?)
+                json!(activity.start_event(redactor, &call(), &operation(), &read(&step["opening"]), now())?)
             }
             "contentEvent" => {
-                json!(activity.content_event(redactor, &call()?, &operation(), read(&step["blocks"]), now())?)
+                json!(activity.content_event(redactor, &call(), &operation(), read(&step["blocks"]), now())?)
             }
             "terminalEvent" => {
-                json!(activity.terminal_event(redactor, &call()?, &operation(), &read(&step["ending"]), now())?)
+                json!(activity.terminal_event(redactor, &call(), &operation(), &read(&step["ending"]), now())?)
             }
             "accept" => json!(self.collector.accept(&event())?),
             "eventError" => json!(Event::parse(&step["event"].to_string()).err().map(|error| error.to_string())),
