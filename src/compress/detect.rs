@@ -100,9 +100,22 @@ impl<'a> Sample<'a> {
     pub fn shows_tool_output(&self) -> bool {
         let is_complaint = |line: &str| line.trim_ascii_start().starts_with("--> ") || diagnostics::is_head(line);
         let spread = || self.lines.iter().step_by(self.lines.len() / RECORD_PROBES + 1);
+        if self.has_titles() {
+            return false;
+        }
+        let is_match = |line: &str| matches_any(&["*.*:~:*", "*/*:~:*"], line.split(' ').next().unwrap_or(line));
         spread().filter(|line| logs::is_record(line)).count() * 2 > spread().count()
             || self.lines.iter().any(|line| is_complaint(line))
-            || self.lines.iter().filter(|line| lines::is_tool_output(line)).nth(1).is_some()
+            || self.lines.iter().filter(|line| lines::is_tool_output(line) && !is_match(line)).nth(1).is_some()
+    }
+
+    /// Whether it opens with the titles of columns, so that what follows is rows, even if they read as a log or a test run.
+    fn has_titles(&self) -> bool {
+        let [first, second, ..] = self.lines[..] else { return false };
+        let is_name = |byte: u8| byte.is_ascii_alphabetic() || b" _".contains(&byte);
+        let is_ruled = second.starts_with("--") && second.contains("  --");
+        first.bytes().all(|byte| is_name(byte) || b"\t|,".contains(&byte))
+            && (is_ruled || self.is_csv() || first.split("  ").filter(|title| !title.is_empty()).nth(2).is_some())
     }
 
     /// The kind of file that the text is, if it is one.
@@ -115,6 +128,11 @@ impl<'a> Sample<'a> {
             || self.lines.iter().rev().take(4).any(|line| indent(line) == 0 && lines::is_tool_output(line));
         let opens_diff = matches_any(&["diff -*", "--- *", "Index: *", "@@ -~*", "commit *", "From *"], first);
         if opens_diff && self.text.contains("\n@@ -") && !ends_in_output() {
+            return Some(Kind::Diff);
+        }
+        if matches_any(&["~a~*", "~c~*", "~d~*", "~,~c~*", "~,~d~*"], first)
+            && self.lines.get(1).is_some_and(|line| line.starts_with(['<', '>']))
+        {
             return Some(Kind::Diff);
         }
         // JSON and the text of comments are as much at home in output as in a file, so they have no say.
@@ -164,10 +182,13 @@ impl<'a> Sample<'a> {
             && !self.text.contains("```")
     }
 
-    /// Whether every line has the same number of commas, and at least two.
+    /// Whether every line has the same number of commas, and at least two. Under titles, tabs or bars will do.
     pub fn is_csv(&self) -> bool {
-        let commas = |line: &str| line.split('"').step_by(2).map(|part| part.matches(',').count()).sum::<usize>();
         let Some(&header) = self.lines.first() else { return false };
+        let after_title = header.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let has_data = || header.contains(|c: char| c.is_ascii_digit() || c == ' ');
+        let separator = after_title.chars().next().filter(|c| "\t|".contains(*c) && !has_data()).unwrap_or(',');
+        let commas = |line: &str| line.split('"').step_by(2).map(|part| part.matches(separator).count()).sum::<usize>();
         let columns = commas(header);
         columns >= 2
             && !header.contains(", ")
@@ -217,7 +238,7 @@ fn file_kind(line: &str) -> Option<Kind> {
         && (rest == ":" || rest.trim_ascii_start().starts_with("= ") || (rest.starts_with('=') && !rest.contains(' ')))
     {
         Some(Kind::Config)
-    } else if matches_any(&["error: *", "warning: *", "fatal: *"], line) {
+    } else if matches_any(&["error: *", "warning: *", "fatal: *", "PASS: *"], line) {
         None
     } else if has_name && rest.starts_with(": ") && (is_indented || rest.split(' ').count() == 2) {
         Some(Kind::Config)

@@ -22,7 +22,8 @@ const READ_TOOLS: &[&str] = &[
 const FETCH_TOOLS: &[&str] = &["toolweir_get", "whittle_get"];
 
 const READERS: &[&str] = &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content"];
-const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "ls", "tree"];
+const SEARCHERS: &[&str] =
+    &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "ls", "tree", "sqlite3", "psql", "mysql"];
 const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 
 /// Commands that print nothing of their own, or only a heading.
@@ -106,7 +107,7 @@ fn of_pipeline(stages: &[Vec<&str>]) -> Option<Source> {
         }
     } else if QUIET.contains(&name) && stages.next().is_none() {
         return None;
-    } else if SEARCHERS.contains(&name) || (name == "git" && has("grep")) {
+    } else if SEARCHERS.contains(&name) || (name == "git" && ["grep", "log", "reflog"].into_iter().any(has)) {
         Source::Search
     } else if LOG_READERS.contains(&name)
         || (has("logs") && ["docker", "docker-compose", "podman", "kubectl"].contains(&name))

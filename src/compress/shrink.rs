@@ -90,10 +90,9 @@ impl Job<'_> {
             _ => {}
         }
         let may_be_listing = is_search || (self.source == Source::Unknown && !sample.shows_tool_output());
-        if let Some((kind, packed)) =
-            may_be_listing.then(|| regroup(page.text)).flatten().filter(|(_, packed)| self.is_final(packed))
-        {
-            return (kind, self.lossless_or_cut(&page, kind, Some(packed), || page.cut(kind, self)));
+        if let Some((kind, packed)) = may_be_listing.then(|| regroup(page.text)).flatten() {
+            let packed = Some(packed).filter(|packed| self.is_final(packed));
+            return (kind, self.lossless_or_cut(&page, kind, packed, || page.cut(kind, self)));
         }
         if let Some(kind) = is_search.then(|| sample.verbatim_kind()).flatten() {
             return self.verbatim(kind);

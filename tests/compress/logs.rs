@@ -33,6 +33,19 @@ fn one_odd_record_stays_among_its_like() {
         ("[   N.123456] usb 1-1: new device number N", "new", "reset"),
         ("TIME|INFO|Shop.Orders|placed order N", "INFO", "WARN"),
         ("260302 100000 N INFO dfs.DataNode: received block N", "received", "deleted"),
+        ("TIME INFO 订单N处理成功", "成功", "失败"),
+        ("TIME INFO login N from 10.0.0.N", "10.0.0", "203.0.113"),
+        ("TIME INFO applied N_create_table", "create_table", "remove_column"),
+        ("app=api level=info msg=served id=N", "served", "shed"),
+        ("method=GET path=/o/N status=200", "200", "500"),
+        ("web:dev: TIME INFO built page N", "built", "skipped"),
+        (" GET /o/N 200 in Nms", " 200 ", " 404 "),
+        ("--> GET /o/N 200 Nms", " 200 ", " 404 "),
+        ("174100N: client N connected", "connected", "left"),
+        ("Mon, 02 Mar 2026 10:00:00 GMT app served N", "served", "shed"),
+        ("[N.5s][info][gc] GC(N) Pause Young", "Young", "Full"),
+        ("64 bytes from 10.0.0.1: icmp_seq=N time=0.4 ms", "0.4", "900"),
+        ("info: Shop.Orders[0]\n      Placed order N", "Placed", "Cancelled"),
         ("Processing batch N of 200", "Processing", "Skipping"),
     ];
     for (format, usual, unusual) in cases {
@@ -50,6 +63,69 @@ fn one_odd_record_stays_among_its_like() {
         assert_ne!(odd, line(100));
         let output = shrinks_keeping(&around(&odd, line), &[&odd, &line(0), &line(199)]);
         assert!(output.lines().count() < 16, "{output}");
+    }
+}
+
+#[test]
+fn an_amount_outside_the_usual_range_stays() {
+    let line = |n: usize, load: &str| format!("{} INFO load={load} on node {}", time(n), n + 500);
+    for odd in ["99", "1", "-30"] {
+        let odd = line(100, odd);
+        shrinks_keeping(&around(&odd, |n| line(n, &(25 + n * 7 % 20).to_string())), &[&odd]);
+    }
+}
+
+#[test]
+fn a_setting_that_changed_for_a_while_stays() {
+    let text = lines(200, |n| {
+        format!("{} INFO served order {n} pool={}", time(n), if (60..160).contains(&n) { 12 } else { 16 })
+    });
+    shrinks_keeping(&text, &["order 60 pool=12"]);
+}
+
+#[test]
+fn one_odd_name_stays_among_many_regulars() {
+    let text =
+        lines(900, |n| format!("{} INFO login by {}", time(n), if n == 700 { "root".into() } else { word(n % 150) }));
+    assert!(shrinks_keeping(&text, &["by root"]).lines().count() < 10);
+}
+
+#[test]
+fn rows_under_titles_and_matches_are_no_log_and_no_test_run() {
+    let cases: &[(&str, fn(usize) -> String)] = &[
+        ("at\tlevel\tmessage\n", |n| format!("{}\tINFO\tserved order {n}", time(n))),
+        ("at|level|message\n", |n| format!("{}|INFO|served order {n}", time(n))),
+        ("NAME       TOOK   STATUS\n", |n| format!("case{n:<6} 12ms   PASS")),
+        ("", |n| format!("{n}:{} INFO served order {n}", time(n))),
+        ("", |n| format!("a.log:{n}:{} INFO served order {n}", time(n))),
+        ("", |n| format!("out/results.txt:{n}:case {n} PASS")),
+        ("", |n| format!("GET /api/{}/list orders.index", word(n))),
+    ];
+    for (titles, row) in cases {
+        let result = compress(&format!("{titles}{}", lines(200, row)));
+        assert!(result.lossless, "{}", result.compressed);
+    }
+}
+
+#[test]
+fn what_a_search_or_a_query_found_all_stays() {
+    let text = lines(200, |n| format!("{} released version 1.{n}", time(n)));
+    assert!(!compress(&text).lossless);
+    for asked in ["grep released app.log", "git log --format='%ai %s'", "sqlite3 app.db 'select * from news'"] {
+        assert!(compress_with(&text, &command(asked)).lossless, "{asked}");
+    }
+}
+
+#[test]
+fn a_file_that_quotes_a_log_or_lists_paths_is_unchanged() {
+    let log = |lead: &str| lines(60, |n| format!("{lead}{} INFO served order {n}", time(n)));
+    for text in [
+        format!("LOG = \"\"\"\n{}\"\"\"\n", log("")),
+        format!("COPY events (line) FROM stdin;\n{}\\.\n", log("")),
+        format!("1,60d0\n{}", log("< ")),
+        format!("# built\n{}", lines(60, |n| format!("/build/out/{}.js", word(n)))),
+    ] {
+        assert_eq!(compress(&text).compressed, text);
     }
 }
 

@@ -122,10 +122,10 @@ fn starts_with(bytes: &[u8], word: &str) -> bool {
     bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Whether the word that `rest` begins with is said not to have happened: `0 failed`, `errors=0`, `err=<nil>`.
+/// Whether the word that `rest` begins with is said not to have happened: `0 failed`, `NOERROR`, `errors=0`, `err=<nil>`.
 fn counts_nothing(before: &[u8], rest: &[u8]) -> bool {
     const LONGEST_KEY: usize = 16;
-    if before == b"0 " || before.ends_with(b", 0 ") || before.ends_with(b"; 0 ") {
+    if before == b"0 " || before.ends_with(b" NO") || before.ends_with(b", 0 ") || before.ends_with(b"; 0 ") {
         return true;
     }
     let key = rest.iter().take(LONGEST_KEY).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'_').count();

@@ -52,7 +52,8 @@ pub(super) fn parse(line: &str) -> Option<Diagnostic<'_>> {
     let location = head.strip_suffix(':').unwrap_or(head);
     let in_position = |byte: &u8| matches!(byte, b'0'..=b'9' | b':' | b',' | b'(' | b')' | b'[' | b']' | b'-');
     let (path, position) = location.split_at(location.len() - location.bytes().rev().take_while(in_position).count());
-    if !position.starts_with([':', '(']) {
+    // A date after the place is the start of what grep found in a log.
+    if !position.starts_with([':', '(']) || matches_any(&["*~-~-~"], position) {
         return None;
     }
     let numbers = position.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
@@ -64,6 +65,8 @@ pub(super) fn parse(line: &str) -> Option<Diagnostic<'_>> {
     let severity = tag.map_or_else(|| severity(message), |&(_, severity)| severity);
     // Without a column or a severity it could as well be a match from grep.
     let is_sure = severity != Severity::Unrated || (numbers > 1 && !message.starts_with([' ', '\t']));
+    // A note that names its rule is a finding of its own.
+    let severity = if severity == Severity::Note && message.ends_with(']') { Severity::Unrated } else { severity };
     is_sure.then_some(Diagnostic { location, message, severity, rule: None })
 }
 

@@ -108,7 +108,7 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("~ tests, ~ failure*", Summary),
     ("PASS: *", LoosePass),
     ("# TOTAL: ~", Summary),
-    // GoogleTest, CTest, Meson
+    // GoogleTest, CTest, Meson, Bazel
     ("[ RUN ] *", Start),
     ("[ OK ] * (~ ms)", Pass),
     ("[----------] ~ test* from *", LooseStart),
@@ -117,6 +117,7 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("~/~ Test #~: * Passed ~.~ sec", Pass),
     ("~% tests passed*", Summary),
     ("~/~ * OK ~.~s", Pass),
+    ("//* PASSED in ~.~s", Pass),
     // JUnit, Maven, Gradle
     ("[INFO] Running *", LooseStart),
     ("[INFO] Tests run: ~, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: * in *", Suite),
@@ -127,11 +128,13 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("* > * PASSED", Pass),
     ("~ tests completed*", Summary),
     ("[ ~ tests successful ]", Summary),
-    // RSpec, Minitest
+    // RSpec, Minitest, test-unit
     ("Failures:", Failures),
     ("~ example*, ~ failure*", Summary),
     ("*#test* = ~.~ s = .", Pass),
     ("~ runs, ~ assertions*", Summary),
+    ("*: .: (~.~)", Pass),
+    ("~ tests, ~ assertions*", Summary),
     // dotnet test, XCTest
     ("Passed * [*s]", Pass),
     ("Failed * [*s]", Failure),
@@ -255,6 +258,10 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("[INFO]", Goes),
     ("Progress (~): *", Goes),
     ("> Task :*", Goes),
+    // Terraform, wget
+    ("*: Refreshing state... [id=*]", Goes),
+    ("*: Still *... [* elapsed]", Goes),
+    ("~K .......... *", Goes),
     // docker, git
     ("#~ sha256:*", Goes),
     ("#~ extracting sha256:*", Goes),

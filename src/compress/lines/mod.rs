@@ -64,13 +64,17 @@ impl<'a> Reading<'a> {
         }
         let plan = &mut reading.plan;
         stretches::pin_quoted(rows, plan);
-        let tests = runs::mark(rows, plan, source == Source::Tests);
-        let build = diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan);
+        // Each line that a search or a query found was asked for, whatever it looks like.
+        let may_fold = source != Source::Search;
+        let tests = may_fold && runs::mark(rows, plan, source == Source::Tests);
+        let build = may_fold && (diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan));
         // Any line that is not surely a tool's own could be from the file that the command also printed.
         let is_all_output = source != Source::PartlyFile;
         let mut log = false;
         if is_all_output {
             repeats::mark_duplicates(rows, plan);
+        }
+        if is_all_output && may_fold {
             let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
         }

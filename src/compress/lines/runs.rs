@@ -11,6 +11,9 @@ use super::{alarm, body};
 /// Go's `ok` lines are its only summary, so they become a count only when there are more than this.
 const MAX_PACKAGES_SHOWN: usize = 20;
 
+/// This many lines that say `PASS` are a test run even without totals.
+const MIN_VERDICTS: usize = 20;
+
 /// Headings are indented less than this. The bound keeps the search for their tests linear.
 const MAX_HEADING_INDENT: usize = 16;
 
@@ -27,7 +30,9 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, expected: bool) -> bool {
         .unzip();
     let count = |wanted: Role| roles.iter().filter(|role| **role == Some(wanted)).count();
     let sure = [Role::Pass, Role::SurePass, Role::Package, Role::Summary].into_iter().any(|role| count(role) > 0);
-    if !sure && !(count(Role::LoosePass) > 0 && (expected || has_totals(rows))) {
+    let says_pass = |&row: &usize| roles[row] == Some(Role::LoosePass) && rows.get(row).contains("PASS");
+    let has_verdicts = || (0..rows.len()).filter(says_pass).count() >= MIN_VERDICTS;
+    if !sure && !(count(Role::LoosePass) > 0 && (expected || has_totals(rows) || has_verdicts())) {
         return false;
     }
     let passed = mark_verdicts(rows, plan, &roles, &formats, count(Role::Package) > MAX_PACKAGES_SHOWN);

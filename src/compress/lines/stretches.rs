@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::alarm::{self, Alarm};
-use super::pattern::matches_any;
+use super::pattern::{Table, matches_any};
 use super::plan::{Fate, Packed, Plan};
 use super::rows::{Rows, indent};
 use crate::compress::{detect, json, regroup};
@@ -14,9 +14,23 @@ const MIN_LISTING_ROWS: usize = 8;
 /// Nor is JSON that would save fewer bytes.
 const MIN_JSON_SAVING: usize = 40;
 
-/// Pins what quotes a file: the hunks of a diff, and fenced code.
+/// Lines that open a quotation, and what the line that closes it holds.
+static QUOTATIONS: Table<&str> = Table::new(&[
+    ("```*", "```"),
+    ("*= \"\"\"", "\"\"\""),
+    ("*= r\"\"\"", "\"\"\""),
+    ("*\"\"\"\\", "\"\"\""),
+    ("*= '''", "'''"),
+    ("*= `", "`"),
+    ("*<<*EOF", "EOF"),
+    ("*<<*EOF'", "EOF"),
+    ("COPY * FROM stdin;", "\\."),
+]);
+
+/// Pins what quotes a file: the hunks of a diff, fenced code, long strings and the data of an SQL dump.
 pub(super) fn pin_quoted(rows: &Rows, plan: &mut Plan) {
-    let mut fences_close = true;
+    // A bit for each sort of quotation that nothing further down closes.
+    let mut unclosed = 0u32;
     let mut row = 0;
     while row < rows.len() {
         let line = rows.get(row);
@@ -24,9 +38,10 @@ pub(super) fn pin_quoted(rows: &Rows, plan: &mut Plan) {
         if line.starts_with("@@ -") {
             let is_inside = |&next: &usize| rows.get(next).starts_with([' ', '+', '-', '\\']);
             end += (row + 1..rows.len()).take_while(is_inside).take(hunk_rows(line)).count();
-        } else if line.starts_with("```") && fences_close {
-            let close = (row + 1..rows.len()).find(|&next| rows.get(next).starts_with("```"));
-            (end, fences_close) = (close.unwrap_or(row), close.is_some());
+        } else if let Some(found) = QUOTATIONS.find(line).filter(|found| unclosed >> found.entry & 1 == 0) {
+            let close = (row + 1..rows.len()).find(|&next| rows.get(next).contains(found.meaning));
+            unclosed |= u32::from(close.is_none()) << found.entry;
+            end = close.unwrap_or(row);
         }
         if end > row {
             plan.claim(row..end + 1, Fate::Pinned);

@@ -41,8 +41,8 @@ impl<'a> List<'a> {
         while let Some((line, rest)) = split_line(text) {
             if list.add(line, rest, may_return) {
                 list.census.own += 1;
-            } else if line.contains("/: ") || line.contains("\\: ") {
-                // It would read as a directory's line.
+            } else if line.contains("/: ") || line.contains("\\: ") || line.starts_with("# ") {
+                // It would read as a directory's line, or is a comment in a file such as `.gitignore`.
                 return None;
             } else if !line.is_empty() {
                 list.census.count_foreign()?;

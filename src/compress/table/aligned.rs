@@ -16,7 +16,13 @@ const MEASURES: [Measure; 3] = [width, |_| 1, char::len_utf8];
 /// The table that `text` starts with. What is read in vain is taken off `look_ahead`.
 pub(super) fn read<'a>(text: &'a str, look_ahead: &mut usize) -> Option<Table<'a>> {
     let (header, mut body) = split_line(text).filter(|(header, _)| header.len() <= MAX_HEADER_BYTES)?;
-    let (second, after) = split_line(body)?;
+    let (mut second, after) = split_line(body)?;
+    // dpkg draws its rule with `=`, and has `-` in the gaps.
+    let redrawn: String;
+    if second.starts_with("+++-=") {
+        redrawn = second.chars().map(|stroke| if stroke == '-' { ' ' } else { '-' }).collect();
+        second = &redrawn;
+    }
     let is_ruled = is_rule(second);
     if is_ruled {
         body = after;

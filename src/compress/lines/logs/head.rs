@@ -32,8 +32,28 @@ const LEAD_WORDS: &[&str] = &[
     "timestamp",
     "level",
     "gin",
+    "http",
+    "https",
     "nest",
 ];
+
+/// Records that count time from a start, name their program first, or have a format of their own.
+const OTHER_OPENINGS: &[&str] = &[
+    "[ ~.~] *",
+    "[~.~] *",
+    "[~.~s][*",
+    "ts=~*",
+    "time=~*",
+    "[pid: ~|*",
+    "~ bytes from *seq=~*",
+    "update-alternatives ~-~-~ ~:~:~: *",
+];
+
+/// A line's number, and then the start of a record.
+const NUMBERED: &[&str] = &["~:~-~-~*", "~:~/~/~*", "~:~.~.~.~ *", "~:[*"];
+
+/// Keys that make a line of `key=value` a record.
+const LOGFMT: &[&str] = &["* level=*", "* lvl=*", "* msg=*", "*method=* path=*"];
 
 /// What begins a record.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -84,6 +104,11 @@ pub(super) fn is_method(word: &[u8]) -> bool {
 /// In a `known_log`, any line that is not indented can be a record.
 pub(super) fn parse(line: &str, known_log: bool) -> Option<Head<'_>> {
     if line.as_bytes().first()?.is_ascii_whitespace() {
+        // Next.js sets its requests off by one blank.
+        return line.strip_prefix(" GET /").or(line.strip_prefix(" POST /")).and_then(|_| unprefixed(&line[1..], ""));
+    }
+    // What `grep -n` found in one log.
+    if line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(':') && matches_any(NUMBERED, line) {
         return None;
     }
     let prefixed = || split_source(line).and_then(|(source, rest)| unprefixed(rest, source));
@@ -127,11 +152,12 @@ fn leading_level(text: &str) -> Option<(Alarm, &str)> {
     Some((level(word.as_bytes()).filter(|_| is_whole)?, rest))
 }
 
-/// Splits off `web-1  | ` (Compose) or `[pod/web/app] ` (kubectl, concurrently).
+/// Splits off `web-1  | ` (Compose), `[pod/web/app] ` (kubectl, concurrently), `web:dev: ` (Turborepo) or an arrow.
 fn split_source(line: &str) -> Option<(&str, &str)> {
     let (source, rest) = line.split_at(line.bytes().take(MAX_LEAD_BYTES).position(|byte| byte == b' ')?);
-    let is_bracketed = source.starts_with('[') && source.ends_with(']');
-    Some((source, if is_bracketed { &rest[1..] } else { rest.trim_ascii_start().strip_prefix("| ")? }))
+    let is_task = || matches_any(&["*:*:"], source) && !source.contains(|c: char| c == '.' || c.is_ascii_digit());
+    let stands_alone = matches_any(&["[*]", "-->", "<--"], source) || is_task();
+    Some((source, if stands_alone { &rest[1..] } else { rest.trim_ascii_start().strip_prefix("| ")? }))
 }
 
 fn unprefixed<'a>(line: &'a str, source: &'a str) -> Option<Head<'a>> {
@@ -146,8 +172,14 @@ fn unprefixed<'a>(line: &'a str, source: &'a str) -> Option<Head<'a>> {
     if is_method(word) && (rest.starts_with(" /") || rest.starts_with(" http")) {
         return head(Opening::Request, None, line);
     }
-    if matches_any(&["[ ~.~] *", "[~.~] *", "ts=~*", "time=~*"], line) {
+    let is_epoch = bytes.first_chunk::<11>().is_some_and(|[digits @ .., next]| {
+        digits[0] == b'1' && digits.iter().all(u8::is_ascii_digit) && b".:".contains(next)
+    });
+    if (is_epoch && matches_any(&["~: *", "~.~ *"], line)) || matches_any(OTHER_OPENINGS, line) {
         return head(Opening::Time, None, line);
+    }
+    if start == 0 && rest.starts_with('=') && matches_any(LOGFMT, line) {
+        return head(Opening::Level, None, line);
     }
     // A compiler's `error:` and a sentence's first word are in lower case.
     let is_marked = start > 0 || word.iter().all(u8::is_ascii_uppercase) || line.starts_with("info: ");
@@ -191,11 +223,15 @@ fn lead_level(lead: &[u8]) -> Option<Option<Alarm>> {
                 || letters == 1 || LEAD_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
             found = match level(word) {
                 None if !is_known() => return None,
+                // The name of a file, in which grep found the line.
+                Some(_) if lead[..at].ends_with(b".") => return None,
                 level => level.or(found),
             };
         } else if !(byte.is_ascii_digit()
             || b"-/:.[] =\"".contains(&byte)
-            || (byte == b',' && at == 1 && found.is_some()))
+            || (byte == b','
+                && lead[0].is_ascii_alphabetic()
+                && (at == 1 && found.is_some() || lead.get(at + 1) == Some(&b' '))))
         {
             return None;
         }

@@ -8,10 +8,11 @@ mod token;
 use std::ops::Range;
 
 use self::head::Opening;
-use self::slot::{MAX_SHAPES, Slot};
+use self::slot::{MAX_KNOWN_SHAPES, Slot};
 use self::template::Message;
 use super::alarm::{self, Alarm};
 use super::hash::{self, Index};
+use super::pattern::matches_any;
 use super::plan::{Fate, Plan};
 use super::rows::Rows;
 
@@ -22,6 +23,9 @@ const SHOWN_WARNINGS: u32 = 6;
 const SHOWN_ERRORS: u32 = 12;
 const SHOWN_UNMARKED: u32 = 20;
 
+/// In a long log, a routine template is still rare with one record in this many rows, as a few restarts are.
+const ROWS_PER_RARE: u32 = 50;
+
 /// Of more warnings or errors of one template, this many come first.
 const FIRST_ALARMS: u32 = 3;
 
@@ -30,7 +34,7 @@ const MIN_COUNTED: u32 = 10;
 
 /// Bounds on the tables. The records of a template that finds no room all stay.
 const MAX_GROUPS: usize = 1 << 14;
-const MAX_SLOTS: usize = 1 << 15;
+const MAX_SLOTS: usize = 1 << 14;
 
 const NO_GROUP: u16 = u16::MAX;
 
@@ -77,7 +81,7 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
         let is_free = matches!(plan.fates.get(row), Some(Fate::Open | Fate::Failure));
         // Under a real record, an unmarked line is part of it, as the lines of a traceback are.
         let in_record = open.is_some_and(|(_, opening)| opening != Opening::Word);
-        let head = is_free.then(|| head::parse(rows.get(row), context.known_log)).flatten();
+        let head = is_free.then(|| head::parse(head_text(rows, row), context.known_log)).flatten();
         let head = head.filter(|head| !(in_record && head.opening == Opening::Word));
         let head = head.filter(|head| next.read(head, context.known_log) && !(next.continues && open.is_some()));
         let ends = head.is_some() || !is_free || (!in_record && !rows.get(row).starts_with([' ', '\t']));
@@ -94,14 +98,21 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
     marked_rows
 }
 
+/// The line at `row`. .NET's console logger gives the level and the source one line, and the message the next.
+fn head_text<'a>(rows: &Rows<'a>, row: usize) -> &'a str {
+    let line = rows.get(row);
+    let is_split = line.ends_with(']') && matches_any(&["info: *[~]"], line) && rows.get(row + 1).starts_with("  ");
+    if is_split { rows.span(row..row + 2).trim_ascii_end() } else { line }
+}
+
 struct Clusters {
     context: Context,
     by_template: Index,
     groups: Vec<Group>,
     slots: Vec<Slot>,
     known_shapes: Index,
-    /// Slots, and the record in which each first had one of its shapes.
-    new_shapes: Vec<(usize, usize)>,
+    /// For each known shape: its slot, the first record that had it there, and whether it came back.
+    new_shapes: Vec<(usize, usize, bool)>,
     /// The group of each row that is in one.
     group_of: Vec<u16>,
     /// Whether a row is a record's first, and if so whether the record must stay.
@@ -124,7 +135,7 @@ impl Clusters {
 
     fn add(&mut self, rows: &Rows, record: Range<usize>, opening: Opening, message: &Message) {
         let (mut template, mut alarm) = (message.template, message.alarm);
-        if record.len() > 1 {
+        if record.len() > 1 && head_text(rows, record.start).len() < rows.span(record.clone()).trim_ascii_end().len() {
             // Tracebacks are alike whatever ids they name. Any other text under a record is data, and must be equal.
             let rest = rows.span(record.start + 1..record.end);
             alarm = alarm.max(alarm::of(rest));
@@ -148,12 +159,14 @@ impl Clusters {
         for (position, value) in group.slots.clone().zip(&message.values) {
             let slot = &mut self.slots[position];
             slot.add(value, record.start);
-            if slot.last_shape.replace(value.shape) != Some(value.shape) && slot.shapes < MAX_SHAPES {
-                let shape = hash::mix(value.shape, position as u64);
-                if self.known_shapes.get(shape).is_none() {
+            if slot.last_shape.replace(value.shape) != Some(value.shape) && slot.shapes < MAX_KNOWN_SHAPES {
+                let shape = hash::mix(hash::mix(0, position as u64), value.shape);
+                if let Some(known) = self.known_shapes.get(shape) {
+                    slot.recurring_shapes += usize::from(!std::mem::replace(&mut self.new_shapes[known].2, true));
+                } else {
                     slot.shapes += 1;
-                    match self.known_shapes.set(shape, 0) {
-                        true => self.new_shapes.push((position, record.start)),
+                    match self.known_shapes.set(shape, self.new_shapes.len()) {
+                        true => self.new_shapes.push((position, record.start, false)),
                         false => stays = true,
                     }
                 }
@@ -173,7 +186,7 @@ impl Clusters {
             _ if is_doubtful => Some(SHOWN_UNMARKED),
             Alarm::Error => Some(SHOWN_ERRORS),
             Alarm::Warning => Some(SHOWN_WARNINGS),
-            Alarm::Calm => Some(SHOWN_ROUTINE),
+            Alarm::Calm => Some((self.stays.len() as u32 / ROWS_PER_RARE).clamp(SHOWN_ROUTINE, SHOWN_WARNINGS)),
         }
     }
 
@@ -189,13 +202,15 @@ impl Clusters {
     }
 
     fn fold(mut self, plan: &mut Plan) {
-        let choices =
-            self.new_shapes.iter().filter(|(slot, _)| self.slots[*slot].holds_choices()).map(|&(_, record)| record);
-        let unusual = self.groups.iter().flat_map(|group| {
-            self.slots[group.slots.clone()].iter().flat_map(|slot| slot.unusual(group.alarm != Alarm::Calm))
-        });
-        for record in choices.chain(unusual) {
-            self.stays[record] = Some(true);
+        for &(slot, record, recurs) in &self.new_shapes {
+            if self.slots[slot].shows_shape(recurs) {
+                self.stays[record] = Some(true);
+            }
+        }
+        for group in &self.groups {
+            for slot in &self.slots[group.slots.clone()] {
+                slot.unusual(group.alarm != Alarm::Calm, &mut |record| self.stays[record as usize] = Some(true));
+            }
         }
         let mut goes = false;
         for (row, &index) in self.group_of.iter().enumerate() {

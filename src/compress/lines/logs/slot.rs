@@ -6,13 +6,26 @@ use super::template::Value;
 /// shape is shown once. With more it holds identifiers.
 const FEW_SHAPES: usize = 8;
 const LINES_PER_SHAPE: usize = 5;
-pub(super) const MAX_SHAPES: usize = 64;
+const MAX_CHOICES: usize = 64;
 
-/// An amount stands out when it is this many times the mean of the others.
-const OUTLIER_FACTOR: u64 = 20;
+/// No more shapes than this are remembered for one position.
+pub(super) const MAX_KNOWN_SHAPES: usize = 512;
 
-/// A value stands out when its position has few, and it is on fewer than one line in this many.
-const RARITY: u32 = 10;
+/// Among many shapes that come again and again, those that came once are odd if there are no more than this.
+const MAX_ODD_SHAPES: usize = 4;
+
+/// An amount stands out when it is this many times the mean of the others, or this many times their largest.
+const OVER_MEAN: u64 = 12;
+const OVER_LARGEST: u64 = 2;
+
+/// The smallest amount stands out when the next is this many times as large.
+const UNDER_SMALLEST: u64 = 12;
+
+/// A value is rare when it has less than this part of an even share of its position's lines.
+const RARITY: u32 = 4;
+
+/// A position holds a setting when its value lasts this many lines on average.
+const STEADY_LINES: u32 = 10;
 
 /// A value or an amount, with the first record that had it.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +39,18 @@ struct Seen {
 pub(super) struct Slot {
     pub last_shape: Option<u64>,
     pub shapes: usize,
+    /// How many of its shapes came back after another.
+    pub recurring_shapes: usize,
     lines: u32,
-    /// Its first few exact values. They mean nothing once their counts fall short of `lines`.
-    values: [Seen; 3],
+    /// Its exact values, unless it `has_many`.
+    values: [Seen; 6],
+    has_many: bool,
+    last_value: u64,
+    changes: u32,
     /// Its largest amounts, the largest first.
-    largest: [Seen; 3],
+    largest: [Seen; 4],
+    /// The complements of its smallest amounts, the smallest first.
+    smallest: [Seen; 2],
     amounts: u64,
     sum: u64,
 }
@@ -39,33 +59,55 @@ impl Slot {
     pub fn add(&mut self, value: &Value, record: usize) {
         let record = record as u32;
         self.lines += 1;
-        if let Some(seen) = self.values.iter_mut().find(|seen| seen.count == 0 || seen.value == value.exact) {
-            let first = if seen.count == 0 { record } else { seen.record };
-            *seen = Seen { value: value.exact, record: first, count: seen.count + 1 };
+        if !self.has_many {
+            self.changes += u32::from(std::mem::replace(&mut self.last_value, value.exact) != value.exact);
+            match self.values.iter_mut().find(|seen| seen.count == 0 || seen.value == value.exact) {
+                Some(seen) if seen.count > 0 => seen.count += 1,
+                Some(seen) => *seen = Seen { value: value.exact, record, count: 1 },
+                None => self.has_many = true,
+            }
         }
         let Some(amount) = value.amount else { return };
         (self.amounts, self.sum) = (self.amounts + 1, self.sum.saturating_add(amount));
-        if let Some(rank) = self.largest.iter().position(|seen| amount > seen.value) {
-            self.largest.copy_within(rank..2, rank + 1);
-            self.largest[rank] = Seen { value: amount, record, count: 1 };
+        rank(&mut self.largest, amount, record);
+        rank(&mut self.smallest, !amount, record);
+    }
+
+    /// Whether the first record with one of its shapes stays.
+    pub fn shows_shape(&self, recurs: bool) -> bool {
+        let holds_choices =
+            self.shapes <= FEW_SHAPES.max(self.lines as usize / LINES_PER_SHAPE) && self.shapes < MAX_CHOICES;
+        holds_choices || (!recurs && self.shapes - self.recurring_shapes <= MAX_ODD_SHAPES)
+    }
+
+    /// Reports the records whose value here is rare, or far from the usual. Each value of a setting is news, and so
+    /// is each of a few in an alarm: it may be the code of another error.
+    pub fn unusual(&self, is_alarm: bool, report: &mut dyn FnMut(u32)) {
+        let values = if self.has_many { 0 } else { self.values.iter().filter(|seen| seen.count > 0).count() };
+        let is_each_news = is_alarm || self.changes <= self.lines / STEADY_LINES;
+        for seen in &self.values[..values] {
+            if is_each_news || seen.count < self.lines.div_ceil(RARITY * values as u32) {
+                report(seen.record);
+            }
+        }
+        let [top @ .., next] = &self.largest;
+        let Some(others) = self.amounts.checked_sub(top.len() as u64).filter(|&others| others > 0) else { return };
+        let mean = top.iter().fold(self.sum, |sum, seen| sum.saturating_sub(seen.value)) / others;
+        let limit = mean.saturating_mul(OVER_MEAN).min(next.value.saturating_mul(OVER_LARGEST));
+        top.iter().filter(|seen| seen.value > limit).for_each(|seen| report(seen.record));
+        let [least, next] = self.smallest;
+        if !least.value < !next.value / UNDER_SMALLEST {
+            report(least.record);
         }
     }
+}
 
-    pub fn holds_choices(&self) -> bool {
-        self.shapes <= FEW_SHAPES.max(self.lines as usize / LINES_PER_SHAPE) && self.shapes < MAX_SHAPES
-    }
-
-    /// The records whose value here is rare or far larger than usual. In an alarm, each of a few values is news: it
-    /// may be the code of another error.
-    pub fn unusual(&self, is_alarm: bool) -> impl Iterator<Item = usize> {
-        let has_few = self.values.iter().map(|seen| seen.count).sum::<u32>() == self.lines;
-        let rare = self
-            .values
-            .iter()
-            .filter(move |seen| has_few && seen.count > 0 && (is_alarm || seen.count * RARITY < self.lines));
-        let others = self.amounts.saturating_sub(self.largest.len() as u64);
-        let mean = self.sum.saturating_sub(self.largest.iter().map(|seen| seen.value).sum()).checked_div(others);
-        let stands_out = move |seen: &&Seen| mean.is_some_and(|mean| seen.value > mean.saturating_mul(OUTLIER_FACTOR));
-        rare.chain(self.largest.iter().filter(stands_out)).map(|seen| seen.record as usize)
+/// Puts a value among the `best`, which are in descending order, if it belongs there.
+fn rank(best: &mut [Seen], value: u64, record: u32) {
+    let mut entry = Seen { value, record, count: 1 };
+    if best.last().is_some_and(|last| value > last.value) {
+        for seen in best.iter_mut().skip_while(|seen| seen.value >= value) {
+            std::mem::swap(seen, &mut entry);
+        }
     }
 }

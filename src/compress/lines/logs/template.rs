@@ -12,6 +12,9 @@ const MAX_VALUES: usize = 24;
 /// A level stands among a message's first few tokens.
 const LEVEL_TOKENS: usize = 6;
 
+/// From Thai on, scripts put no blank between a word and a number, so their letters count wherever they stand.
+const FIRST_UNSPACED: char = '\u{e00}';
+
 /// One value in a message.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Value {
@@ -57,11 +60,17 @@ impl Message {
         self.template = mix(hash::letters(head.source), head.level.map_or(0, |level| 1 + level as u64));
         self.read_tokens(head.message, head.opening == Opening::Word);
         self.template = mix(self.template, self.alarm as u64);
+        if !head.message.is_ascii() {
+            let unspaced = head.message.chars().filter(|&character| character >= FIRST_UNSPACED);
+            self.template = unspaced.fold(self.template, |template, character| mix(template, character.into()));
+        }
         let is_row = self.column_gaps >= 2 || self.words == 0;
         match head.opening {
             Opening::Word if !known_log => {
                 self.tells_activity && self.alarm == Alarm::Calm && self.words >= 2 && self.column_gaps == 0
             }
+            // Without a status it is a list of routes.
+            Opening::Request => self.has_status,
             _ => self.has_level || self.has_method || !is_row,
         }
     }
@@ -104,8 +113,7 @@ impl Message {
                 self.has_method |= is_method;
                 let is_fixed = strict || is_method || is_message || self.alarm != Alarm::Calm;
                 self.template = mix(self.template, if is_fixed { token.shape } else { 0 });
-                // The letters in a version or an id are as arbitrary as its digits.
-                let shape = if bytes.get(at).is_some_and(u8::is_ascii_digit) { 0 } else { token.shape };
+                let shape = token.sort(&bytes[at..]);
                 self.values.push(Value { shape, exact: token.exact, amount: token.amount(&bytes[at..]) });
             }
             previous = if token.is_word() && key.is_none() { token.word } else { b"" };

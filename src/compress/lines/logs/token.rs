@@ -5,6 +5,9 @@ use crate::compress::lines::hash::{MULTIPLIER, mix};
 /// A quotation mark that is not closed within this many bytes is an ordinary character.
 const MAX_QUOTE_BYTES: usize = 300;
 
+/// More letters than this with no digit among them are a word, as in `0012_add_index`, and no part of an id.
+const MAX_ID_LETTERS: usize = 4;
+
 const OTHER: u8 = 0;
 const LETTER: u8 = 1;
 const DIGIT: u8 = 2;
@@ -57,13 +60,28 @@ impl Token<'_> {
         (self.end, self.parts, self.is_data) = (next.end, self.parts + next.parts, true);
     }
 
+    /// What sets this token, with which `text` begins, apart from others in its position: its shape, a minus sign, or
+    /// an address in a private network. The letters in a version or an id are as arbitrary as its digits.
+    pub fn sort(&self, text: &[u8]) -> u64 {
+        match text {
+            [b'-', b'0'..=b'9', ..] => 1,
+            [b'1', b'0', b'.', ..] | [b'1', b'2', b'7', b'.', ..] | [b'1', b'7' | b'9', b'2', b'.', ..]
+                if self.parts >= 4 =>
+            {
+                2
+            }
+            [b'0'..=b'9', ..] if self.word.len() <= MAX_ID_LETTERS => 0,
+            _ => self.shape,
+        }
+    }
+
     /// The quantity that `text`, which begins with this token, states. Seconds count as thousands of milliseconds.
     pub fn amount(&self, text: &[u8]) -> Option<u64> {
         const MAX_DIGITS: usize = 9;
         if self.parts > 2 || !self.is_data {
             return None;
         }
-        let text = text.strip_prefix(b"(").unwrap_or(text);
+        let text = if let [b'(' | b'[' | b'$' | b'+', rest @ ..] = text { rest } else { text };
         let digits = |text: &[u8], most: usize| text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
         let (whole, rest) = text.split_at(digits(text, MAX_DIGITS));
         let rest = rest.strip_prefix(b".").unwrap_or(rest);
