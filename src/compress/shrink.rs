@@ -89,7 +89,9 @@ impl Job<'_> {
             }
             _ => {}
         }
-        let may_be_listing = is_search || (self.source == Source::Unknown && !sample.shows_tool_output());
+        // After a failure, `path:line: text` is more likely a complaint than a match.
+        let may_be_listing =
+            is_search || (self.source == Source::Unknown && !self.options.failed() && !sample.shows_tool_output());
         if let Some((kind, packed)) = may_be_listing.then(|| regroup(page.text)).flatten() {
             let packed = Some(packed).filter(|packed| self.is_final(packed));
             return (kind, self.lossless_or_cut(&page, kind, packed, || page.cut(kind, self)));

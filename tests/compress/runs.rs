@@ -141,3 +141,21 @@ fn markers_number_the_lines_of_the_original_and_not_of_the_screen() {
     let output = compress(&format!("{redrawn}running 40 tests\n{}done\n", cargo_passes(40))).compressed;
     assert_keeps(&output, &["running 40 tests\n[… lines 7-46: 40 tests passed]\ndone"]);
 }
+
+#[test]
+fn a_recursion_through_several_functions_is_shown_once() {
+    let turn = "\tat Tax.net(Tax.java:9)\n\tat Tax.gross(Tax.java:4)\n";
+    let text = format!("java.lang.StackOverflowError\n{}\tat Shop.main(Shop.java:2)\n", turn.repeat(300));
+    shrinks_keeping(&text, &[&format!("{turn}[… lines 4-599: repeats of lines above]\n{turn}\tat Shop.main")]);
+}
+
+#[test]
+fn places_in_a_build_or_a_failed_run_are_not_split_as_matches_are() {
+    let chain = lines(12, |n| format!("/usr/include/bits/algo.h:{n}:14:   required from {}", word(n)));
+    assert_keeps(&compress(&format!("{chain}v.cpp:3:9: error: no match for call\n")).compressed, &[&chain]);
+    let findings = lines(30, |n| format!("src/shop/prices.py:{n}: unused function {}", word(n)));
+    assert_eq!(
+        compress_with(&findings, &CompressOptions { exit_code: Some(3), ..command("vulture") }).compressed,
+        findings
+    );
+}

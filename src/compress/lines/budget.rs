@@ -153,7 +153,7 @@ impl<'a> Cutter<'a> {
         self.choose(&mut plan, room, width);
         self.close_small_gaps(&mut plan);
         if !base.packed.is_empty() {
-            stretches::pack(rows, &mut plan);
+            stretches::pack(rows, &mut plan, true);
             plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width));
         }
         let text = render::render(rows, &plan, &|out, kept| {

@@ -45,6 +45,31 @@ fn frame_at(rows: &Rows, row: usize) -> Option<Frame> {
     }
 }
 
+/// pytest lists the whole function above a frame's place. Of a library's, only the lines that it points at stay.
+fn mark_listing(rows: &Rows, plan: &mut Plan, place: usize) {
+    let line = rows.get(place);
+    if plan.fates[place] != Fate::Failure
+        || indent(line) > 0
+        || !matches_any(&["*.py:~: *"], line)
+        || line.contains(": in ")
+        || line.starts_with(['E', '>'])
+        || !is_library(line)
+    {
+        return;
+    }
+    for row in
+        (0..place).rev().take_while(|&row| rows.is_blank(row) || matches_any(&[" *", "> *", "E *"], rows.get(row)))
+    {
+        if plan.fates[row] == Fate::Failure && rows.get(row).starts_with(' ') {
+            plan.fates[row] = Fate::Excerpt;
+        }
+    }
+}
+
+fn is_library(place: &str) -> bool {
+    LIBRARY_FRAMES.iter().any(|library| place.contains(library))
+}
+
 /// Marks the frames of runtimes, frameworks and dependencies.
 pub(super) fn mark(rows: &Rows, plan: &mut Plan) {
     let mut follows_frame = false;
@@ -52,13 +77,13 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan) {
     while row < rows.len() {
         let is_free = matches!(plan.fates[row], Fate::Open | Fate::Failure);
         let Some(frame) = is_free.then(|| frame_at(rows, row)).flatten() else {
+            mark_listing(rows, plan, row);
             (row, follows_frame) = (row + 1, false);
             continue;
         };
         let end = row + frame.rows;
         let threw = if frame.innermost_last { frame_at(rows, end).is_none() } else { !follows_frame };
-        let place = rows.get(frame.place);
-        if !threw && LIBRARY_FRAMES.iter().any(|library| place.contains(library)) {
+        if !threw && is_library(rows.get(frame.place)) {
             plan.fates[row] = Fate::Frame;
             plan.fates[row + 1..end].fill(Fate::Filler);
         }

@@ -73,6 +73,7 @@ impl<'a> Reading<'a> {
         let mut log = false;
         if is_all_output {
             repeats::mark_duplicates(rows, plan);
+            repeats::mark_cycles(rows, plan);
         }
         if is_all_output && may_fold {
             let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
@@ -86,7 +87,7 @@ impl<'a> Reading<'a> {
         reading.intent.restore(rows, plan);
         render::settle(rows, plan);
         if is_all_output {
-            stretches::pack(rows, plan);
+            stretches::pack(rows, plan, tests || build || reading.failed);
         }
         reading.kind = match (tests, build, log) {
             _ if !plan.packed.is_empty() => Kind::Mixed,

@@ -11,6 +11,9 @@ const MIN_DUPLICATES: usize = 5;
 /// Shorter blocks are alike by chance.
 const MIN_BLOCK_ROWS: usize = 5;
 
+/// A recursion through eight Python functions takes this many rows for each turn.
+const MAX_CYCLE_ROWS: usize = 24;
+
 fn is_free(fate: Fate) -> bool {
     matches!(fate, Fate::Open | Fate::Failure)
 }
@@ -26,6 +29,29 @@ pub(super) fn mark_duplicates(rows: &Rows, plan: &mut Plan) {
             plan.fates[row + 1..row + copies].fill(Fate::Duplicate);
         }
         row += copies.max(1);
+    }
+}
+
+/// Marks the turns of a recursion through several functions, between its first and its last.
+pub(super) fn mark_cycles(rows: &Rows, plan: &mut Plan) {
+    let mut row = 0;
+    while row < rows.len() {
+        let line = rows.get(row);
+        let is_frame = line.starts_with([' ', '\t']) && super::frames::is_frame(line.trim_ascii());
+        let cycle = |period: usize| {
+            let comes_again = |&old: &usize| is_free(plan.fates[old]) && rows.get(old) == rows.get(old + period);
+            let length = (row..rows.len().saturating_sub(period)).take_while(comes_again).count();
+            (length >= period * MIN_DUPLICATES).then_some(row + period..row + length)
+        };
+        match is_frame.then(|| (2..=MAX_CYCLE_ROWS).find_map(cycle)).flatten() {
+            Some(turns) => {
+                plan.claim(row..turns.start, Fate::Pinned);
+                plan.claim(turns.end..turns.end + 1, Fate::Pinned);
+                row = turns.end;
+                plan.fates[turns].fill(Fate::Repeat);
+            }
+            None => row += 1,
+        }
     }
 }
 

@@ -56,8 +56,9 @@ fn hunk_rows(header: &str) -> usize {
     header.split(' ').skip(1).take(2).map(length).fold(1, usize::saturating_add)
 }
 
-/// Packs the JSON, the search results and the tables among the rows that nothing has claimed.
-pub(super) fn pack(rows: &Rows, plan: &mut Plan) {
+/// Packs the JSON, the search results and the tables among the rows that nothing has claimed. With
+/// `keeps_places`, `path:line` is where something went wrong, and is not split as a match would be.
+pub(super) fn pack(rows: &Rows, plan: &mut Plan, keeps_places: bool) {
     let is_open = |row: usize| plan.fates.get(row) == Some(&Fate::Open) && !rows.is_blank(row);
     let mut row = 0;
     while row < rows.len() {
@@ -72,7 +73,11 @@ pub(super) fn pack(rows: &Rows, plan: &mut Plan) {
                 + 1
                 + (row + 1..rows.len()).take_while(|&next| is_open(next) && !opens_json(rows.get(next))).count()
         });
-        let packed = if is_json { pack_json(rows.span(stretch.clone())) } else { pack_listing(rows, stretch.clone()) };
+        let packed = if is_json {
+            pack_json(rows.span(stretch.clone()))
+        } else {
+            pack_listing(rows, stretch.clone(), keeps_places)
+        };
         row = stretch.end;
         plan.packed.extend(packed.map(|text| Packed { rows: stretch, text }));
     }
@@ -101,12 +106,13 @@ fn pack_json(text: &str) -> Option<String> {
     (packed.len() + MIN_JSON_SAVING <= text.len()).then_some(packed)
 }
 
-fn pack_listing(rows: &Rows, stretch: Range<usize>) -> Option<String> {
+fn pack_listing(rows: &Rows, stretch: Range<usize>, keeps_places: bool) -> Option<String> {
     let text = rows.span(stretch.clone());
     // An error is quoted with its spacing, and a log's columns are no table.
     let is_listing = stretch.len() >= MIN_LISTING_ROWS
         && !super::logs::is_record(rows.get(stretch.start + stretch.len() / 2))
         && alarm::of(text) != Alarm::Error
+        && !(keeps_places && stretch.clone().any(|row| matches_any(&["*.*:~:*"], rows.get(row))))
         && detect::Sample::new(text).verbatim_kind().is_none();
     let (_, packed) = is_listing.then(|| regroup(text))??;
     (packed.len() < text.len()).then_some(packed)

@@ -6,6 +6,7 @@ mod grep;
 mod paths;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use crate::text::split_line;
 
@@ -16,8 +17,8 @@ pub(crate) fn pack(text: &str) -> Option<String> {
 }
 
 fn regroup(text: &str) -> Option<String> {
-    let formats: [fn(&str) -> Option<String>; 5] =
-        [git_log::pack, git_status::pack, grep::pack_numbered, grep::pack_unnumbered, paths::pack];
+    let formats: [fn(&str) -> Option<String>; 6] =
+        [git_log::pack, git_status::pack, grep::pack_numbered, grep::pack_unnumbered, paths::pack, tree::pack];
     let mut form = formats.iter().find_map(|pack| pack(text).filter(|form| pays(text, form)))?;
     if !text.ends_with('\n') {
         form.pop();

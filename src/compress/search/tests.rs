@@ -190,3 +190,9 @@ mod properties {
         }
     }
 }
+
+#[test]
+fn a_drawn_tree_is_indented() {
+    assert_eq!(packed(".\n├── src\n│\u{a0}\u{a0} └── -- a.js\n└── b.js\n"), ".\n  src\n    -- a.js\n  b.js\n");
+    assert_eq!(packed("app\n├─┬ a@1\n│ └── b@2\n└── c@3\n"), "app\n  a@1\n   b@2\n  c@3\n");
+}

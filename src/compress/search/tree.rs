@@ -1,0 +1,32 @@
+//! Drawn trees (`tree`, `cargo tree`, `npm ls`), with blanks for their branches.
+
+use super::{Census, split_line};
+
+/// How the branch to an entry ends.
+const TWIGS: [&str; 5] = ["── ", "─┬ ", "|-- ", "`-- ", "+-- "];
+
+/// Levels are two or four columns apart, so one blank for every two keeps them apart.
+const COLUMNS_PER_BLANK: usize = 2;
+
+pub(super) fn pack(mut text: &str) -> Option<String> {
+    let mut out = String::new();
+    let mut census = Census::default();
+    while let Some((line, rest)) = split_line(text) {
+        let drawing = &line[..line.len() - line.trim_start_matches(|c| " \u{a0}│├└─┬|`+-".contains(c)).len()];
+        // A name may itself begin with a stroke, so the first twig counts.
+        match TWIGS.iter().filter_map(|twig| Some(drawing.find(twig)? + twig.len())).min() {
+            Some(end) => {
+                census.own += 1;
+                out.extend(line[..end].chars().step_by(COLUMNS_PER_BLANK).map(|_| ' '));
+                out.push_str(&line[end..]);
+            }
+            None => {
+                census.count_foreign()?;
+                out.push_str(line);
+            }
+        }
+        out.push('\n');
+        text = rest;
+    }
+    (census.is_convincing() && !out.contains("```")).then_some(out)
+}
