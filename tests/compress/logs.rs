@@ -33,6 +33,7 @@ fn one_odd_record_stays_among_its_like() {
         ("[   N.123456] usb 1-1: new device number N", "new", "reset"),
         ("TIME|INFO|Shop.Orders|placed order N", "INFO", "WARN"),
         ("260302 100000 N INFO dfs.DataNode: received block N", "received", "deleted"),
+        ("10.0.0.N - ana [02/Mar/2026:10:00:00 +0000] \"GET /o/N HTTP/1.1\" 200 N", "ana", "root"),
         ("TIME INFO 订单N处理成功", "成功", "失败"),
         ("TIME INFO login N from 10.0.0.N", "10.0.0", "203.0.113"),
         ("TIME INFO applied N_create_table", "create_table", "remove_column"),

@@ -73,6 +73,8 @@ pub(super) struct Head<'a> {
     /// The level, if it stands before the message.
     pub level: Option<Alarm>,
     pub message: &'a str,
+    /// Who asked, in an access log.
+    pub user: &'a str,
 }
 
 /// The alarm that a level's name or letter stands for.
@@ -116,7 +118,7 @@ pub(super) fn parse(line: &str, known_log: bool) -> Option<Head<'_>> {
         let mut first_word = line.bytes().take_while(|&byte| byte != b' ');
         let opens =
             known_log || line.starts_with('[') || first_word.all(|byte| byte.is_ascii_alphabetic() || byte > 127);
-        opens.then_some(Head { opening: Opening::Word, source: "", level: None, message: line })
+        opens.then_some(Head { opening: Opening::Word, source: "", level: None, message: line, user: "" })
     })
 }
 
@@ -136,7 +138,13 @@ fn after_unknown_lead(line: &str) -> Option<Head<'_>> {
                 if let Some((level, message)) =
                     leading_level(&line[at..]).filter(|_| lead.get(at + 1).is_some_and(u8::is_ascii_uppercase))
                 {
-                    return Some(Head { opening: Opening::Level, source: &line[..at], level: Some(level), message });
+                    return Some(Head {
+                        opening: Opening::Level,
+                        source: &line[..at],
+                        level: Some(level),
+                        message,
+                        user: "",
+                    });
                 }
             }
             _ => has_letter |= byte.is_ascii_alphabetic(),
@@ -161,9 +169,12 @@ fn split_source(line: &str) -> Option<(&str, &str)> {
 }
 
 fn unprefixed<'a>(line: &'a str, source: &'a str) -> Option<Head<'a>> {
-    let head = |opening, level, message| Some(Head { opening, source, level, message });
+    let head = |opening, level, message| Some(Head { opening, source, level, message, user: "" });
     if let Some((level, message)) = after_time(line) {
-        return head(Opening::Time, level, message);
+        let is_access_log =
+            line.bytes().take("255.".len()).any(|byte| byte == b'.') && matches_any(&["~.~.~.~ - *"], line);
+        let user = is_access_log.then(|| line.split(' ').nth(2)).flatten().unwrap_or_default();
+        return Some(Head { opening: Opening::Time, source, level, message, user });
     }
     let bytes = line.as_bytes();
     let start = if line.starts_with("level=") { "level=".len() } else { usize::from(line.starts_with('[')) };

@@ -58,6 +58,10 @@ impl Message {
         };
         self.alarm = head.level.unwrap_or_default().max(alarm::of(head.message));
         self.template = mix(hash::letters(head.source), head.level.map_or(0, |level| 1 + level as u64));
+        if !head.user.is_empty() {
+            self.template = mix(self.template, 0);
+            self.values.push(Value { shape: hash::letters(head.user), exact: hash::of(head.user), amount: None });
+        }
         self.read_tokens(head.message, head.opening == Opening::Word);
         self.template = mix(self.template, self.alarm as u64);
         if !head.message.is_ascii() {
