@@ -93,7 +93,8 @@ fn one_odd_name_stays_among_many_regulars() {
 
 #[test]
 fn rows_under_titles_and_matches_are_no_log_and_no_test_run() {
-    let cases: &[(&str, fn(usize) -> String)] = &[
+    type Row = fn(usize) -> String;
+    let cases: &[(&str, Row)] = &[
         ("at\tlevel\tmessage\n", |n| format!("{}\tINFO\tserved order {n}", time(n))),
         ("at|level|message\n", |n| format!("{}|INFO|served order {n}", time(n))),
         ("NAME       TOOK   STATUS\n", |n| format!("case{n:<6} 12ms   PASS")),
