@@ -149,6 +149,10 @@ impl<'a> Sample<'a> {
         {
             return Some(Kind::Markdown);
         }
+        let stands_apart = || self.text.lines().nth(1) == Some("");
+        if first.starts_with("# ") && stands_apart() && !self.shows_tool_output() {
+            return Some(Kind::Markdown);
+        }
         // A file may quote any amount of output, so how it opens outweighs the rest.
         let opens_as_file = opening == Some(Kind::Code) && kinds.iter().flatten().count() >= 2;
         let is_mostly_file = || (code + config) * 5 >= kinds.len() * 2 && !self.shows_tool_output();

@@ -124,6 +124,7 @@ fn a_file_that_quotes_a_log_or_lists_paths_is_unchanged() {
     for text in [
         format!("LOG = \"\"\"\n{}\"\"\"\n", log("")),
         format!("COPY events (line) FROM stdin;\n{}\\.\n", log("")),
+        format!("# Layout\n\n{}", lines(60, |n| format!("├── {}.js", word(n)))),
         format!("1,60d0\n{}", log("< ")),
         format!("# built\n{}", lines(60, |n| format!("/build/out/{}.js", word(n)))),
     ] {

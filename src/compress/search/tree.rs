@@ -20,6 +20,8 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
                 out.extend(line[..end].chars().step_by(COLUMNS_PER_BLANK).map(|_| ' '));
                 out.push_str(&line[end..]);
             }
+            // A heading or a fence: the tree is drawn in a document.
+            None if line.starts_with("# ") || line.starts_with("## ") || line.starts_with("```") => return None,
             None => {
                 census.count_foreign()?;
                 out.push_str(line);
@@ -28,5 +30,5 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
         out.push('\n');
         text = rest;
     }
-    (census.is_convincing() && !out.contains("```")).then_some(out)
+    census.is_convincing().then_some(out)
 }
