@@ -32,6 +32,9 @@ impl Key {
     pub const AUTHORIZATION: Self = Self::certain(Tier::Vague, "authorization");
     pub const COOKIE: Self = Self::certain(Tier::Vague, "cookie");
 
+    /// Vault's is a credential, and a UUID.
+    pub const SECRET_ID: Self = Self::possible(Tier::Faint, "secret-id");
+
     const fn certain(tier: Tier, rule: &'static str) -> Self {
         Self { tier, rule, certain: true }
     }
@@ -68,7 +71,8 @@ const PLAIN_TOKEN: Words = words!(
     "page next continuation pagination paging cursor sync delta resume scroll marker forward backward starting prev
      previous last start end stop bos eos pad unk sep cls mask special first current unexpected expected cancellation
      cancel idempotency idempotence request change lock fencing design color theme syntax lexer per input output
-     prompt completion search query semantic progress done result injection public publishable consistency"
+     prompt completion search query semantic progress done result injection public publishable consistency
+     skip"
 );
 const CREDENTIAL_TOKEN: Words = words!(
     "access refresh auth authentication authorization oauth api bearer session security secret private personal id bot
@@ -114,6 +118,8 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
     let shouted = !name.iter().any(u8::is_ascii_lowercase);
     let own_part = name.from(name.back(name.len(), MAX_KEY_BYTES, |byte| byte != b'.'));
     let (mut found, mut previous) = (None::<Key>, &b""[..]);
+    // In `TF_TOKEN_app_example_com` and `token_for_ci`, the words that follow say whose it is.
+    let has_owner = || name.windows(6).any(|part| part == b"TOKEN_" || part == b"ECRET_") || name.holds("_for_");
     for word in split(name) {
         found = match (noun(previous, word, shouted), found) {
             (Some(key), _) => Some(key),
@@ -121,7 +127,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
                 None
             }
             (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier != Tier::Vague => Some(key),
-            (None, Some(key)) if key.tier > Tier::Faint => Some(Key::possible(Tier::Faint, key.rule)),
+            (None, Some(key)) if key.tier > Tier::Faint || has_owner() => Some(Key::possible(Tier::Faint, key.rule)),
             (None, _) => None,
         };
         previous = word;
@@ -161,6 +167,8 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"secret" => Key::certain(Tier::Password, "secret"),
         b"secrets" => Key::certain(Tier::Faint, "secret"),
         b"token" if PLAIN_TOKEN.has(qualifier) => return None,
+        // AWS's `ClientToken` makes a request idempotent, and .NET's `PublicKeyToken` names an assembly's signer.
+        b"token" if !shouted && (is("client") || is("key")) => Key::certain(Tier::Faint, "token"),
         b"token" if CREDENTIAL_TOKEN.has(qualifier) || shouted && !qualifier.is_empty() => Key::TOKEN,
         b"token" | b"jwt" | b"bearer" => Key::certain(Tier::Vague, "token"),
         b"tokens" if CREDENTIAL_TOKEN.has(qualifier) => Key::certain(Tier::Faint, "token"),
@@ -168,13 +176,14 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"key" | b"keys" if is("api") => Key::certain(Tier::Token, "api-key"),
         b"key" if CREDENTIAL_KEY.has(qualifier) => Key::certain(Tier::Token, "key"),
         b"key" if whole_word && !qualifier.is_empty() && !PLAIN_KEY.has(qualifier) => Key::possible(Tier::Faint, "key"),
+        b"material" if is("key") => Key::certain(Tier::Password, "key"),
+        b"id" if is("secret") && word != b"Id" => Key::SECRET_ID,
+        b"session" if !qualifier.is_empty() => Key::possible(Tier::Faint, "cookie"),
         b"authorization" => Key::AUTHORIZATION,
         b"auth" if whole_word => Key::possible(Tier::Vague, "authorization"),
         b"cookie" | b"cookies" => Key::COOKIE,
         b"credential" | b"credentials" | b"creds" => Key::certain(Tier::Vague, "credential"),
-        b"sessionid" | b"jsessionid" | b"phpsessid" if shouted || word == b"sessionid" => {
-            Key::possible(Tier::Faint, "cookie")
-        }
+        b"sessionid" | b"jsessionid" | b"phpsessid" => Key::possible(Tier::Faint, "cookie"),
         b"salt" | b"pepper" if shouted && !qualifier.is_empty() => Key::possible(Tier::Faint, "secret"),
         _ => return None,
     })

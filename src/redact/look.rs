@@ -111,7 +111,7 @@ pub(super) fn look(value: &[u8]) -> Look {
     if value.contains(&b' ') {
         return if value.len() >= 24 && noise(value) * 2 >= value.len() { Look::Mixed } else { Look::Phrase };
     }
-    if is_location(value) {
+    if is_location(value) || is_object(value) {
         return Look::Nothing;
     }
     if !letters {
@@ -176,6 +176,13 @@ fn is_reference(value: &[u8]) -> bool {
         _ => false,
     } || value[at] == b'{' && value.at(value.skip(at + 1, 40, is_name)) == b'}';
     opens || (0..value.len()).any(slot)
+}
+
+/// How Java prints an object: `java.lang.Object@1b6d3586`.
+fn is_object(value: &[u8]) -> bool {
+    let class = &value[..value.skip(0, JUDGED_BYTES, |byte| is_name(byte) || byte == b'$')];
+    let hash = value.from(class.len() + 1);
+    value.at(class.len()) == b'@' && (5..=8).contains(&hash.len()) && is_hex(hash) && class.contains(&b'.')
 }
 
 /// A path, a URL or a place in a secret store.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::code::{call, list, quoted_only, typed};
+use super::code::{call, dumped, inserted, list, quoted_only, typed};
 use super::layout::{ends_line, starts_line};
-use super::nested::{below, block_scalar, element, pair, paired_value};
+use super::nested::{announced, below, block_scalar, element, pair, paired_value};
 use super::spaced::spaced;
 use super::value::{Value, closes_string};
 use super::verdict::{Claim, Syntax, is_passphrase};
@@ -32,15 +32,24 @@ pub(super) fn at_key(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     let start = text.back(word.start, MAX_KEY_BYTES, is_name);
     // Another trigger in the same name has nothing to add.
     scan.settled = start..end;
-    let end = text.back(end, end - word_end, |byte| byte == b'.');
-    if is_name(text.before(start)) || text.has_before(start, "[REDACTED:") || !could_take_value(text.at(end)) {
+    // A row of dots leads from a name to its value.
+    let dots = (word_end..end).find(|&at| text.at(at) == b'.' && text.has(at, "...."));
+    let end = dots.unwrap_or_else(|| text.back(end, end - word_end, |byte| byte == b'.'));
+    if is_name(text.before(start))
+        || text.has_before(start, "[REDACTED:")
+        || dots.is_none() && !could_take_value(text, end)
+    {
         return None;
     }
     if &text[start..end] == b"Secret" {
         kubernetes::at_kind(scan, start);
     }
     let name = Named { key: identify(text, start..end)?, range: start..end };
-    pair(scan, &name).or_else(|| joined(scan, &name)).or_else(|| table::at_heading(scan, &name))
+    pair(scan, &name)
+        .or_else(|| joined(scan, &name))
+        .or_else(|| table::at_heading(scan, &name))
+        .or_else(|| inserted(scan, &name))
+        .or_else(|| announced(scan, &name))
 }
 
 /// A JSON key that is a credential's only once its escapes are undone.
@@ -48,8 +57,9 @@ pub(in crate::redact) fn at_escaped_key(scan: &mut Scan, range: Range<usize>, de
     joined(scan, &Named { key: classify(decoded.as_bytes())?, range })
 }
 
-fn could_take_value(next: u8) -> bool {
-    next <= b' ' || !next.is_ascii() || b"=:\"'`]>,(<*|?;".contains(&next)
+fn could_take_value(text: &[u8], at: usize) -> bool {
+    let next = text.at(at);
+    next <= b' ' || !next.is_ascii() || b"=:\"'`]>,(<*|?;}".contains(&next) || text.has(at, ") values")
 }
 
 /// What the name is, with what stands before it taken into account.
@@ -77,8 +87,14 @@ fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
     let is_path = text.at(name.end) == b':'
         && !is_blank(text.at(name.end + 1))
         && (text.before(name.start) == b'/' || key.tier == Tier::Faint);
-    let is_verdict = own == b"PASS" && text.at(name.end) != b'=';
-    (!is_path && !is_verdict).then_some(key)
+    let is_verdict = own == b"PASS" && text.at(name.end) != b'=' && !text.has_before(name.start, "> ");
+    // Git's `signingkey` is the id of a GPG key, and Helm's `checksum/secret` is a hash.
+    let is_about = text.has_before(name.start, "checksum/")
+        || own.ends_with(b"signingkey") && {
+            let id = text.skip(name.end, 3, |byte| b" =".contains(&byte));
+            matches!(text.skip(id, 41, |byte| is_digit(byte) || byte.is_ascii_uppercase()) - id, 8 | 16 | 40)
+        };
+    (!is_path && !is_verdict && !is_about).then_some(key)
 }
 
 pub(super) fn claim(text: &[u8], name: &Named, syntax: Syntax) -> Claim {
@@ -99,7 +115,7 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
     // `Unseal Key 1: …`
     let number_end = text.skip(closed + 1, 2, is_digit);
     let is_numbered = text.at(closed) == b' ' && number_end > closed + 1 && text.has(number_end, ": ");
-    let sign = if is_numbered { number_end } else { text.skip_blanks(closed) };
+    let sign = if is_numbered { number_end } else { after_remark(text, text.skip_blanks(closed)) };
     let is_flag = text.at(start) == b'-' && !is_alnum(opener);
     let (syntax, after) = match (text.at(sign), text.at(sign + 1)) {
         (b':', b':') => return None,
@@ -116,6 +132,16 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         (b'>', _) if sign == closed && (is_quoted || opener == b'<' || opener == b':') => {
             return element(scan, name, sign + 1);
         }
+        // `env.SECRET || "…"`
+        (b'|', b'|') | (b'?', b'?' | b':') => {
+            return quoted_only(scan, claim(text, name, Syntax::Assignment), sign + 2);
+        }
+        (b')', b' ') if is_quoted && ["or ", "|| ", "?? ", "?: "].iter().any(|or| text.has(sign + 2, or)) => {
+            return quoted_only(scan, claim(text, name, Syntax::Assignment), sign + 4);
+        }
+        (b';', b's') if is_quoted => return dumped(scan, claim(text, name, Syntax::Assignment), sign + 1),
+        (b'.', b'.') => (Syntax::Loose, text.skip(sign, PAIR_REACH, |byte| byte == b'.' || byte == b':')),
+        (b',', _) if opener == b'{' && text.has(sign, ", <<") => (Syntax::Assignment, sign + 1),
         (b',', _) if is_quoted && is_quote(opener) => {
             return quoted_only(
                 scan,
@@ -124,7 +150,7 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
             );
         }
         (b'(', _) if sign == end => return call(scan, name, sign + 1),
-        (b'|', b' ') if is_cell(text, sign + 1) => (Syntax::Loose, sign + 1),
+        (b'|', b' ') if is_cell(text, start, sign + 1) => (Syntax::Loose, sign + 1),
         _ if text.has(sign, "│") => (Syntax::Loose, sign + "│".len()),
         _ if sign > closed => return spaced(scan, name, sign, is_flag),
         _ => return None,
@@ -141,7 +167,18 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         return (name.key.certain && range.len() >= least)
             .then(|| scan.found_as(range, name.key.rule, Form::Number(0)));
     }
+    if dumped(scan, claim, at).is_some() {
+        return Some(());
+    }
     match text.at(at) {
+        // A YAML anchor.
+        b'&' if text.at(sign) == b':'
+            && text.at(text.skip(at + 1, 40, is_name)) == b' '
+            && !text.has(at, "&mut ")
+            && starts_line(text, start) =>
+        {
+            take(scan, claim, text.skip(at + 1, 40, is_name) + 1)
+        }
         b'\n' | b'\r' if syntax == Syntax::Assignment => below(scan, name, claim),
         b'|' | b'>' if text.at(sign) == b':' && ends_line(text, text.skip(at + 1, 2, |b| b"+-".contains(&b))) => {
             block_scalar(scan, start, claim)
@@ -153,6 +190,15 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
             .or_else(|| typed(scan, claim, at))
             .or_else(|| phrase(scan, name, at)),
     }
+}
+
+/// Passes over the brackets in `Password (again): …` and `Secret Key [None]: …`.
+fn after_remark(text: &[u8], at: usize) -> usize {
+    if text.before(at) != b' ' || !b"([".contains(&text.at(at)) {
+        return at;
+    }
+    let end = text.skip(at + 1, 32, |byte| is_name(byte) || b" *".contains(&byte));
+    if text.has(end, "): ") || text.has(end, "]: ") { end + 1 } else { at }
 }
 
 /// A setting that has its line to itself, whose value only seems to end at a `,`, `;` or `&`.
@@ -175,10 +221,10 @@ fn take_both(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
     old.or(new)
 }
 
-/// Whether one word and the next bar of a table follow.
-fn is_cell(text: &[u8], at: usize) -> bool {
+/// Whether one word follows, and then the next bar of a table or the end of a row that `name` starts.
+fn is_cell(text: &[u8], name: usize, at: usize) -> bool {
     let end = text.skip(text.skip_blanks(at), PAIR_REACH, |byte| byte > b' ');
-    text.at(text.skip_blanks(end)) == b'|'
+    text.at(text.skip_blanks(end)) == b'|' || ends_line(text, end) && starts_line(text, name)
 }
 
 fn is_end_of_string(text: &[u8], quote: usize) -> bool {

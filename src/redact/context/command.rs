@@ -38,7 +38,7 @@ const PROGRAMS: &[(Words, Place)] = &[
         Place::Joined("-p"),
     ),
     (
-        words!("sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh"),
+        words!("sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine"),
         Place::Option(&["-p"]),
     ),
     (words!("redis-cli valkey-cli"), Place::Option(&["-a"])),
@@ -47,6 +47,12 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("ssh-keygen"), Place::Option(&["-N", "-P"])),
     (words!("openssl"), Place::Option(&["pass:", "-k"])),
     (words!("curl"), Place::AfterUser(&["--user", "--proxy-user", "-u", "-U", "-su", "-sSu"], b':')),
+    (words!("nuget"), Place::Option(&["-k", "-p"])),
+    (words!("nmcli snmp-server"), Place::Option(&["password", "community"])),
+    (words!("snmpwalk snmpget snmpset snmpbulkwalk"), Place::Option(&["-c", "-A", "-X"])),
+    (words!("http"), Place::AfterUser(&["-a"], b':')),
+    (words!("mc"), Place::Last("://")),
+    (words!("net"), Place::Last("/user:")),
     (words!("smbclient"), Place::AfterUser(&["--user", "-U"], b'%')),
     (words!("lftp"), Place::AfterUser(&["-u"], b',')),
     (words!("htpasswd"), Place::Last("b")),
@@ -132,7 +138,9 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
             let is_flag = |each: &Value| {
                 text[each.range.clone()].holds(flag) && (flag.len() > 1 || text.at(each.range.start) == b'-')
             };
-            all.last().filter(|_| all.len() > 2 && all.iter().any(is_flag))?.clone()
+            all.last()
+                .filter(|last| all.len() > 2 && text.at(last.range.start) != b'/' && all.iter().any(is_flag))?
+                .clone()
         }
         Place::First => arguments.find(|each| text.at(each.range.start) != b'-')?,
         Place::Piped => piped(text, arguments.find(|each| text.at(each.range.start) != b'-')?)?,

@@ -26,6 +26,20 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
     let has_parameters =
         text.at(sign) == b'=' && is_alnum(text.at(sign + 1 + usize::from(is_quote(text.at(sign + 1)))));
     let is_secret = |range: &Range<usize>| claim.holds_for(text, &Value { range: range.clone(), quoted: true });
+    // `auth: "user:password"`, `NEO4J_AUTH=user/password`
+    let has_user = !scheme.is_empty() && (text.at(scheme.end) == b':' || text.has(scheme.start, "neo4j/"));
+    if has_user
+        && (whole.quoted || claim.shouted)
+        && scheme.end < whole.range.end
+        && !is_secret(&scheme)
+        && claim.syntax != Syntax::Loose
+    {
+        let password = Value { range: scheme.end + 1..whole.whole(text).end, quoted: true };
+        if take_value(scan, Claim::new(Key::possible(Tier::Token, "password"), Syntax::Assignment), &password).is_some()
+        {
+            return Some(());
+        }
+    }
     if text.at(scheme.end) != b' ' || scheme.is_empty() || !text.has(scheme.start, "AWS") && is_secret(&scheme) {
         return take_value(scan, claim, &whole);
     }

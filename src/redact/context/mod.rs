@@ -38,12 +38,16 @@ pub(super) enum Context {
     Pgpass,
     /// A program that takes a password in a short option.
     Program,
+    /// A function that takes a password by position.
+    Call,
+    /// The id of an AWS access key, whose secret is often printed beside it.
+    AwsKeyId,
     Sql,
     /// A member of a JSON Web Key.
     WebKey,
 }
 
-use Context::{Dsn, Key, KeyBlock, Pgpass, Program, Scheme, Sql, TellingWord, Url, WebKey};
+use Context::{AwsKeyId, Call, Dsn, Key, KeyBlock, Pgpass, Program, Scheme, Sql, TellingWord, Url, WebKey};
 
 /// Matched in any case.
 #[rustfmt::skip]
@@ -51,7 +55,7 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("pass", Key), ("pwd", Key), ("_pw", Key), ("secret", Key), ("token", Key), ("key", Key), ("auth", Key),
     ("cookie", Key), ("credential", Key), ("creds", Key), ("otp", Key), ("jwt", Key), ("psk", Key), ("_pat", Key),
     ("phrase", Key), ("mnemonic", Key), ("sessionid", Key), ("sessid", Key), ("_salt", Key), ("_pepper", Key),
-    ("bindpw", Key), ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key),
+    ("bindpw", Key), ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key), ("_session=", Key),
     ("sk_", TellingWord), ("sk-", TellingWord), ("pat_", TellingWord), ("pat-", TellingWord), ("api_", TellingWord),
     ("api-", TellingWord), ("key_", TellingWord), ("key-", TellingWord), ("secret_", TellingWord),
     ("secret-", TellingWord), ("token_", TellingWord), ("token-", TellingWord), ("tok_", TellingWord),
@@ -68,7 +72,12 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("curl", Program), (" login ", Program), ("mongo", Program), ("sqlcmd", Program), ("ldap", Program),
     ("zip ", Program), ("7z ", Program), ("openssl ", Program), ("htpasswd ", Program), ("smbclient ", Program),
     ("mosquitto_", Program), ("ipmitool ", Program), ("ssh-keygen ", Program), ("cqlsh ", Program), ("lftp ", Program),
-    ("echo ", Program), ("-securestring ", Program), ("rabbitmqctl ", Program),
+    ("echo ", Program), ("-securestring ", Program), ("rabbitmqctl ", Program), ("twine ", Program),
+    ("nuget ", Program), ("http -a ", Program), ("mc alias ", Program), ("net use ", Program), ("nmcli ", Program),
+    ("snmp", Program),
+    (".login(", Call), ("authentication(", Call), ("jwt.", Call), ("getconnection(", Call), ("pdo(", Call),
+    ("mysqli", Call), ("plainauth(", Call),
+    ("AKIA", AwsKeyId), ("ASIA", AwsKeyId),
     ("identified ", Sql),
     ("\"d\":", WebKey), ("\"p\":", WebKey), ("\"q\":", WebKey), ("\"k\":", WebKey), ("\"dp\":", WebKey),
     ("\"dq\":", WebKey), ("\"qi\":", WebKey),
@@ -83,6 +92,8 @@ pub(super) fn apply(scan: &mut Scan, context: Context, word: Range<usize>) {
         Dsn => url::at_dsn(scan, word),
         Pgpass => url::at_pgpass_port(scan, word),
         Program => command::at_program(scan, word),
+        Call => code::at_call(scan, word),
+        AwsKeyId => nested::at_aws_key_id(scan, word.start),
         Sql => command::at_identified(scan, word.end),
         WebKey => nested::at_web_key(scan, word),
         TellingWord => None,

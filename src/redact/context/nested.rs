@@ -6,7 +6,7 @@ use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
 use super::layout::{Line, ends_line};
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_letter, is_name, is_quote, is_token};
+use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_letter, is_name, is_quote, is_token};
 use crate::redact::hit::Form;
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier};
 use crate::redact::look::{is_mixed_case, is_random};
@@ -63,6 +63,34 @@ pub(super) fn below(scan: &mut Scan, name: &Named, claim: Claim) -> Option<()> {
     }
 }
 
+/// A random string alone under a command, or a sentence with a colon, that names a credential.
+pub(super) fn announced(scan: &mut Scan, name: &Named) -> Option<()> {
+    let text = scan.text;
+    (name.key.certain && name.key.tier > Tier::Faint).then_some(())?;
+    let end = text.skip(name.range.end, 80, |byte| byte >= b' ');
+    let own = Line::around(text, name.range.start).filter(|_| text.at(end) < b' ')?;
+    let is_sentence = text.before(end) == b':' && name.key.tier > Tier::Vague;
+    (is_sentence || text.has(own.content, "$ ")).then_some(())?;
+    // These print hashes and ids, whatever they are asked about.
+    const OTHERS: Words = words!("git sum sha md hash dgst id ids docker query pubkey public");
+    (!OTHERS.any_in(text.get(own.content..end)?)).then(|| below(scan, name, claim(text, name, Syntax::Loose)))?
+}
+
+/// The secret half of an AWS key has no prefix, but is 40 characters of base64 close behind the id at `at`.
+pub(super) fn at_aws_key_id(scan: &mut Scan, at: usize) -> Option<()> {
+    const REACH: usize = 64;
+    let text = scan.text;
+    let end = text.skip(at, 21, |byte| is_alnum(byte) && !byte.is_ascii_lowercase());
+    (end == at + 20).then_some(())?;
+    let is_own = |byte| is_base64(byte) && byte != b'=';
+    let mut starts = (end..end + REACH).filter(|&start| !is_own(text.before(start)));
+    let start = starts.find(|&start| text.skip(start, 41, is_own) == start + 40)?;
+    let (secret, settled) = (&text[start..start + 40], scan.settled.clone());
+    (is_mixed_case(secret) && is_random(secret)).then(|| scan.found(start..start + 40, "key"))?;
+    scan.settled = settled;
+    Some(())
+}
+
 /// `password: |`, and the indented lines under it.
 pub(super) fn block_scalar(scan: &mut Scan, name: usize, claim: Claim) -> Option<()> {
     let text = scan.text;
@@ -106,8 +134,13 @@ pub(super) fn pair(scan: &mut Scan, name: &Named) -> Option<()> {
     let is_block = label == b"variable" || label == b"output";
     let at = name.range.end;
     let is_value = !b":=".contains(&text.at(at + usize::from(is_quote(text.at(at)))));
-    (is_value && (is_label && is_joined || is_block))
-        .then(|| paired_value(scan, claim(text, name, Syntax::Assignment), at))?
+    (is_value && (is_label && is_joined || is_block)).then_some(())?;
+    let claim = claim(text, name, Syntax::Assignment);
+    paired_value(scan, claim, at).or_else(|| {
+        // The value may come first in its object.
+        let object = text.back(start, PAIR_REACH, |byte| !b"{}\n".contains(&byte));
+        (text.before(object) == b'{').then(|| paired_value(scan, claim, object))?
+    })
 }
 
 pub(super) fn paired_value(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
@@ -122,11 +155,13 @@ pub(super) fn paired_value(scan: &mut Scan, claim: Claim, from: usize) -> Option
             return None;
         }
         if b":=>".contains(&text.at(sign)) && text.before(at) != b'/' {
-            if VALUES.has(word) && text.at(sign) == b'>' {
+            // In `type="String">` the word is itself a value.
+            let is_field = VALUES.has(word) && (text.at(sign) != b'>' || sign == word_end);
+            if is_field && text.at(sign) == b'>' {
                 let name = Named { range: at..word_end, key: claim.key };
                 return element(scan, &name, sign + 1);
             }
-            if VALUES.has(word) {
+            if is_field {
                 let at = text.skip_blanks(sign + 1 + usize::from(text.at(sign + 1) == b'>'));
                 let is_block = b"|>".contains(&text.at(at));
                 return if is_block { block_scalar(scan, word_end, claim) } else { take(scan, claim, at) };

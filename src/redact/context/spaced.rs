@@ -6,24 +6,36 @@ use super::layout::{ends_line, starts_line};
 use super::nested::{below, element};
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_blank, is_letter, is_line_end, is_name, is_quote};
+use crate::redact::bytes::{Bytes, is_blank, is_digit, is_letter, is_line_end, is_name, is_quote};
+use crate::redact::keys::{Key, Tier};
 use crate::redact::look::{is_common, is_random};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
 
 /// Only white space follows the name: a flag, a directive, SQL, a table's row or a sentence.
 pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) -> Option<()> {
-    const DIRECTIVES: Words = words!("env setenv set define");
+    const DIRECTIVES: Words = words!("env setenv set define param");
     let (text, start) = (scan.text, name.range.start);
     if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
         let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
         return (text.at(content) == b'>').then(|| element(scan, name, content + 1))?;
     }
+    // `gh secret set NAME --body …`, `--name NAME --value …`
+    if let Some(flag) = ["--value ", "--body "].iter().find(|flag| text.has(at, flag)) {
+        return take(scan, claim(text, name, Syntax::Slot), at + flag.len());
+    }
+    if let Some(password) = in_protocol(text, name, at) {
+        return take_value(scan, Claim::new(Key::PASSWORD, Syntax::Assignment), &password);
+    }
+    // A router's configuration numbers the kind of encoding first.
+    let at =
+        if is_digit(text.at(at)) && text.at(at + 1) == b' ' && name.key.tier == Tier::Password { at + 2 } else { at };
     // Another option or attribute follows.
     let next_end = text.skip(at, 32, is_name);
     if text.at(at) == b'-'
         || text.at(next_end) == b'='
-            && (is_quote(text.at(next_end + 1)) || !is_flag && is_letter(text.at(next_end + 1)))
+            && (is_quote(text.at(next_end + 1))
+                || (!is_flag || text.has(at, "id=")) && is_letter(text.at(next_end + 1)))
     {
         return None;
     }
@@ -55,17 +67,31 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
     let syntax = match () {
         () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
-        () if is_directive => Syntax::Assignment,
+        () if is_directive || value.quoted && name.key.rule == "password" && name.key.tier == Tier::Password => {
+            Syntax::Assignment
+        }
         () => Syntax::Loose,
     };
     let claim = claim(text, name, syntax);
     if claim.key.rule == "authorization" { take(scan, claim, at) } else { take_value(scan, claim, &value) }
 }
 
+/// What a client sends to log in to Redis or a mail or FTP server: `> AUTH [user] …`, `> PASS …`.
+fn in_protocol(text: &[u8], name: &Named, at: usize) -> Option<Value> {
+    let is_sent = text.has_before(name.range.start, "> ") || text.has_before(name.range.start, "] \"");
+    (is_sent && matches!(&text[name.range.clone()], b"AUTH" | b"PASS")).then_some(())?;
+    let first = Value::read(text, at);
+    let last = if text.at(first.after()) == b' ' { Value::read(text, first.after() + 1) } else { first };
+    ends_line(text, last.after()).then_some(last)
+}
+
 /// `password for admin: …`, `password of admin is …`
 fn end_of_sentence(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
     let text = scan.text;
-    let end = text.skip(from, 60, |byte| is_name(byte) || b" @'".contains(&byte));
+    let end = text.skip(from, 60, |byte| is_name(byte) || b" @'%[]".contains(&byte));
+    if text.has(end, "= '") {
+        return take(scan, Claim { syntax: Syntax::Slot, ..claim }, end + "= ".len());
+    }
     let verb = (from..end).find(|&at| text.has(at, " is ")).map(|at| at + " is ".len());
     let at = verb.or(text.has(end, ": ").then_some(end + ": ".len()))?;
     let value = Value::read(text, at);

@@ -51,7 +51,7 @@ impl Value {
     }
 }
 
-/// Passes over what a language puts before a string: `b'…'`, `@"…"`, `Some("…")`, `[]byte("…")`.
+/// Passes over what a language puts before a string: `b'…'`, `@"…"`, `Some("…")`, `[]byte("…")`, `<<"…">>`.
 fn after_wrappers(text: &[u8], at: usize) -> usize {
     const PREFIXES: Words = words!("b r u f l n e br rb");
     const WRAPPERS: Words = words!("some secretstr secret secretstring byte from new of str string");
@@ -59,6 +59,7 @@ fn after_wrappers(text: &[u8], at: usize) -> usize {
     match text.at(end) {
         b'(' if is_quote(text.at(end + 1)) && WRAPPERS.has(text.word_before(end)) => end + 1,
         b'"' | b'\'' if PREFIXES.has(&text[at..end]) && !closes_string(text, end) => end,
+        b'<' if end == at && text.has(at, "<<\"") => at + 2,
         b'@' | b'$' if end == at && is_quote(text.at(at + 1)) => at + 1,
         _ => at,
     }
@@ -100,11 +101,17 @@ fn ends_bare_value(text: &[u8], at: usize) -> bool {
         b';' => next() <= b' ' || is_quote(next()) || field_follows(b"=", true),
         b',' => next() <= b' ' || is_quote(next()) || field_follows(b"=:", false),
         b'<' => next() == b'/' || text.has(at, "<br"),
+        b'[' => is_logged_line_end(text, at),
         b']' => text.has(at, "]]>"),
         // Box drawing and typographic quotes.
         0xe2 => next() == 0x94 || next() == 0x80 && text.at(at + 2) != 0xa6 && text.at(at + 2) != 0xa2,
         _ => false,
     }
+}
+
+/// As the wire logs of Java's HTTP clients show it, once decoded.
+pub(super) fn is_logged_line_end(text: &[u8], at: usize) -> bool {
+    text.has(at, "[\r]")
 }
 
 /// Leaves out the end of the sentence, and brackets that were opened before the value.

@@ -1,7 +1,7 @@
 //! Decides whether the value beside a credential's name is the credential, or code, prose or a placeholder.
 
 use super::layout::ends_line;
-use super::value::Value;
+use super::value::{Value, is_logged_line_end};
 use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_digit, is_letter, is_line_end, is_name, is_token};
 use crate::redact::keys::{Key, Tier};
 use crate::redact::look::{Look, is_common, is_hex, is_mixed_case, judged, look, noise};
@@ -85,10 +85,13 @@ impl Claim {
             Tier::Vague => (is_one_token || self.mixed(value)) && !is_wallet,
             Tier::Faint => {
                 let longest_piece = value.split(|byte| !is_alnum(*byte)).map(<[u8]>::len).max().unwrap_or(0);
-                let is_path = value.contains(&b'/') && value.contains(&b'.') || value.contains(&b':');
+                let is_path = value.contains(&b'/') && value.contains(&b'.') || value.contains(&b':') && !self.shouted;
                 let is_noise = (longest_piece >= 12 || is_mixed_case(value))
                     && (is_hex(value) || noise(value) * 5 >= value.len() * 2);
-                is_one_token && !is_wallet && !is_path && (is_noise && !is_uuid || is_uuid && self.shouted)
+                is_one_token
+                    && !is_wallet
+                    && !is_path
+                    && (is_noise && !is_uuid || is_uuid && (self.shouted || self.key.rule == Key::SECRET_ID.rule))
             }
         }
     }
@@ -99,7 +102,9 @@ impl Claim {
         let is_plain = value.iter().all(|byte| is_token(*byte));
         // Without these it is a label, a message in another language or a list.
         let has_symbol = value.iter().any(|byte| b"!@#$%^&*+=~".contains(byte));
-        let is_label = !has_digit && is_common(&value[..value.skip(0, 32, is_letter)]) && noise(value) <= 1;
+        let first = value.skip(0, 32, is_letter);
+        let is_label =
+            (!has_digit && noise(value) <= 1 || first > 4 && value.at(first) == b'|') && is_common(&value[..first]);
         let is_foreign = value.iter().filter(|byte| !byte.is_ascii()).count() * 2 > value.len();
         let is_constant = !value.iter().any(u8::is_ascii_lowercase) && value.contains(&b'_') && !is_noisy;
         if is_pattern(value)
@@ -176,6 +181,7 @@ impl Claim {
             (Syntax::Slot, _) => true,
             (_, b',' | b')' | b'}' | b']') => is_long && self.key.tier == Tier::Password,
             (Syntax::Setting, _) => true,
+            (_, b';') => is_long && self.shouted,
             _ => ends_line(text, end) || is_long && text.at(end) == b' ' && !is_prose(text, end + 1),
         }
     }
@@ -202,7 +208,7 @@ impl Claim {
     fn is_expression(self, text: &[u8], value: &Value) -> bool {
         let bytes = judged(&text[value.range.clone()]);
         if bytes.iter().all(|byte| is_token(*byte) || is_base64(*byte)) && bytes.len() >= 16 && !self.in_code {
-            return b"([".contains(&text.at(value.range.end));
+            return b"([".contains(&text.at(value.range.end)) && !is_logged_line_end(text, value.range.end);
         }
         let name_end = bytes.skip(0, usize::MAX, |byte| is_name(byte) || byte == b'$');
         if name_end == bytes.len() {

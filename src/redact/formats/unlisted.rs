@@ -49,7 +49,7 @@ pub(in crate::redact) fn after_word(text: &[u8], body: usize) -> Option<Range<us
     (is_whole_word && is_secret && is_name && !is_public).then(|| standing_alone(text, start, body))?
 }
 
-/// The token that a long run of letters and digits is part of, if any. Two providers have too little prefix for the table.
+/// The token that a long run of letters and digits is part of, if any. A few providers have too little prefix for the table.
 pub(in crate::redact) fn around_run(text: &[u8], run: Range<usize>) -> Option<(Range<usize>, &'static str)> {
     if let Some(token) = discord(text, run.clone()) {
         return Some((token, "discord-token"));
@@ -58,13 +58,18 @@ pub(in crate::redact) fn around_run(text: &[u8], run: Range<usize>) -> Option<(R
     if body.strip_prefix(b"SK").is_some_and(|hex| hex.len() == 32 && is_hex(hex)) {
         return Some((run, "twilio-key"));
     }
+    let is_noise = || is_mixed_case(body) && noise(body) * 5 >= body.len() * 2;
+    let prefix = run.start.saturating_sub("s.".len());
+    if body.len() == 24 && text.from(prefix).starts_with(b"s.") && !is_name(text.before(prefix)) && is_noise() {
+        return Some((prefix..run.end, "vault-token"));
+    }
     if text.before(run.start) != b'_' || body.len() < MIN_PLAIN_BODY_BYTES || is_token(text.at(run.end)) {
         return None;
     }
     let start = text.back(run.start, 16, |byte| byte.is_ascii_lowercase() || is_digit(byte) || byte == b'_');
     let prefix = &text[start..run.start];
     let is_prefix = prefix.len() > 2 && is_letter(prefix[0]) && !is_token(text.before(start)) && !PUBLIC.any_in(prefix);
-    let is_secret = is_prefix && is_mixed_case(body) && noise(body) * 5 >= body.len() * 2;
+    let is_secret = is_prefix && is_noise();
     is_secret.then(|| standing_alone(text, start, run.start))?.map(|token| (token, "token"))
 }
 
