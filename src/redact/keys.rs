@@ -59,7 +59,8 @@ const ABOUT: Words = words!(
      expiry expires expiration version prefix suffix format algorithm alg policy fingerprint thumbprint checksum digest
      sha md address addr mint contract hint label field param pattern regex index sock socket uuid guid etag provider
      method mode scope url location alias account user username host domain client tenant symbol chars alphabet
-     charset oid identifier class error message script image commit revision"
+     charset oid identifier class error message script image commit revision audience issuer subject integrity ts js
+     py go rs rb java php html css"
 );
 /// A name that starts so is a switch or a message.
 const NOT_A_VALUE: Words = words!(
@@ -127,6 +128,9 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
                 None
             }
             (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier != Tier::Vague => Some(key),
+            (None, Some(key)) if shouted && key.tier == Tier::Password && key.rule == "password" => {
+                Some(Key::possible(Tier::Vague, key.rule))
+            }
             (None, Some(key)) if key.tier > Tier::Faint || has_owner() => Some(Key::possible(Tier::Faint, key.rule)),
             (None, _) => None,
         };
@@ -136,6 +140,11 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
     let mut own_words = split(own_part);
     let is_switch = own_words.next().is_some_and(|first| NOT_A_VALUE.has(first)) && own_words.next().is_some();
     Some(if is_switch { Key::possible(Tier::Faint, key.rule) } else { key })
+}
+
+/// Whether `name` is that of an id, a hash or some other fact that is no secret, even among credentials.
+pub(super) fn is_fact(name: &[u8]) -> bool {
+    ABOUT.any_in(name) || PLAIN_KEY.any_in(name) || name.holds("hash")
 }
 
 /// What `word` names, given the word before it.
@@ -159,9 +168,10 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"pass" | b"pw" if whole_word && shouted && !qualifier.is_empty() => Key::possible(Tier::Token, "password"),
         b"pass" | b"pwd" if qualifier.is_empty() => Key::possible(Tier::Token, "password"),
         b"pass" | b"pw" if whole_word => Key::possible(Tier::Vague, "password"),
-        b"auth" if is("master") => Key::PASSWORD,
+        b"auth" if is("master") || is("rediscli") => Key::PASSWORD,
         b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
         b"mnemonic" => Key::possible(Tier::Faint, "mnemonic"),
+        b"pin" if is("card") || is("admin") || is("user") => Key::PASSWORD,
         b"otp" | b"totp" => Key::certain(Tier::Password, "otp"),
         b"secret" | b"secrets" if NAMED_SECRET.has(qualifier) => return None,
         b"secret" => Key::certain(Tier::Password, "secret"),
@@ -172,14 +182,16 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"token" if CREDENTIAL_TOKEN.has(qualifier) || shouted && !qualifier.is_empty() => Key::TOKEN,
         b"token" | b"jwt" | b"bearer" => Key::certain(Tier::Vague, "token"),
         b"tokens" if CREDENTIAL_TOKEN.has(qualifier) => Key::certain(Tier::Faint, "token"),
+        b"tokens" if qualifier.is_empty() => Key::possible(Tier::Faint, "token"),
         b"pat" if !qualifier.is_empty() => Key::possible(Tier::Faint, "token"),
         b"key" | b"keys" if is("api") => Key::certain(Tier::Token, "api-key"),
         b"key" if CREDENTIAL_KEY.has(qualifier) => Key::certain(Tier::Token, "key"),
         b"key" if whole_word && !qualifier.is_empty() && !PLAIN_KEY.has(qualifier) => Key::possible(Tier::Faint, "key"),
         b"material" if is("key") => Key::certain(Tier::Password, "key"),
         b"id" if is("secret") && word != b"Id" => Key::SECRET_ID,
-        b"session" if !qualifier.is_empty() => Key::possible(Tier::Faint, "cookie"),
+        b"session" if !qualifier.is_empty() => Key::possible(Tier::Faint, "session"),
         b"authorization" => Key::AUTHORIZATION,
+        b"auth" if head == b"o" && previous == b"github" => Key::possible(Tier::Faint, "token"),
         b"auth" if whole_word => Key::possible(Tier::Vague, "authorization"),
         b"cookie" | b"cookies" => Key::COOKIE,
         b"credential" | b"credentials" | b"creds" => Key::certain(Tier::Vague, "credential"),

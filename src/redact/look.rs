@@ -121,7 +121,8 @@ pub(super) fn look(value: &[u8]) -> Look {
         return Look::Random;
     }
     let is_constant = value.has(0, "0x") && value[2..].iter().all(|b| b.is_ascii_hexdigit() || b"_LUlu".contains(b));
-    if is_constant || is_placeholder(value) {
+    let is_duration = matches!(value.from(value.skip(0, 12, |b| is_digit(b) || b == b'.')), b"ms" | b"ns" | b"s");
+    if is_constant || is_duration || is_file(value) || is_placeholder(value) {
         return Look::Nothing;
     }
     let symbols = value.iter().any(|b| b.is_ascii() && !is_name(*b));
@@ -176,6 +177,15 @@ fn is_reference(value: &[u8]) -> bool {
         _ => false,
     } || value[at] == b'{' && value.at(value.skip(at + 1, 40, is_name)) == b'}';
     opens || (0..value.len()).any(slot)
+}
+
+/// The name of a file that holds a key.
+fn is_file(value: &[u8]) -> bool {
+    const ENDINGS: Words = words!("pem key crt pub der jks pfx ppk gpg asc json txt yaml yml");
+    let ending = value.word_before(value.len());
+    value.before(value.len() - ending.len()) == b'.' && ENDINGS.has(ending)
+        || value.has(0, "id_ed")
+        || value.has(0, "id_rsa")
 }
 
 /// How Java prints an object: `java.lang.Object@1b6d3586`.

@@ -47,7 +47,10 @@ impl<'t> Scan<'t> {
                 self.token(unlisted::after_word(text, at + trigger.word.len()), "token", Source::Unlisted);
             }
             Action::Context(Context::KeyBlock) => context::apply(self, Context::KeyBlock, at..at + trigger.word.len()),
-            Action::Context(context) if !escaped && (context == Context::Program || !self.settled.contains(&at)) => {
+            Action::Context(context)
+                if !escaped
+                    && (matches!(context, Context::Program | Context::AwsKeyId) || !self.settled.contains(&at)) =>
+            {
                 context::apply(self, context, at..at + trigger.word.len());
             }
             _ => {}

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::code::{call, dumped, inserted, list, quoted_only, typed};
-use super::layout::{ends_line, starts_line};
-use super::nested::{announced, below, block_scalar, element, pair, paired_value};
+use super::layout::{Line, ends_line, starts_line};
+use super::nested::{announced, below, block_scalar, element, members, pair, paired_value};
 use super::spaced::spaced;
 use super::value::{Value, closes_string};
 use super::verdict::{Claim, Syntax, is_passphrase};
@@ -12,7 +12,7 @@ use super::{header, kubernetes, table};
 use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_digit, is_line_end, is_name, is_quote};
 use crate::redact::hit::Form;
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier, classify};
-use crate::redact::look::is_random;
+use crate::redact::look::{is_mixed_case, is_random};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, split, words};
 
@@ -27,7 +27,7 @@ pub(super) struct Named {
 
 pub(super) fn at_key(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     let text = scan.text;
-    let word_end = word.end - usize::from(text.before(word.end) == b'=');
+    let word_end = word.end - usize::from(b"=\"".contains(&text.before(word.end)));
     let end = text.skip(word_end, MAX_KEY_BYTES, is_name);
     let start = text.back(word.start, MAX_KEY_BYTES, is_name);
     // Another trigger in the same name has nothing to add.
@@ -59,7 +59,11 @@ pub(in crate::redact) fn at_escaped_key(scan: &mut Scan, range: Range<usize>, de
 
 fn could_take_value(text: &[u8], at: usize) -> bool {
     let next = text.at(at);
-    next <= b' ' || !next.is_ascii() || b"=:\"'`]>,(<*|?;}".contains(&next) || text.has(at, ") values")
+    next <= b' '
+        || !next.is_ascii()
+        || b"=:\"'`]>,(<*|?;}".contains(&next)
+        || text.has(at, ") values")
+        || text.has(at, "[] =")
 }
 
 /// What the name is, with what stands before it taken into account.
@@ -81,6 +85,13 @@ fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
             || text.at(name.end) == b'='
             || own.len() > 3 && key.is_some_and(|key| key.tier < Tier::Token);
         return if is_new_word { classify(own) } else { key.filter(|key| key.tier > Tier::Faint) };
+    }
+    // A bare `key` is most often a map's. Those are not long runs of random letters.
+    if own.eq_ignore_ascii_case(b"key") {
+        let at = text.skip(name.end, 5, |byte| is_quote(byte) || b":= ".contains(&byte));
+        let value = &text[at..text.skip(at, 65, is_alnum)];
+        let is_whole = (32..=64).contains(&value.len()) && !b"+/=-_.".contains(&text.at(at + value.len()));
+        return (is_whole && is_mixed_case(value)).then_some(Key::possible(Tier::Faint, "key"));
     }
     let key = classify(own)?;
     // `secrets/token.txt:12:…` and `/etc/passwd:root:…` are what grep prints.
@@ -111,20 +122,39 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
     let (text, Range { start, end }) = (scan.text, name.range.clone());
     let opener = text.before(start);
     let is_quoted = is_quote(text.at(end));
-    let closed = text.skip(end + usize::from(is_quoted), 2, |byte| b"]*".contains(&byte));
+    let closed = text.skip(end + usize::from(is_quoted), 2, |byte| b"[]*".contains(&byte));
     // `Unseal Key 1: …`
     let number_end = text.skip(closed + 1, 2, is_digit);
     let is_numbered = text.at(closed) == b' ' && number_end > closed + 1 && text.has(number_end, ": ");
     let sign = if is_numbered { number_end } else { after_remark(text, text.skip_blanks(closed)) };
     let is_flag = text.at(start) == b'-' && !is_alnum(opener);
     let (syntax, after) = match (text.at(sign), text.at(sign + 1)) {
+        // LDIF marks base64 with a second colon.
+        (b':', b':') if sign == end && text.at(sign + 2) == b' ' => (Syntax::Loose, sign + 2),
         (b':', b':') => return None,
+        (b'<', b'-') => return quoted_only(scan, claim(text, name, Syntax::Assignment), sign + 2),
+        // ODBC quotes with braces.
+        (b'=', b'{') if opener == b';' => {
+            let range = sign + 2..text.skip(sign + 2, 128, |byte| byte > b' ' && byte != b'}' && byte != b'"');
+            let is_literal = text.at(range.end) == b'}' && is_random(&text[range.clone()]);
+            return is_literal
+                .then(|| take_value(scan, claim(text, name, Syntax::Slot), &Value { range, quoted: true }))?;
+        }
+        (b'\n' | b'\r', _) if is_flag => {
+            let item = Line::around(text, start)?.next(text).filter(|line| line.is_item)?;
+            let value = Value::read(text, item.content);
+            let is_alone =
+                text.at(item.content) != b'-' && ends_line(text, value.after()) && starts_line(text, start + 1);
+            return is_alone.then(|| take_value(scan, claim(text, name, Syntax::Assignment), &value))?;
+        }
         (b'=', b'=') => return quoted_only(scan, claim(text, name, Syntax::Loose), text.skip(sign, 3, |b| b == b'=')),
         (b'=' | b'-', b'>') | (b':' | b'?', b'=') => (Syntax::Assignment, sign + 2),
         (b':', b'-') if opener == b'{' => (Syntax::Loose, sign + 2),
         (b':', _) if text.has_before(start, "${") => return None,
         (b'=', next) if sign == end && next <= b' ' && !is_quote(text.at(text.skip_blanks(sign + 1))) => return None,
-        (b'=', _) if sign == end => (if is_flag { Syntax::Slot } else { Syntax::Setting }, sign + 1),
+        (b'=', _) if sign == end || sign == closed && !is_quoted => {
+            (if is_flag { Syntax::Slot } else { Syntax::Setting }, sign + 1)
+        }
         (b'=', _) => (Syntax::Assignment, sign + 1),
         // A part of an ARN or of a cache's key.
         (b':', next) if next > b' ' && !is_quoted && opener == b':' && !starts_line(text, start) => return None,
@@ -167,6 +197,7 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         return (name.key.certain && range.len() >= least)
             .then(|| scan.found_as(range, name.key.rule, Form::Number(0)));
     }
+    members(scan, name, at);
     if dumped(scan, claim, at).is_some() {
         return Some(());
     }
@@ -186,9 +217,9 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         b'{' if text.at(at + 1) <= b' ' || is_quote(text.at(at + 1)) => paired_value(scan, claim, at + 1),
         b'[' | b'(' if !text.has(at, "[REDACTED") && !text.has(at, "[]") => list(scan, claim, at + 1),
         _ => rest_of_line(scan, name, claim, at)
+            .or_else(|| phrase(scan, name, at))
             .or_else(|| take_both(scan, claim, at))
-            .or_else(|| typed(scan, claim, at))
-            .or_else(|| phrase(scan, name, at)),
+            .or_else(|| typed(scan, claim, at)),
     }
 }
 
@@ -243,6 +274,7 @@ fn is_json_number(text: &[u8], at: usize) -> bool {
 /// Masks the value at `at` if the claim holds for it.
 pub(super) fn take(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
     match claim.key.rule {
+        "authorization" | "credential" if header::after_user(scan, claim, at).is_some() => return Some(()),
         "authorization" => return header::authorization(scan, claim, at),
         "cookie" if header::cookies(scan, at).is_some() => return Some(()),
         _ => {}
@@ -257,13 +289,18 @@ pub(super) fn take_value(scan: &mut Scan, claim: Claim, value: &Value) -> Option
 /// Words without quotes, to the end of the line.
 fn phrase(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
     let text = scan.text;
+    matches!(name.key.rule, "mnemonic" | "password" | "secret").then_some(())?;
     let quote = usize::from(is_quote(text.at(at)));
     let end = text.skip(at + quote, 256, |byte| is_alnum(byte) || byte == b' ');
     let words = at + quote..text.back_blanks(end).max(at + quote);
     let fits = match name.key.rule {
         "mnemonic" => split(&text[words.clone()]).count() >= 12,
-        "password" => quote == 0 && is_line_end(text.at(end)) && starts_line(text, name.range.start),
-        _ => false,
+        _ => {
+            name.key.tier == Tier::Password
+                && quote == 0
+                && is_line_end(text.at(end))
+                && starts_line(text, name.range.start)
+        }
     };
     (fits && is_passphrase(&text[words.clone()])).then(|| scan.found(words, name.key.rule))
 }

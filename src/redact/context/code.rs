@@ -31,9 +31,10 @@ pub(super) fn call(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
 
 /// Functions that take a credential by position, and which argument it is, from 0.
 #[rustfmt::skip]
-const CALLS: [(&str, usize); 11] = [
+const CALLS: [(&str, usize); 13] = [
     (".login(", 1), ("authentication(", 1), ("jwt.sign(", 1), ("jwt.verify(", 1), ("jwt.encode(", 1),
     ("jwt.decode(", 1), ("getconnection(", 2), ("pdo(", 2), ("mysqli(", 2), ("mysqli_connect(", 2), ("plainauth(", 2),
+    ("createhmac(", 1), ("sequelize(", 2),
 ];
 
 pub(super) fn at_call(scan: &mut Scan, word: Range<usize>) -> Option<()> {

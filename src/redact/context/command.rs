@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::assignment::take_value;
+use super::layout::Line;
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
 use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_line_end, is_quote, is_token};
@@ -38,7 +39,10 @@ const PROGRAMS: &[(Words, Place)] = &[
         Place::Joined("-p"),
     ),
     (
-        words!("sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine"),
+        words!(
+            "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine cypher-shell
+             unlock-keychain create-keychain"
+        ),
         Place::Option(&["-p"]),
     ),
     (words!("redis-cli valkey-cli"), Place::Option(&["-a"])),
@@ -46,7 +50,7 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd"), Place::Option(&["-w"])),
     (words!("ssh-keygen"), Place::Option(&["-N", "-P"])),
     (words!("openssl"), Place::Option(&["pass:", "-k"])),
-    (words!("curl"), Place::AfterUser(&["--user", "--proxy-user", "-u", "-U", "-su", "-sSu"], b':')),
+    (words!("curl etcdctl"), Place::AfterUser(&["--user", "--proxy-user", "-u", "-U"], b':')),
     (words!("nuget"), Place::Option(&["-k", "-p"])),
     (words!("nmcli snmp-server"), Place::Option(&["password", "community"])),
     (words!("snmpwalk snmpget snmpset snmpbulkwalk"), Place::Option(&["-c", "-A", "-X"])),
@@ -73,7 +77,9 @@ fn arguments(text: &[u8], mut at: usize) -> impl Iterator<Item = Value> {
         }
         at = text.skip(at + usize::from(text.at(at) == b','), 64, is_blank);
         if text.at(at) == b'\\' && is_line_end(text.at(at + 1)) {
-            at = text.skip_blanks(text.next_line(at)?);
+            let line = Line::new(text, text.next_line(at)?);
+            // A dash that starts the line is an option's, not a diff's.
+            at = line.content - usize::from(text.before(line.content) == b'-');
         }
         if b"|;&>]".contains(&text.at(at)) || text.at(at) < b' ' {
             return None;
@@ -118,7 +124,11 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         Place::Option(options) | Place::AfterUser(options, _) => loop {
             let argument = arguments.next()?;
             let is_user = matches!(place, Place::AfterUser(..));
-            match starting(&argument, options) {
+            // Short options may be run together: `-fsSLu`.
+            let own = &text[argument.range.clone()];
+            let is_cluster =
+                is_user && own.at(0) == b'-' && own.ends_with(b"u") && own[1..].iter().all(u8::is_ascii_alphabetic);
+            match if is_cluster { Some(own.len()) } else { starting(&argument, options) } {
                 Some(length) if length == argument.range.len() => {
                     let next = arguments.next()?;
                     break if next.quoted { next } else { Value::read(text, next.range.start) };

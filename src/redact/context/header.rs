@@ -26,20 +26,6 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
     let has_parameters =
         text.at(sign) == b'=' && is_alnum(text.at(sign + 1 + usize::from(is_quote(text.at(sign + 1)))));
     let is_secret = |range: &Range<usize>| claim.holds_for(text, &Value { range: range.clone(), quoted: true });
-    // `auth: "user:password"`, `NEO4J_AUTH=user/password`
-    let has_user = !scheme.is_empty() && (text.at(scheme.end) == b':' || text.has(scheme.start, "neo4j/"));
-    if has_user
-        && (whole.quoted || claim.shouted)
-        && scheme.end < whole.range.end
-        && !is_secret(&scheme)
-        && claim.syntax != Syntax::Loose
-    {
-        let password = Value { range: scheme.end + 1..whole.whole(text).end, quoted: true };
-        if take_value(scan, Claim::new(Key::possible(Tier::Token, "password"), Syntax::Assignment), &password).is_some()
-        {
-            return Some(());
-        }
-    }
     if text.at(scheme.end) != b' ' || scheme.is_empty() || !text.has(scheme.start, "AWS") && is_secret(&scheme) {
         return take_value(scan, claim, &whole);
     }
@@ -57,6 +43,20 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
         return Some(());
     }
     take_value(scan, Claim::new(key, if is_known { Syntax::Assignment } else { Syntax::Loose }), &value)
+}
+
+/// `auth: "user:password"`, `--creds user:password`, and Neo4j's `neo4j/password`.
+pub(super) fn after_user(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
+    let text = scan.text;
+    let whole = Value::read(text, at);
+    let user = whole.range.start..text.skip(whole.range.start, 16, is_token);
+    let has_user = text.at(user.end) == b':' && !text.has(user.end, "://") || text.has(user.start, "neo4j/");
+    let password = Value { range: user.end + 1..whole.range.end, quoted: true };
+    let is_short = (1..15).contains(&user.len()) && (1..64).contains(&password.range.len());
+    (has_user && is_short && !text[password.range.clone()].contains(&b':')).then_some(())?;
+    let is_literal = (whole.quoted || claim.shouted) && claim.syntax != Syntax::Loose || claim.syntax == Syntax::Slot;
+    is_literal
+        .then(|| take_value(scan, Claim::new(Key::possible(Tier::Token, "password"), Syntax::Assignment), &password))?
 }
 
 /// `Digest`, `OAuth` and AWS's scheme hold a secret among parameters that are none.

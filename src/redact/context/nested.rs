@@ -8,7 +8,7 @@ use super::value::Value;
 use super::verdict::{Claim, Syntax};
 use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_letter, is_name, is_quote, is_token};
 use crate::redact::hit::Form;
-use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier};
+use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier, is_fact};
 use crate::redact::look::{is_mixed_case, is_random};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
@@ -61,6 +61,31 @@ pub(super) fn below(scan: &mut Scan, name: &Named, claim: Claim) -> Option<()> {
         };
         line = Some(next).filter(|next| next.is_item && next.indent == line.indent)?;
     }
+}
+
+/// The random values of a map of credentials, in JSON or YAML, whose own names say nothing.
+pub(super) fn members(scan: &mut Scan, name: &Named, mut at: usize) -> Option<()> {
+    const MAPS: Words = words!("secrets credentials creds passwords tokens cookies apikeys api_keys github-oauth");
+    const MOST: usize = 12;
+    let text = scan.text;
+    MAPS.has(&text[name.range.clone()]).then_some(())?;
+    let own = Line::around(text, name.range.start).filter(|_| text.at(at) != b'{');
+    for _ in 0..MOST {
+        at = match own {
+            Some(own) => Some(Line::new(text, text.next_line(at)?)).filter(|line| line.indent > own.indent)?.content,
+            None => text.skip(at + 1, 64, |byte| byte <= b' '),
+        };
+        let sign = text.skip(at, MAX_KEY_BYTES, |byte| is_name(byte) || is_quote(byte));
+        (text.at(sign) == b':').then_some(())?;
+        let value = Value::read(text, text.skip_blanks(sign + 1));
+        if !is_fact(&text[at..sign]) {
+            let settled = scan.settled.clone();
+            take_value(scan, Claim::new(Key::possible(Tier::Faint, name.key.rule), Syntax::Assignment), &value);
+            scan.settled = settled;
+        }
+        at = value.after();
+    }
+    None
 }
 
 /// A random string alone under a command, or a sentence with a colon, that names a credential.

@@ -32,15 +32,18 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
         if is_digit(text.at(at)) && text.at(at + 1) == b' ' && name.key.tier == Tier::Password { at + 2 } else { at };
     // Another option or attribute follows.
     let next_end = text.skip(at, 32, is_name);
-    if text.at(at) == b'-'
+    if text.at(at) == b'-' && text.at(at + 1) != b' '
         || text.at(next_end) == b'='
             && (is_quote(text.at(next_end + 1))
+                || text.at(next_end + 1) == b'{'
                 || (!is_flag || text.has(at, "id=")) && is_letter(text.at(next_end + 1)))
     {
         return None;
     }
-    let word_end = text.skip(at, 8, is_letter);
-    if text.has(at, "is") && word_end == at + 2 || text.has(at, "to ") || text.has(at, "was ") {
+    const LINKS: Words = words!("is to was provided given used generated");
+    let link = if text.has(at, "set to ") { at + "set ".len() } else { at };
+    let word_end = text.skip(link, 10, is_letter) + usize::from(text.has(at, "- "));
+    if LINKS.has(&text[link..word_end]) && !is_name(text.at(word_end)) || text.has(at, "- ") {
         let at = text.skip(word_end, 8, |byte| is_blank(byte) || byte == b':');
         let claim = claim(text, name, Syntax::Loose);
         if is_line_end(text.at(at)) {
@@ -67,13 +70,20 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
     let syntax = match () {
         () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
-        () if is_directive || value.quoted && name.key.rule == "password" && name.key.tier == Tier::Password => {
+        () if is_directive
+            || is_last && name.key.rule == "password" && text[name.range.clone()].contains(&b'-')
+            || value.quoted && name.key.rule == "password" && name.key.tier == Tier::Password =>
+        {
             Syntax::Assignment
         }
         () => Syntax::Loose,
     };
     let claim = claim(text, name, syntax);
-    if claim.key.rule == "authorization" { take(scan, claim, at) } else { take_value(scan, claim, &value) }
+    if matches!(claim.key.rule, "authorization" | "credential") {
+        take(scan, claim, at)
+    } else {
+        take_value(scan, claim, &value)
+    }
 }
 
 /// What a client sends to log in to Redis or a mail or FTP server: `> AUTH [user] …`, `> PASS …`.

@@ -47,7 +47,7 @@ pub(super) fn at_scheme(scan: &mut Scan, start: usize) -> Option<()> {
         return token_as_user(scan, user);
     }
     let port_end = text.skip(user_end + 1, 5, is_digit);
-    if port_end > user_end + 1 && b"/?#,".contains(&text.at(port_end)) {
+    if port_end > user_end + 1 && b"/?#,;".contains(&text.at(port_end)) {
         return None;
     }
     // People leave `@`, `/` and `#` unescaped, so the host follows the last `@` before the path.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::redact::bytes::{Bytes, is_blank, is_letter, is_line_end, is_name, is_quote};
-use crate::redact::look::JUDGED_BYTES;
+use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_letter, is_line_end, is_name, is_quote};
+use crate::redact::look::{JUDGED_BYTES, is_common, is_mixed_case, is_random};
 use crate::redact::words::{Words, words};
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl Value {
 
     fn bare(text: &[u8], start: usize, most: usize) -> Self {
         let mut end = start;
-        while end - start < most && !ends_bare_value(text, end) {
+        while end - start < most && (!ends_bare_value(text, end) || end == start + 3 && is_chance(text, start)) {
             end += 1;
         }
         Self {
@@ -109,9 +109,15 @@ fn ends_bare_value(text: &[u8], at: usize) -> bool {
     }
 }
 
-/// As the wire logs of Java's HTTP clients show it, once decoded.
+/// Whether what looks like a field after three characters, as in `a1B;c2D=…`, is the rest of a random password.
+fn is_chance(text: &[u8], start: usize) -> bool {
+    let whole = &text[start..text.skip(start + 4, 24, |byte| is_alnum(byte) || byte == b'=').min(text.len())];
+    b",;".contains(&whole.at(3)) && is_mixed_case(whole) && is_random(whole) && !is_common(&whole[..3])
+}
+
+/// As the wire logs of Java's HTTP clients show it.
 pub(super) fn is_logged_line_end(text: &[u8], at: usize) -> bool {
-    text.has(at, "[\r]")
+    text.has(at, "[\r]") || text.has(at, "[\\r]")
 }
 
 /// Leaves out the end of the sentence, and brackets that were opened before the value.

@@ -62,6 +62,15 @@ impl Claim {
             Look::Random => self.random(bytes),
             _ if self.key.tier == Tier::Faint => false,
             Look::Mixed => self.mixed(bytes) && (value.quoted || !self.is_variable(text, value)),
+            // The last argument, as in `setenv("PASSWORD", "…")`.
+            Look::Word
+                if self.key.tier == Tier::Password
+                    && value.quoted
+                    && text.at(value.after()) == b')'
+                    && bytes.len() >= 10 =>
+            {
+                self.word(bytes, true)
+            }
             _ if self.key.tier == Tier::Vague || self.syntax == Syntax::Loose => false,
             Look::Number => self.number(text, value),
             Look::Word => self.word(bytes, value.quoted) && (value.quoted || self.is_literal(text, value)),
@@ -87,11 +96,13 @@ impl Claim {
                 let longest_piece = value.split(|byte| !is_alnum(*byte)).map(<[u8]>::len).max().unwrap_or(0);
                 let is_path = value.contains(&b'/') && value.contains(&b'.') || value.contains(&b':') && !self.shouted;
                 let is_noise = (longest_piece >= 12 || is_mixed_case(value))
-                    && (is_hex(value) || noise(value) * 5 >= value.len() * 2);
+                    && (value.split(|byte| *byte == b':').all(is_hex) || noise(value) * 5 >= value.len() * 2);
                 is_one_token
                     && !is_wallet
                     && !is_path
-                    && (is_noise && !is_uuid || is_uuid && (self.shouted || self.key.rule == Key::SECRET_ID.rule))
+                    && (is_noise && !is_uuid
+                        || is_uuid
+                            && (self.shouted && self.key.rule != "session" || self.key.rule == Key::SECRET_ID.rule))
             }
         }
     }
@@ -107,7 +118,9 @@ impl Claim {
             (!has_digit && noise(value) <= 1 || first > 4 && value.at(first) == b'|') && is_common(&value[..first]);
         let is_foreign = value.iter().filter(|byte| !byte.is_ascii()).count() * 2 > value.len();
         let is_constant = !value.iter().any(u8::is_ascii_lowercase) && value.contains(&b'_') && !is_noisy;
+        const NAMED: Words = words!("tls cert certs creds credentials");
         if is_pattern(value)
+            || self.key.rule == "secret" && !is_noisy && NAMED.any_in(value)
             || is_label
             || is_foreign
             || is_constant

@@ -92,7 +92,12 @@ impl Shape {
         let random = judged(&text[shown_to.unwrap_or(body)..end]);
         let odd_pairs = if self.anchor.len() > 3 { noise(random) * 7 } else { noise(random) * 4 };
         let is_plausible = random.len() < 12 || is_hex(random) || odd_pairs >= random.len();
-        if !is_plausible || is_blanked(random) || self.anchor.len() < 6 && is_inside_blob(text, start) {
+        if !is_plausible
+            || is_blanked(random)
+            || random.holds("your_")
+            || random.holds("your-")
+            || self.anchor.len() < 6 && is_inside_blob(text, start)
+        {
             return None;
         }
         let end = match last {

@@ -16,7 +16,7 @@ const MIN_PLAIN_BODY_BYTES: usize = 36;
 /// In a prefix, these say that the token is meant to be seen, or is an id.
 const PUBLIC: Words = words!(
     "pk pub public publishable phc cs id cache idempotency hash sha md req request trace msg resp call run file cursor
-     page next toolu srvtoolu chatcmpl thread evt event sig tx txn price prod ws rs fc img asset chunk tmp"
+     page next toolu srvtoolu chatcmpl thread evt event sig tx txn price prod ws rs fc img asset chunk tmp user org"
 );
 /// These are telling even before a body that could be a hash.
 const SECRET: Words = words!("sk pat secret apikey live priv private token key api");
@@ -29,7 +29,8 @@ pub(in crate::redact) fn after_word(text: &[u8], body: usize) -> Option<Range<us
     }
     let start = text.back(body, MAX_PREFIX_BYTES, is_token);
     let (prefix, word) = (&text[start..body], text.word_before(body - 1));
-    let is_whole_word = SECRET.has(word) || start + word.len() + 1 < body && word.len() <= 6;
+    let is_glued = word.len() <= 5 && (word.ends_with(b"pat") || word.ends_with(b"key"));
+    let is_whole_word = SECRET.has(word) || is_glued || start + word.len() + 1 < body && word.len() <= 6;
     // A version or an environment may stand between the word and the random part.
     let label = text.skip(body, 8, |byte| byte.is_ascii_lowercase() || is_digit(byte));
     let random =
