@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { createWeir } from "toolweir";
 import { cases } from "../tests/secrets/cases.mjs";
 import { cases as moreCases } from "../tests/secrets/more-cases.mjs";
+import { allCases } from "../tests/secrets/rows.mjs";
 import { score } from "../tests/secrets/score.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -31,7 +32,7 @@ const percent = (rate) => `${(100 * rate).toFixed(1)}%`;
 export async function run({ report }) {
   const weir = await createWeir();
 
-  for (const [name, make] of Object.entries({ cases, "more cases": moreCases })) {
+  for (const [name, make] of Object.entries({ cases, "more cases": moreCases, "hard rows": allCases })) {
     const all = [1, 2, 3].flatMap((seed) => make(seed));
     const rates = await score(all, (/** @type {string} */ text) => weir.redactText(text).text);
     report(`${name}: secrets caught`, percent(rates.recall));

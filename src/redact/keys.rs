@@ -60,7 +60,7 @@ const ABOUT: Words = words!(
      sha md address addr mint contract hint label field param pattern regex index sock socket uuid guid etag provider
      method mode scope url location alias account user username host domain client tenant symbol chars alphabet
      charset oid identifier class error message script image commit revision audience issuer subject integrity ts js
-     py go rs rb java php html css"
+     py go rs rb java php html css txt yaml yml"
 );
 /// A name that starts so is a switch or a message.
 const NOT_A_VALUE: Words = words!(
@@ -96,6 +96,8 @@ const CREDENTIAL_PASS: Words = words!(
      ssh require proxy ldap login rabbitmq default sudo become basic vpn wifi sql client server master http api app
      bind"
 );
+/// A key that starts with one of these is the provider's, though `storage_key` or `search_key` alone is no secret.
+const VENDORS: Words = words!("azure algolia cypress heroku meili typesense");
 /// Secrets that are named, not shown.
 const NAMED_SECRET: Words = words!("existing pull tls external sealed generate create");
 /// Endings that are looked for in a word without separators, such as `PGPASSWORD` or `apikey`.
@@ -136,7 +138,13 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
         };
         previous = word;
     }
-    let key = found?;
+    let is_vendors =
+        || name.has_before(name.len(), "key") && split(name).next().is_some_and(|first| VENDORS.has(first));
+    let key = match found {
+        Some(key) if key.tier > Tier::Faint => key,
+        _ if is_vendors() && !name.holds("pub") && !name.holds("cache") => Key::possible(Tier::Vague, "key"),
+        _ => found?,
+    };
     let mut own_words = split(own_part);
     let is_switch = own_words.next().is_some_and(|first| NOT_A_VALUE.has(first)) && own_words.next().is_some();
     Some(if is_switch { Key::possible(Tier::Faint, key.rule) } else { key })
@@ -172,13 +180,16 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
         b"mnemonic" => Key::possible(Tier::Faint, "mnemonic"),
         b"pin" if is("card") || is("admin") || is("user") => Key::PASSWORD,
+        b"code" | b"codes" if is("recovery") || is("backup") => Key::possible(Tier::Password, "otp"),
         b"otp" | b"totp" => Key::certain(Tier::Password, "otp"),
         b"secret" | b"secrets" if NAMED_SECRET.has(qualifier) => return None,
         b"secret" => Key::certain(Tier::Password, "secret"),
         b"secrets" => Key::certain(Tier::Faint, "secret"),
+        // How a GitHub action is given its `token`.
+        b"token" if shouted && is("input") => Key::possible(Tier::Faint, "token"),
         b"token" if PLAIN_TOKEN.has(qualifier) => return None,
         // AWS's `ClientToken` makes a request idempotent, and .NET's `PublicKeyToken` names an assembly's signer.
-        b"token" if !shouted && (is("client") || is("key")) => Key::certain(Tier::Faint, "token"),
+        b"token" if word == b"Token" && (is("client") || is("key")) => Key::certain(Tier::Faint, "token"),
         b"token" if CREDENTIAL_TOKEN.has(qualifier) || shouted && !qualifier.is_empty() => Key::TOKEN,
         b"token" | b"jwt" | b"bearer" => Key::certain(Tier::Vague, "token"),
         b"tokens" if CREDENTIAL_TOKEN.has(qualifier) => Key::certain(Tier::Faint, "token"),

@@ -226,5 +226,6 @@ pub(super) fn is_common(word: &[u8]) -> bool {
     );
     const ENDINGS: [&str; 12] =
         ["ed", "ing", "tion", "sion", "ment", "able", "ible", "ly", "ness", "ity", "less", "tive"];
-    COMMON.has(word) || ENDINGS.iter().any(|ending| word.has_before(word.len(), ending)) && noise(word) <= 1
+    let singular = word.len() - usize::from(word.ends_with(b"ns") || word.ends_with(b"ts"));
+    COMMON.has(word) || ENDINGS.iter().any(|ending| word.has_before(singular, ending)) && noise(word) <= 1
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { createWeir } from "toolweir";
 import { cases } from "../secrets/cases.mjs";
 import { cases as moreCases } from "../secrets/more-cases.mjs";
+import { cases as rowCases } from "../secrets/rows.mjs";
 import { score } from "../secrets/score.mjs";
 
 const weir = await createWeir();
@@ -11,6 +12,7 @@ const redact = (text) => weir.redactText(text).text;
 for (const [name, all] of [
   ["cases", [1, 2, 3].flatMap((seed) => cases(seed))],
   ["more cases", moreCases(1)],
+  ["rows", rowCases(1)],
 ]) {
   test(`${name}: secrets go and everything else stays`, async () => {
     const { recall, cleanUntouched, keepKept, jsonValid, failures } = await score(all, redact);

@@ -9,7 +9,7 @@ use super::spaced::spaced;
 use super::value::{Value, closes_string};
 use super::verdict::{Claim, Syntax, is_passphrase};
 use super::{header, kubernetes, table};
-use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_digit, is_line_end, is_name, is_quote};
+use crate::redact::bytes::{Bytes, is_alnum, is_digit, is_line_end, is_name, is_quote};
 use crate::redact::hit::Form;
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier, classify};
 use crate::redact::look::{is_mixed_case, is_random};
@@ -96,7 +96,7 @@ fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
     let key = classify(own)?;
     // `secrets/token.txt:12:…` and `/etc/passwd:root:…` are what grep prints.
     let is_path = text.at(name.end) == b':'
-        && !is_blank(text.at(name.end + 1))
+        && text.at(name.end + 1) > b' '
         && (text.before(name.start) == b'/' || key.tier == Tier::Faint);
     let is_verdict = own == b"PASS" && text.at(name.end) != b'=' && !text.has_before(name.start, "> ");
     // Git's `signingkey` is the id of a GPG key, and Helm's `checksum/secret` is a hash.
@@ -120,7 +120,8 @@ pub(super) fn claim(text: &[u8], name: &Named, syntax: Syntax) -> Claim {
 /// A name followed by a sign, and then its value.
 fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
     let (text, Range { start, end }) = (scan.text, name.range.clone());
-    let opener = text.before(start);
+    // A selector, as in `fill('#password', …)`.
+    let opener = text.before(start - usize::from(text.before(start) == b'#'));
     let is_quoted = is_quote(text.at(end));
     let closed = text.skip(end + usize::from(is_quoted), 2, |byte| b"[]*".contains(&byte));
     // `Unseal Key 1: …`
@@ -143,8 +144,7 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         (b'\n' | b'\r', _) if is_flag => {
             let item = Line::around(text, start)?.next(text).filter(|line| line.is_item)?;
             let value = Value::read(text, item.content);
-            let is_alone =
-                text.at(item.content) != b'-' && ends_line(text, value.after()) && starts_line(text, start + 1);
+            let is_alone = text.at(item.content) != b'-' && ends_line(text, value.after()) && starts_line(text, start);
             return is_alone.then(|| take_value(scan, claim(text, name, Syntax::Assignment), &value))?;
         }
         (b'=', b'=') => return quoted_only(scan, claim(text, name, Syntax::Loose), text.skip(sign, 3, |b| b == b'=')),
@@ -202,13 +202,15 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         return Some(());
     }
     match text.at(at) {
-        // A YAML anchor.
-        b'&' if text.at(sign) == b':'
-            && text.at(text.skip(at + 1, 40, is_name)) == b' '
-            && !text.has(at, "&mut ")
-            && starts_line(text, start) =>
+        // A YAML anchor, or a tag that leaves the value as it is.
+        b'&' | b'!'
+            if text.at(sign) == b':'
+                && ["&", "!!", "!unsafe "].iter().any(|mark| text.has(at, mark))
+                && text.at(text.skip(at + 2, 40, is_name)) == b' '
+                && !text.has(at, "&mut ")
+                && starts_line(text, start) =>
         {
-            take(scan, claim, text.skip(at + 1, 40, is_name) + 1)
+            take(scan, claim, text.skip(at + 2, 40, is_name) + 1)
         }
         b'\n' | b'\r' if syntax == Syntax::Assignment => below(scan, name, claim),
         b'|' | b'>' if text.at(sign) == b':' && ends_line(text, text.skip(at + 1, 2, |b| b"+-".contains(&b))) => {

@@ -45,9 +45,11 @@ pub(super) fn at_call(scan: &mut Scan, word: Range<usize>) -> Option<()> {
 
 /// Masks an argument of the list that starts at `at`, if it is a string and nothing more.
 fn argument(scan: &mut Scan, key: Key, mut at: usize, mut index: usize) -> Option<()> {
+    const MAX_DEPTH: usize = 3;
     let (text, end, mut depth) = (scan.text, at + 2 * PAIR_REACH, 0_usize);
     while index > 0 && at < end {
         match text.at(at) {
+            b'(' | b'[' | b'{' if depth == MAX_DEPTH => return None,
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
             b',' if depth == 0 => index -= 1,

@@ -195,6 +195,7 @@ pub(super) fn at_identified(scan: &mut Scan, at: usize) -> Option<()> {
     let by = if text.has(at, "with ") { text.skip(at + 5, 40, is_token) + 1 } else { at };
     text.has(by, "by ").then_some(())?;
     let value = Value::read(text, by + 3);
-    let is_statement = text.at(by) == b'B' || text.at(by + 3) == b'\'' && text.has_before(at, "' identified ");
+    let is_statement = text.at(by) == b'B'
+        || text.at(by + 3) == b'\'' && (text.has_before(at, "' identified ") || text.at(value.after()) == b';');
     is_statement.then(|| take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value))?
 }

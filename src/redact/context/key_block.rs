@@ -86,7 +86,12 @@ fn body(scan: &mut Scan, marker: usize, from: usize) -> Option<()> {
     };
     // The whole key may be on the marker's line, with spaces or nothing for its line ends.
     let own_end = text.skip(from, usize::MAX, |byte| is_base64(byte) || b" \t\\,".contains(&byte));
-    let mut own = runs(text, from..own_end, false).skip_while(|run| run.len() < 2).peekable();
+    // In a JSON string, its lines keep a diff's sign or the number from `cat -n`.
+    let mut own = runs(text, from..own_end, false)
+        .map(|run| run.start + usize::from(is_diff && text.has_before(run.start + 1, "\\n+"))..run.end)
+        .filter(|run| !run.is_empty() && (run.len() > 6 || !text.has(run.end, "\\t")))
+        .skip_while(|run| run.len() < 2)
+        .peekable();
     if own.peek().is_some_and(|run| is_body(&text[run.clone()])) {
         let is_closed = text.at(own_end) == b'-';
         own.take_while(|run| is_closed || is_body(&text[run.clone()])).for_each(|run| mask(scan, run));

@@ -68,11 +68,13 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     };
     // In a program's help, two spaces and a description follow.
     let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
+    let own = &text[value.range.clone()];
+    let is_quoted_password = value.quoted && name.key.rule == "password" && own.len() >= 10 && !own.holds("pass");
     let syntax = match () {
         () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
         () if is_directive
             || is_last && name.key.rule == "password" && text[name.range.clone()].contains(&b'-')
-            || value.quoted && name.key.rule == "password" && name.key.tier == Tier::Password =>
+            || is_quoted_password =>
         {
             Syntax::Assignment
         }

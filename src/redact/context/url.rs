@@ -47,6 +47,10 @@ pub(super) fn at_scheme(scan: &mut Scan, start: usize) -> Option<()> {
         return token_as_user(scan, user);
     }
     let port_end = text.skip(user_end + 1, 5, is_digit);
+    if let Some(sign) = text[start..user_end].iter().position(|byte| *byte == b'@').filter(|_| port_end > user_end + 1)
+    {
+        token_as_user(scan, start..start + sign);
+    }
     if port_end > user_end + 1 && b"/?#,;".contains(&text.at(port_end)) {
         return None;
     }

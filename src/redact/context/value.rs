@@ -115,9 +115,9 @@ fn is_chance(text: &[u8], start: usize) -> bool {
     b",;".contains(&whole.at(3)) && is_mixed_case(whole) && is_random(whole) && !is_common(&whole[..3])
 }
 
-/// As the wire logs of Java's HTTP clients show it.
+/// As the wire logs of Java's HTTP clients show it, before and after its escapes are undone.
 pub(super) fn is_logged_line_end(text: &[u8], at: usize) -> bool {
-    text.has(at, "[\r]") || text.has(at, "[\\r]")
+    text.at(at) == b'[' && (is_line_end(text.at(at + 1)) || text.has(at, "[\\r]"))
 }
 
 /// Leaves out the end of the sentence, and brackets that were opened before the value.

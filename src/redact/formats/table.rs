@@ -76,7 +76,7 @@ pub(in crate::redact) const PROVIDERS: &[(&str, &[&str])] = &[
         "bkaj_{dot:30}", "bkar_{dot:30}"]),
     ("harness-token", &["pat.{u64=22}.{hex=24}.{b62:20}", "sat.{u64=22}.{hex=24}.{b62:20}"]),
     ("octopus-key", &["API-{B36:26}"]),
-    ("sonar-token", &["squ_{hex:40}", "sqp_{hex:40}", "sqa_{hex:40}", "sqco_{b62:40}"]),
+    ("sonar-token", &["squ_{hex:40}", "sqp_{hex:40}", "sqa_{hex:40}", "sqco_{b62:40}", "sonar.login=|{hex:40}"]),
     ("snyk-token", &["snyk_uat.{dot:30}", "snyk_sat.{dot:30}"]),
     ("endor-key", &["endr+{u64:16}"]),
     ("masked-value", &["::add-mask::|{any:8}"]),
