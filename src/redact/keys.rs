@@ -51,7 +51,7 @@ pub(super) const MAX_KEY_BYTES: usize = 96;
 const SAME_THING: Words = words!(
     "value val data base b hex string str text plain plaintext raw encoded encrypted hash old new current previous prod
      production dev development staging test live local backup primary secondary confirmation confirm pem json content
-     wo v bytes phrase"
+     wo v bytes phrase stdin"
 );
 /// After a credential's word, these name a fact about it.
 const ABOUT: Words = words!(
@@ -59,12 +59,12 @@ const ABOUT: Words = words!(
      expiry expires expiration version prefix suffix format algorithm alg policy fingerprint thumbprint checksum digest
      sha md address addr mint contract hint label field param pattern regex index sock socket uuid guid etag provider
      method mode scope url location alias account user username host domain client tenant symbol chars alphabet
-     charset oid identifier class error message script image commit revision audience issuer subject integrity ts js
+     charset oid identifier class error message script image commit revision accessor audience issuer subject integrity ts js
      py go rs rb java php html css txt yaml yml"
 );
 /// A name that starts so is a switch or a message.
 const NOT_A_VALUE: Words = words!(
-    "has is use uses show hide enable disable allow skip no need needs requires should can with without include ask
+    "has is use uses show hide enable disable allow skip no need needs require requires should can with without include ask
      prompt err error invalid missing num max min total forgot automount"
 );
 /// Tokens that are pieces of text, cursors or coins.
@@ -180,7 +180,8 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
         b"mnemonic" => Key::possible(Tier::Faint, "mnemonic"),
         b"pin" if is("card") || is("admin") || is("user") => Key::PASSWORD,
-        b"code" | b"codes" if is("recovery") || is("backup") => Key::possible(Tier::Password, "otp"),
+        b"codes" if is("recovery") || is("backup") => Key::possible(Tier::Password, "otp"),
+        b"code" if is("recovery") || is("backup") => Key::possible(Tier::Vague, "otp"),
         b"otp" | b"totp" => Key::certain(Tier::Password, "otp"),
         b"secret" | b"secrets" if NAMED_SECRET.has(qualifier) => return None,
         b"secret" => Key::certain(Tier::Password, "secret"),

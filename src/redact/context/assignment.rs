@@ -133,11 +133,16 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         // LDIF marks base64 with a second colon.
         (b':', b':') if sign == end && text.at(sign + 2) == b' ' => (Syntax::Loose, sign + 2),
         (b':', b':') => return None,
+        (b'<', b'<') if is_flag && text.has(sign, "<<< ") => (Syntax::Slot, sign + "<<<".len()),
         (b'<', b'-') => return quoted_only(scan, claim(text, name, Syntax::Assignment), sign + 2),
         // ODBC quotes with braces.
         (b'=', b'{') if opener == b';' => {
             let range = sign + 2..text.skip(sign + 2, 128, |byte| byte > b' ' && byte != b'}' && byte != b'"');
-            let is_literal = text.at(range.end) == b'}' && is_random(&text[range.clone()]);
+            let own = &text[range.clone()];
+            // A template has its variables in braces too.
+            let is_chosen =
+                own.len() > 6 && own.iter().any(|byte| is_digit(*byte)) && !own.holds("pass") && !own.contains(&b'_');
+            let is_literal = text.at(range.end) == b'}' && (is_chosen || is_random(own));
             return is_literal
                 .then(|| take_value(scan, claim(text, name, Syntax::Slot), &Value { range, quoted: true }))?;
         }

@@ -8,6 +8,7 @@ use super::value::Value;
 use super::verdict::{Claim, Syntax};
 use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_line_end, is_quote, is_token};
 use crate::redact::keys::Key;
+use crate::redact::look::is_random;
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
 
@@ -40,7 +41,7 @@ const PROGRAMS: &[(Words, Place)] = &[
     ),
     (
         words!(
-            "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine cypher-shell
+            "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh useradd twine cypher-shell
              unlock-keychain create-keychain"
         ),
         Place::Option(&["-p"]),
@@ -61,8 +62,8 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("lftp"), Place::AfterUser(&["-u"], b',')),
     (words!("htpasswd"), Place::Last("b")),
     (words!("rabbitmqctl"), Place::Last("_user")),
-    (words!("convertto-securestring"), Place::First),
-    (words!("echo"), Place::Piped),
+    (words!("convertto-securestring unseal"), Place::First),
+    (words!("echo printf"), Place::Piped),
 ];
 
 fn place_of(program: &[u8]) -> Option<Place> {
@@ -152,8 +153,11 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
                 .filter(|last| all.len() > 2 && text.at(last.range.start) != b'/' && all.iter().any(is_flag))?
                 .clone()
         }
-        Place::First => arguments.find(|each| text.at(each.range.start) != b'-')?,
-        Place::Piped => piped(text, arguments.find(|each| text.at(each.range.start) != b'-')?)?,
+        // A word without quotes is more likely the next of a sentence.
+        Place::First => arguments
+            .find(|each| text.at(each.range.start) != b'-')
+            .filter(|first| first.quoted || is_random(&text[first.range.clone()]))?,
+        Place::Piped => piped(text, arguments.find(|each| !b"-%".contains(&text.at(each.range.start)))?)?,
     };
     let value = match place {
         Place::AfterUser(_, sign) => after(text, &value, sign)?,

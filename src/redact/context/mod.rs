@@ -77,6 +77,7 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("echo ", Program), ("-securestring ", Program), ("rabbitmqctl ", Program), ("twine ", Program),
     ("nuget ", Program), ("http -a ", Program), ("mc alias ", Program), ("net use ", Program), ("nmcli ", Program),
     ("snmp", Program), ("etcdctl ", Program), ("cypher-shell ", Program), ("-keychain ", Program),
+    (" unseal ", Program), ("useradd ", Program), ("printf '%s' ", Program), ("printf \"%s\" ", Program),
     (".login(", Call), ("authentication(", Call), ("jwt.", Call), ("getconnection(", Call), ("pdo(", Call),
     ("mysqli", Call), ("plainauth(", Call), ("hmac(", Call), ("sequelize(", Call),
     ("AKIA", AwsKeyId), ("ASIA", AwsKeyId),

@@ -6,7 +6,7 @@ use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
 use super::layout::{Line, ends_line};
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_letter, is_name, is_quote, is_token};
+use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_letter, is_line_end, is_name, is_quote, is_token};
 use crate::redact::hit::Form;
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier, is_fact};
 use crate::redact::look::{is_mixed_case, is_random};
@@ -24,12 +24,20 @@ fn form_part(scan: &mut Scan, name: &Named) -> Option<()> {
 /// `<password>…</password>`
 pub(super) fn element(scan: &mut Scan, name: &Named, content: usize) -> Option<()> {
     let text = scan.text;
-    let start = text.skip(content, 64, |byte| byte <= b' ');
+    // A value with a line of its own is judged without the closing tag, which a stream has not seen yet.
+    let own = is_line_end(text.at(content))
+        .then(|| Line::around(text, content))
+        .flatten()
+        .filter(|own| own.content + 1 == name.range.start);
+    let indented = own.and_then(|own| own.next(text).filter(|next| next.indent > own.indent));
+    let start = indented.map_or_else(|| text.skip(content, 64, |byte| byte <= b' '), |line| line.content);
     let is_cdata = text.has(start, "<![CDATA[");
     let start = if is_cdata { start + "<![CDATA[".len() } else { start };
     let end = text.skip(start, usize::MAX, |byte| byte >= b' ' && !b"<>\"".contains(&byte));
     let range = start..text.back(end, end - start, |byte| byte == b' ' || is_cdata && byte == b']');
-    let is_closed = is_cdata || text.has(text.skip(end, 64, |byte| byte <= b' '), "</");
+    let is_closed = is_cdata
+        || text.has(text.skip(end, 64, |byte| byte <= b' '), "</")
+        || indented.is_some() && is_line_end(text.at(end));
     // Markup puts labels in elements too.
     let syntax = if is_quote(text.at(name.range.end)) { Syntax::Assignment } else { Syntax::Slot };
     is_closed.then(|| take_value(scan, claim(text, name, syntax), &Value { range, quoted: true }))?

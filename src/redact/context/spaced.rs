@@ -18,7 +18,12 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     let (text, start) = (scan.text, name.range.start);
     if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
         let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
-        return (text.at(content) == b'>').then(|| element(scan, name, content + 1))?;
+        (text.at(content) == b'>').then_some(())?;
+        return if text.has(at, "value=") {
+            take(scan, claim(text, name, Syntax::Assignment), at + "value=".len())
+        } else {
+            element(scan, name, content + 1)
+        };
     }
     // `gh secret set NAME --body …`, `--name NAME --value …`
     if let Some(flag) = ["--value ", "--body "].iter().find(|flag| text.has(at, flag)) {
@@ -69,7 +74,12 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     // In a program's help, two spaces and a description follow.
     let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
     let own = &text[value.range.clone()];
-    let is_quoted_password = value.quoted && name.key.rule == "password" && own.len() >= 10 && !own.holds("pass");
+    let is_quoted_password = value.quoted
+        && name.key.rule == "password"
+        && name.key.certain
+        && text.at(at) != b'`'
+        && own.len() >= 10
+        && !own.holds("pass");
     let syntax = match () {
         () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
         () if is_directive
