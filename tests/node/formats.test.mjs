@@ -1,0 +1,51 @@
+// Stored data opens: tests/formats/ holds what each version of each format looks like. A sample is never rewritten.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createWeir } from "toolweir";
+import { cli, ROOT, scratch, serviceLog } from "../support/index.mjs";
+
+const FORMATS = join(ROOT, "tests/formats");
+const read = (name) => fs.readFileSync(join(FORMATS, name), "utf8");
+
+/** A `TOOLWEIR_HOME` after one turn, with two calls: `make logs` printed `serviceLog(100)`, and `make test` failed. */
+function homeV1() {
+  const home = scratch();
+  fs.cpSync(join(FORMATS, "home-v1"), home, { recursive: true });
+  return { home, alias: fs.readdirSync(join(home, "store/v1"))[0] };
+}
+
+test("version 1 of the file store and the settings", () => {
+  const { home, alias } = homeV1();
+  assert.equal(cli(["get", alias], { home }).stdout, serviceLog(100));
+  assert.equal(cli(["redact"], { home, input: "badge-1234" }).stdout, "[REDACTED:badge]");
+});
+
+test("version 1 of the journal, whose session goes on", async () => {
+  const { home, alias } = homeV1();
+  const { calls, failed, tokens_saved } = JSON.parse(cli(["stats", "--json"], { home }).stdout);
+  assert.deepEqual([calls, failed, tokens_saved > 2000], [2, 1, true]);
+
+  const timeline = (await createWeir()).timeline();
+  const lines = read("home-v1/journal/000001.ndjson");
+  assert.deepEqual(timeline.add(lines), { read: lines.trim().split("\n").length, skipped: 0 });
+
+  const hook = (event) => cli(["hook"], { home, input: JSON.stringify({ session_id: "sample", ...event }) }).stdout;
+  hook({ hook_event_name: "UserPromptSubmit", prompt: "Again." });
+  const { additionalContext } = JSON.parse(hook({ hook_event_name: "SessionStart", source: "compact" })).hookSpecificOutput;
+  assert.match(additionalContext, /"turn":2/);
+  assert.ok(additionalContext.includes(alias));
+});
+
+test("version 1 of a saved session", async () => {
+  const session = (await createWeir()).session({ saved: read("session-v1.json") });
+  assert.equal(session.scope(), "t3/i2/f5");
+  assert.equal(session.snapshot().id, "sample");
+  assert.equal(session.readTurnState().answer, "It is fixed.");
+});
+
+test("version 1 of the lossless JSON form", async () => {
+  const original = JSON.parse(fs.readFileSync(join(ROOT, "tests/corpus/json/psql-orders.json"), "utf8"));
+  assert.equal((await createWeir()).expand(read("json-form-v1.json")), JSON.stringify(original.slice(0, 12)));
+});
