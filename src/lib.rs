@@ -76,6 +76,7 @@ pub mod host;
 #[doc(hidden)]
 pub mod journal;
 pub mod limits;
+mod order;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;

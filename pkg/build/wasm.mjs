@@ -9,6 +9,12 @@ export const GENERATED = join(ROOT, "pkg/generated");
 const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
 
 /**
+ * Full optimisation with less inlining and unrolling. It is a fifth smaller than the default, and still vectorises the
+ * scanners, which `opt-level = "s"` does not.
+ */
+const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runtime=false", "-unroll-threshold=120"];
+
+/**
  * Builds the crate with one binding, and gives the module's path.
  * @param {"js" | "component"} binding
  * @param {boolean} quick
@@ -19,6 +25,7 @@ export function compile(binding, quick) {
   // Panic locations would otherwise carry the builder's home folder into the package.
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${cargoHome}=cargo`];
+  if (!quick) flags.push(...LLVM.map((flag) => `-Cllvm-args=${flag}`));
   const build = ["--locked", "--lib", "--crate-type", "cdylib", "--profile", profile, "--features", binding];
   run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {
     CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
@@ -31,7 +38,7 @@ export function compile(binding, quick) {
  * @param {string} to
  */
 export function optimise(from, to) {
-  runPackage("binaryen", "wasm-opt", ["-O3", ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
+  runPackage("binaryen", "wasm-opt", ["-Os", ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
 }
 
 /**

@@ -61,7 +61,7 @@ impl Custom {
         if self.allow.is_empty() {
             return;
         }
-        hits.sort_by_key(|hit| (hit.range.start, usize::MAX - hit.range.end));
+        crate::order::sort_by_key(hits, |hit| (hit.range.start, usize::MAX - hit.range.end));
         let mut allowed_to = 0;
         hits.retain(|hit| {
             if hit.form != Form::OpenBlock && text.get(hit.range.clone()).is_some_and(|secret| self.allows(secret)) {

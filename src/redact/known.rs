@@ -32,7 +32,7 @@ fn slot(gram: u32) -> usize {
 impl Known {
     pub fn new(secrets: &[String]) -> Self {
         let mut needles: Vec<String> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
-        needles.sort();
+        crate::order::sort(&mut needles);
         needles.dedup();
         let (mut grams, mut filter) =
             (Vec::new(), vec![0; if needles.is_empty() { 0 } else { (1 << FILTER_BITS) / 64 }]);

@@ -66,7 +66,7 @@ fn list_locations(plan: &mut Plan) {
     plan.echoes.retain(|echo| fates[echo.row as usize] == Fate::Echo);
     let mut places: Vec<(usize, usize)> = Vec::new();
     places.extend(plan.echoes.iter().enumerate().filter_map(|(index, echo)| Some((echo.anchor? as usize, index))));
-    places.sort_unstable();
+    crate::order::sort(&mut places);
     for group in places.chunk_by(|a, b| a.0 == b.0) {
         let mut note = String::from("same at");
         for &(_, index) in group {
@@ -75,7 +75,7 @@ fn list_locations(plan: &mut Plan) {
         plan.notes.push((group[0].0, note));
     }
     plan.echoes.retain(|echo| echo.anchor.is_none());
-    plan.notes.sort_unstable();
+    crate::order::sort(&mut plan.notes);
 }
 
 fn echoes_in(plan: &Plan, run: &Range<usize>) -> Range<usize> {

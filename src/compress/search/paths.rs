@@ -86,7 +86,7 @@ impl<'a> List<'a> {
     fn is_walk(&self) -> bool {
         self.groups.split(|group| group.count == 0).all(|groups| {
             let mut directories: Vec<_> = groups.iter().map(|group| group.directory).collect();
-            directories.sort_unstable();
+            crate::order::sort(&mut directories);
             directories.windows(2).all(|pair| pair[0] != pair[1])
         })
     }
