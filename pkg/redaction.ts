@@ -1,6 +1,7 @@
 import { withheld } from "./compression.js";
 import { afterTrap, type Engine } from "./core/engine.js";
 import { fail } from "./errors.js";
+import { type Masker, masker } from "./masker.js";
 import type { Finding } from "./records/compress.js";
 import type { RedactionApi } from "./types.js";
 
@@ -18,7 +19,7 @@ export function redactionApi(engine: Engine): RedactionApi {
       }
     },
 
-    redactStream: () => new TransformStream(masker(engine)),
+    redactStream: () => new TransformStream(transformer(masker(engine))),
 
     redact(value) {
       const json: string | undefined = JSON.stringify(value, plainValues());
@@ -28,37 +29,16 @@ export function redactionApi(engine: Engine): RedactionApi {
   };
 }
 
-/** How much of a chunk crosses at once, so that a chunk of any size takes little of the core's memory. */
-const PIECE_LENGTH = 1 << 20;
-
-function masker(engine: Engine): Transformer<string, string> {
-  const [stream, core] = engine.call((weir, core) => [weir.redactStream(), core] as const);
-  let failed = false;
-  /** The first half of a surrogate pair, which waits for its second. */
-  let held = "";
-
-  function pass(controller: TransformStreamDefaultController<string>, work: () => string): void {
-    // After a trap nobody knows whether the next line is the middle of a key, so the rest is withheld too.
-    if (failed) return;
-    try {
-      const masked = engine.runtime.call(work, core);
-      if (masked) controller.enqueue(masked);
-    } catch (error) {
-      failed = true;
-      controller.enqueue(afterTrap(error, () => `${withheld(engine).compressed}\n`));
-    }
-  }
-
+function transformer({ push, finish }: Masker): Transformer<string, string> {
+  const pass = (masked: string, controller: TransformStreamDefaultController<string>): void => {
+    if (masked) controller.enqueue(masked);
+  };
   return {
     transform(chunk, controller) {
       if (typeof chunk !== "string") throw fail("invalid_option", "expected text: use a TextDecoderStream first");
-      for (let start = 0; start < chunk.length; start += PIECE_LENGTH) {
-        const piece = held + chunk.slice(start, start + PIECE_LENGTH);
-        held = /[\ud800-\udbff]/.test(piece.slice(-1)) ? piece.slice(-1) : "";
-        pass(controller, () => stream.push(core.input(held ? piece.slice(0, -1) : piece)));
-      }
+      pass(push(chunk), controller);
     },
-    flush: (controller) => pass(controller, () => stream.push(core.input(held)) + stream.finish()),
+    flush: (controller) => pass(finish(), controller),
   };
 }
 

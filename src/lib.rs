@@ -77,6 +77,7 @@ pub mod host;
 pub mod journal;
 pub mod limits;
 mod order;
+mod read;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;

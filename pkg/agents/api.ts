@@ -1,5 +1,6 @@
 import type { Engine } from "../core/engine.js";
 import type { Observer } from "../journal/observer.js";
+import { type Masker, masker } from "../masker.js";
 import type { CompressResult } from "../records/compress.js";
 import type { Weir } from "../types.js";
 
@@ -22,6 +23,8 @@ export interface AgentApi {
   commandBudget(command: string, exitCode: number, output: string): number | undefined;
   /** The reply to a hook event that only tells the model what a mask is. */
   maskNotice(eventName: string): string;
+  /** `redactStream` without web streams, which take a short-lived process milliseconds to load. */
+  masker(): Masker;
   /** A JSON-RPC response to a tool call, masked and shrunk. */
   mcpResponse(message: string, call: McpCall): Promise<string>;
 }
@@ -44,6 +47,7 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       commandBudget: (command, exitCode, output) =>
         engine.call((weir, core) => weir.commandBudget(core.input(command), exitCode, output.slice(0, OPENING))),
       maskNotice: (eventName) => engine.runtime.call(({ api }) => api.maskNotice(eventName)),
+      masker: () => masker(engine),
       async mcpResponse(message, call) {
         const { json, result, original } = await engine.run<McpResponse>((weir, core) =>
           weir.mcpResponse(core.input(engine.checked(message)), JSON.stringify(call)),

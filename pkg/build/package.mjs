@@ -30,6 +30,8 @@ function bundleCli() {
     platform: "node",
     target: "node20",
     format: "cjs",
+    minifyWhitespace: true,
+    lineLimit: 200,
     define: { "import.meta.url": "moduleUrl" },
     banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   });

@@ -12,6 +12,22 @@ export function print(text: string): void {
   process.stdout.write(process.stdout.isTTY && text && !text.endsWith("\n") ? `${text}\n` : text);
 }
 
+let slowStdout: NodeJS.WriteStream | undefined;
+
+/**
+ * Writes to stdout for an agent, without the stream machinery where it can. A reader that has gone, or a full disk,
+ * must not cost a command its exit code, so nothing is thrown.
+ */
+export function writeOut(data: string | Buffer): void {
+  let rest = Buffer.from(data);
+  try {
+    while (rest.length > 0 && !slowStdout) rest = rest.subarray(fs.writeSync(1, rest));
+  } catch (error) {
+    if (codeOf(error) === "EAGAIN") slowStdout = process.stdout.on("error", () => {});
+  }
+  slowStdout?.write(rest);
+}
+
 /** A file, or stdin when there is none or it is `-`. */
 export function openInput(file: string | undefined): NodeJS.ReadableStream & AsyncIterable<Buffer> {
   return file === undefined || file === "-" ? process.stdin : fs.createReadStream(file, { highWaterMark: 1 << 20 });

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { compileAhead } from "../core/node-module.js";
 import { codeOf } from "../errors.js";
 import { warn } from "./io.js";
 
@@ -7,10 +6,7 @@ async function main(words: string[]): Promise<void> {
   // An agent waits for this command on every call, so it skips loading the argument parser.
   if (words.length === 1 && words[0] === "hook") return (await import("./commands/hook.js")).hook();
   // Likewise. Only the shell prefix runs this one.
-  if (words[0] === "shell") {
-    compileAhead();
-    return (await import("./commands/shell.js")).shell(words.slice(1));
-  }
+  if (words[0] === "shell") return (await import("./commands/shell.js")).shell(words.slice(1));
 
   // A reader that has seen enough, such as `head`, is no error.
   process.stdout.on("error", (error) => {

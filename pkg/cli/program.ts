@@ -1,5 +1,9 @@
 import { Command, InvalidArgumentError } from "commander";
 import { version } from "../generated/version.js";
+import { startShortLived } from "./short-lived.js";
+
+/** Commands that handle one text and end. */
+const ONE_TEXT = ["compress", "expand", "run", "get"];
 
 function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
   return (text) => {
@@ -23,7 +27,10 @@ export function program(): Command {
     .description("Masks credentials in an agent's tool results, shrinks them, and keeps the originals retrievable.")
     .version(version)
     .enablePositionalOptions()
-    .showHelpAfterError("Try --help.");
+    .showHelpAfterError("Try --help.")
+    .hook("preAction", (_toolweir, command) => {
+      if (ONE_TEXT.includes(command.name())) startShortLived();
+    });
 
   toolweir
     .command("compress")

@@ -28,7 +28,6 @@ mod event;
 mod evidence;
 mod fit;
 mod id;
-mod read;
 mod receipt;
 mod report;
 mod row;
@@ -52,6 +51,5 @@ pub use row::{Counts, Row, State};
 pub use rows::Rows;
 
 pub(crate) use fit::json_len;
-pub(crate) use read::read;
 #[cfg(test)]
 pub(crate) use wire::WireEvent;

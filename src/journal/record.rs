@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::activity::{Diff, Event, Phase, read};
+use crate::activity::{Diff, Event, Phase};
 use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
+use crate::read::read;
 use crate::redact::Redactor;
 use crate::text::bounded_text;
 

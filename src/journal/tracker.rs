@@ -6,10 +6,10 @@ use super::calls::Calls;
 use super::recap::Recap;
 use super::{Filtered, Keep, Record, RecordKind};
 use crate::Weir;
-use crate::activity::read;
 use crate::alias::Alias;
 use crate::hook::{HookEvent, HookOutcome};
 use crate::limits::{MAX_BLOCK_BYTES, MAX_SUMMARY_BYTES};
+use crate::read::read;
 use crate::session::{Session, TurnEnding, TurnState, View};
 
 const VERSION: u32 = 1;

@@ -1,12 +1,14 @@
 import { agentOf } from "../../agents/api.js";
 import type { Weir } from "../../types.js";
-import { readFileOrEnds, stdinChunks, warn } from "../io.js";
+import { readFileOrEnds, stdinChunks, warn, writeOut } from "../io.js";
 import { AGENT_HINT, openAnyway } from "../open.js";
 import { exchangeNotes, type Glimpse, glimpse } from "../prefix/handoff.js";
+import { startShortLived } from "../short-lived.js";
 
 /** Never fails the tool call: whatever happens, the exit code is 0 and stdout holds a reply or nothing. */
 export async function hook(): Promise<void> {
   try {
+    startShortLived();
     const [event, chunks] = await glimpse(stdinChunks());
     const note = exchangeNotes(event);
     // What the shell prefix has compressed is only checked for credentials once more.
@@ -15,7 +17,7 @@ export async function hook(): Promise<void> {
     let reply = await weir.hook(chunks);
     if (note === "masked") reply ??= agentOf(weir).maskNotice(String(event.hook_event_name));
     if (settings.context && event.hook_event_name === "SessionStart") reply ??= await contextReply(weir, event);
-    if (reply !== undefined) process.stdout.on("error", warn).write(`${reply}\n`);
+    if (reply !== undefined) writeOut(`${reply}\n`);
   } catch (error) {
     warn(error);
   }

@@ -1,10 +1,12 @@
 import { agentOf } from "../../agents/api.js";
 import { codeOf, messageOf } from "../../errors.js";
 import { FORWARDED, runChild } from "../child.js";
+import { writeOut } from "../io.js";
 import { AGENT_HINT, openAnyway } from "../open.js";
-import { stdoutFileSize, writeOut } from "../prefix/live.js";
+import { stdoutFileSize } from "../prefix/live.js";
 import { leaveNote, takeNote } from "../prefix/notes.js";
 import { CommandOutput } from "../prefix/output.js";
+import { startShortLived } from "../short-lived.js";
 
 /** The exit code of a shell that SIGTERM has ended, which is how the client stops a command. */
 const TERMINATED = 143;
@@ -15,6 +17,7 @@ const TERMINATED = 143;
  */
 export async function shell([prefixPid, fifo, ...words]: string[]): Promise<void> {
   if (!(Number(prefixPid) > 1) || words.length === 0) throw new Error("only the shell prefix runs this command");
+  startShortLived();
   const output = new CommandOutput();
   let command: string | undefined;
   let wasBackground = false;

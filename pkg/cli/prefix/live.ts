@@ -1,6 +1,9 @@
 import fs from "node:fs";
 import { StringDecoder } from "node:string_decoder";
+import { agentOf } from "../../agents/api.js";
+import type { Masker } from "../../masker.js";
 import type { Weir } from "../../types.js";
+import { writeOut } from "../io.js";
 
 /** An unfinished line is shown once the command has been silent for this long: it may be a prompt. */
 const SILENCE_MS = 300;
@@ -18,8 +21,7 @@ const PLAIN_WORD = /^[^\p{L}\d]*(\p{Lu}?[^\p{Lu}\d_]*|[^\p{L}\d]*\p{L}\/\p{L}[^\
 export class LiveOutput {
   readonly #weir: Weir;
   readonly #decoder = new StringDecoder();
-  readonly #masker: WritableStreamDefaultWriter<string>;
-  readonly #copied: Promise<void>;
+  readonly #masker: Masker;
   /** The size of stdout at the start, if it is a file. */
   readonly #start: number | undefined;
   #bytesWritten = 0;
@@ -33,11 +35,9 @@ export class LiveOutput {
   #ahead = "";
 
   constructor(weir: Weir) {
-    const { readable, writable } = weir.redactStream();
     this.#weir = weir;
     this.#start = stdoutFileSize();
-    this.#masker = writable.getWriter();
-    this.#copied = readable.pipeTo(new WritableStream({ write: (text) => this.#writeMasked(text) })).catch(() => {});
+    this.#masker = agentOf(weir).masker();
   }
 
   add(chunk: Buffer): void {
@@ -45,15 +45,15 @@ export class LiveOutput {
     const lineStart = text.lastIndexOf("\n") + 1;
     this.#openLine = (lineStart ? text.slice(lineStart) : this.#openLine + text).slice(0, MAX_PROMPT_LENGTH);
     this.#linesHeld += lineBreaks(text);
-    this.#masker.write(text).catch(() => {});
+    this.#writeMasked(this.#masker.push(text));
     this.#silence ??= setTimeout(() => this.#showOpenLine(), SILENCE_MS).unref();
     this.#silence.refresh();
   }
 
   /** Writes what the masker still holds. */
-  async end(): Promise<void> {
+  end(): void {
     clearTimeout(this.#silence);
-    await Promise.allSettled([this.#masker.write(this.#decoder.end()), this.#masker.close(), this.#copied]);
+    this.#writeMasked(this.#masker.push(this.#decoder.end()) + this.#masker.finish());
   }
 
   /** Puts `text` in place of all that was written, unless stdout is no file or another process has written to it. */
@@ -65,6 +65,7 @@ export class LiveOutput {
   }
 
   #writeMasked(text: string): void {
+    if (!text) return;
     this.#linesHeld -= lineBreaks(text);
     this.#atLineStart = text.endsWith("\n");
     const ahead = this.#ahead;
@@ -100,10 +101,4 @@ function lineBreaks(text: string): number {
 export function stdoutFileSize(): number | undefined {
   const stats = fs.fstatSync(1);
   return stats.isFile() ? stats.size : undefined;
-}
-
-/** A reader that has gone, or a full disk, must not cost the command its exit code. */
-export function writeOut(text: string | Buffer): void {
-  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
-  process.stdout.write(text);
 }

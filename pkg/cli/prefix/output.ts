@@ -1,6 +1,7 @@
 import type { CompressOptions, Weir } from "../../types.js";
 import { Capture } from "../capture.js";
-import { LiveOutput, stdoutFileSize, writeOut } from "./live.js";
+import { writeOut } from "../io.js";
+import { LiveOutput, stdoutFileSize } from "./live.js";
 
 /** Most commands end sooner, and are spared the cost of a stream. */
 const HOLD_FOR_FILE_MS = 150;
@@ -66,7 +67,7 @@ export class CommandOutput {
       return text;
     }
     this.#show();
-    await this.#live?.end();
+    this.#live?.end();
     return text !== undefined && this.#live?.replaceWith(text) ? text : undefined;
   }
 

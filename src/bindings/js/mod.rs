@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::Error;
+use crate::read::{Misread, read};
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -41,13 +42,8 @@ fn to_js(record: &impl Serialize) -> Result<JsValue, JsValue> {
 
 /// Reads options from JSON text. A mistake names its key, and never quotes the value, which may be a secret.
 fn options<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
-    serde_json::from_str(json).map_err(|error| {
-        let read = &json[..json.floor_char_boundary(error.column())];
-        let key = read.rsplit_once("\":").and_then(|(before, _)| before.rsplit('"').next());
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-        let quotes_value = message.starts_with("invalid");
-        let problem = message.rfind("expected ").filter(|_| quotes_value).map_or(message, |at| &message[at..]);
-        Error::option(key.unwrap_or("options"), problem)
+    read(json).map_err(|Misread(message)| {
+        let (key, problem) = message.split_once(": ").unwrap_or(("options", &message));
+        Error::option(key, problem)
     })
 }
