@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { codeOf } from "../errors.js";
 import { warn } from "./io.js";
 

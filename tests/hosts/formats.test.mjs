@@ -14,7 +14,11 @@ const script = bundle(`
   import { openDB } from "idb";
   import * as toolweir from "toolweir/browser";
   Object.assign(window, { openDB, toolweir });`);
-const site = await servePage({ "/": '<script type="module" src="/a.js"></script>', "/a.js": script, "/viewer/": readFileSync(PAGE) });
+const site = await servePage({
+  "/": '<script type="module" src="/a.js"></script>',
+  "/a.js": script,
+  "/viewer/": readFileSync(PAGE),
+});
 
 /** Writes databases as a sample lists them. A `{ blob }` in it stands for a Blob. */
 async function restore(sample) {
@@ -46,10 +50,13 @@ test("version 1 of an export", async () => {
 test("version 1 of the IndexedDB store, and of the viewer's imports", async () => {
   const page = await open(site);
   await page.evaluate(restore, read("indexeddb-v1.json"));
-  const original = await page.evaluate(async (alias) => {
-    const store = toolweir.indexedDbStore("toolweir-viewer-originals", { ttlMs: Number.MAX_SAFE_INTEGER });
-    return (await toolweir.createWeir({ store })).get(alias);
-  }, /"alias":(\d+)/.exec(read("export-v1.ndjson"))[1]);
+  const original = await page.evaluate(
+    async (alias) => {
+      const store = toolweir.indexedDbStore("toolweir-viewer-originals", { ttlMs: Number.MAX_SAFE_INTEGER });
+      return (await toolweir.createWeir({ store })).get(alias);
+    },
+    /"alias":(\d+)/.exec(read("export-v1.ndjson"))[1],
+  );
   assert.equal(original, serviceLog(100));
   await page.goto(`${site}/viewer/`);
   await assertSampleSession(page);

@@ -7,15 +7,23 @@ import { test } from "node:test";
 import { CLI, isolated, ROOT, scratch } from "../support/index.mjs";
 
 const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
-const PAGES = ["README.md", "CONTRIBUTING.md", ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter(
-  (path) => path.endsWith(".md"),
-);
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
+].filter((path) => path.endsWith(".md"));
 
 const blocks = (page, language) =>
-  [...read(page).matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)].filter((block) => block[1] === language).map((block) => block[2]);
+  [...read(page).matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)]
+    .filter((block) => block[1] === language)
+    .map((block) => block[2]);
 
 test("every link leads to a file, and to a heading in it", () => {
-  const anchor = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+  const anchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   for (const page of PAGES) {
     for (const [link, file, fragment] of read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
@@ -38,7 +46,11 @@ test("the README's commands print what it shows", () => {
   for (const example of examples) {
     const [command, ...shown] = example.trimEnd().split("\n");
     const script = `toolweir() { "$0" "$CLI" "$@"; }; ${command.replaceAll("npx toolweir", "toolweir")}`;
-    const printed = execFileSync("sh", ["-c", script, process.execPath], { cwd: ROOT, env: { ...env, CLI }, encoding: "utf8" });
+    const printed = execFileSync("sh", ["-c", script, process.execPath], {
+      cwd: ROOT,
+      env: { ...env, CLI },
+      encoding: "utf8",
+    });
     assert.equal(printed.trimEnd(), shown.join("\n"), command);
   }
 });

@@ -33,7 +33,9 @@ test("version 1 of the journal, whose session goes on", async () => {
 
   const hook = (event) => cli(["hook"], { home, input: JSON.stringify({ session_id: "sample", ...event }) }).stdout;
   hook({ hook_event_name: "UserPromptSubmit", prompt: "Again." });
-  const { additionalContext } = JSON.parse(hook({ hook_event_name: "SessionStart", source: "compact" })).hookSpecificOutput;
+  const { additionalContext } = JSON.parse(
+    hook({ hook_event_name: "SessionStart", source: "compact" }),
+  ).hookSpecificOutput;
   assert.match(additionalContext, /"turn":2/);
   assert.ok(additionalContext.includes(alias));
 });

@@ -198,7 +198,7 @@ test("whatever has become of toolweir, the command runs, and once", async () => 
   fs.mkdirSync(join(broken.home, "generated"));
   fs.mkdirSync(join(broken.home, "cli"));
   fs.writeFileSync(join(broken.home, "generated/toolweir.wasm"), "damaged");
-  fs.copyFileSync(CLI, join(broken.home, "cli/toolweir.cjs"));
+  fs.cpSync(join(CLI, ".."), join(broken.home, "cli"), { recursive: true });
   fs.writeFileSync(broken.prefix, script.replace(CLI, join(broken.home, "cli/toolweir.cjs")));
   await runsOnce("a core that cannot load");
   fs.writeFileSync(broken.prefix, script.replace(/^weir_node=.*/m, "weir_node=/gone/node"));
