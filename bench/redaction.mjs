@@ -2,14 +2,11 @@
 // TOOLWEIR_BENCH_SOURCE lists directories of source (default: node_modules), separated as in PATH.
 import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { createWeir } from "toolweir";
-import { cases } from "../tests/secrets/cases.mjs";
-import { cases as moreCases } from "../tests/secrets/more-cases.mjs";
-import { allCases } from "../tests/secrets/rows.mjs";
-import { score } from "../tests/secrets/score.mjs";
+import { ROOT } from "../tests/support/index.mjs";
+import { percent } from "./lib/measure.mjs";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const SECRETS = new URL("../tests/secrets/", import.meta.url);
 const SOURCE = /\.(c|cc|cjs|cpp|cs|go|h|java|js|mjs|php|pm|py|rb|rs|sh|ts|tsx)$/;
 const TESTS = /[\\/](tests?|__tests__)[\\/]|\.(test|spec)\./;
 const SPEED_BYTES = 40e6;
@@ -25,15 +22,14 @@ function files(directory) {
   });
 }
 
-/** @param {number} rate */
-const percent = (rate) => `${(100 * rate).toFixed(1)}%`;
-
 /** @param {import("./main.mjs").Bench} bench */
 export async function run({ report }) {
   const weir = await createWeir();
 
-  for (const [name, make] of Object.entries({ cases, "more cases": moreCases, "hard rows": allCases })) {
-    const all = [1, 2, 3].flatMap((seed) => make(seed));
+  const { score } = await import(`${SECRETS}score.mjs`);
+  for (const [name, maker] of Object.entries({ cases: "cases", "more-cases": "cases", rows: "allCases" })) {
+    const cases = (await import(`${SECRETS}${name}.mjs`))[maker];
+    const all = [1, 2, 3].flatMap((seed) => cases(seed));
     const rates = await score(all, (/** @type {string} */ text) => weir.redactText(text).text);
     report(`${name}: secrets caught`, percent(rates.recall));
     report(`${name}: clean cases untouched`, percent(rates.cleanUntouched));

@@ -28,7 +28,7 @@ test("version 1 of the journal, whose session goes on", async () => {
   assert.deepEqual([calls, failed, tokens_saved > 2000], [2, 1, true]);
 
   const timeline = (await createWeir()).timeline();
-  const lines = read("home-v1/journal/000001.ndjson");
+  const lines = read("home-v1/journal/000000.ndjson");
   assert.deepEqual(timeline.add(lines), { read: lines.trim().split("\n").length, skipped: 0 });
 
   const hook = (event) => cli(["hook"], { home, input: JSON.stringify({ session_id: "sample", ...event }) }).stdout;
