@@ -154,7 +154,8 @@ fn is_secret_variable(name: &str, value: &str) -> bool {
     const MIN_WORDY_BYTES: usize = 16;
     let (Some(key), value) = (classify(name.as_bytes()), value.trim().as_bytes()) else { return false };
     match look(value) {
-        Look::Random => true,
+        // A terminal names its session with a UUID, which turns up in paths.
+        Look::Random => key.rule != "session" || !value.iter().all(|b| b.is_ascii_hexdigit() || *b == b'-'),
         Look::Mixed => {
             key.tier >= Tier::Vague && value.len() >= MIN_BYTES && (key.certain || value.iter().any(|b| is_digit(*b)))
         }

@@ -77,6 +77,7 @@ fn only_secret_looking_variables_count() {
         ("BUILD_ID", &secret),
         ("DB_PASSWORD", "postgres"),
         ("USE_TOKEN", "true"),
+        ("WT_SESSION", "0b7e3c1a-52d4-4f6e-9a1c-7d2e8f3b6a40"),
         ("PWD", "/home/ana/work/2025"),
         ("GOOGLE_APPLICATION_CREDENTIALS", "/etc/keys/service-1.json"),
         ("MAX_TOKENS", "40960000"),
