@@ -18,7 +18,7 @@ export function compressionApi(engine: Engine): CompressionApi {
       engine.checked(text);
       const settings = optionsJson(options);
       const result = await engine
-        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings))
+        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings), undefined, text)
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
       if (result.action === "skipped") result.compressed = text;
       return result;

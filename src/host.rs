@@ -22,6 +22,8 @@ pub enum Need<'a> {
         alias: Alias,
         /// The value.
         text: Arc<Redacted<'a>>,
+        /// Whether nothing in it was masked, so that a host which still has the text that it gave need not copy this.
+        as_given: bool,
     },
     /// Look an original up. Answer [`Answer::Text`] or [`Answer::Nothing`].
     Get(Alias),
@@ -85,7 +87,7 @@ pub trait Host {
 impl<S: Store> Host for S {
     fn answer(&mut self, need: Need) -> Answer {
         let answer = match need {
-            Need::Put { alias, text } => self.put(alias, &text).map(Answer::Put),
+            Need::Put { alias, text, .. } => self.put(alias, &text).map(Answer::Put),
             Need::Get(alias) => self.get(alias).map(|text| text.map_or(Answer::Nothing, Answer::Text)),
             Need::Delete(alias) => self.delete(alias).map(|()| Answer::Nothing),
             Need::ReadFile(_) | Need::Prose { .. } => Ok(Answer::Nothing),

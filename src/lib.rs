@@ -43,7 +43,7 @@
 //! let mut job = Weir::default().put("an original");
 //! let alias = loop {
 //!     match job.step() {
-//!         Step::Need(Need::Put { alias, text }) => {
+//!         Step::Need(Need::Put { alias, text, .. }) => {
 //!             table.insert(alias, text.to_string());
 //!             job.answer(Answer::Put(Put::Stored));
 //!         }

@@ -83,7 +83,8 @@ impl Weir {
         let (weir, text) = (self.clone(), text.into());
         Job::new(|link| async move {
             weir.check_size(&text)?;
-            weir.namespace().store(&link, &Arc::new(weir.redactor().text(text).text)).await
+            let masked = weir.redactor().text(text);
+            weir.namespace().store(&link, &Arc::new(masked.text), masked.findings.is_empty()).await
         })
     }
 

@@ -7,7 +7,7 @@ import type { Core, Runtime } from "./runtime.js";
 
 /** What a task asks for; see `Request` in `src/bindings/js/task.rs`. */
 type Need =
-  | { need: "put"; alias: Alias; text: string }
+  | { need: "put"; alias: Alias; text: string | null }
   | { need: "get" | "delete"; alias: Alias }
   | { need: "readFile"; path: string }
   | { need: "prose"; text: string; rate: number };
@@ -65,21 +65,21 @@ export class Engine {
     return text;
   }
 
-  /** Runs a task to its end. */
-  async run<T>(start: (weir: Bindings.Weir, core: Core) => Bindings.Task, within?: Core): Promise<T> {
+  /** Runs a task to its end. `input` is the one text that it was given, which spares a copy if it is to be stored. */
+  async run<T>(start: (weir: Bindings.Weir, core: Core) => Bindings.Task, within?: Core, input?: string): Promise<T> {
     const [task, core] = this.call((weir, core) => [start(weir, core), core] as const, within);
     let reply: Reply | undefined;
     try {
       for (;;) {
         const step = this.runtime.call(() => {
           reply?.(task, core);
-          return task.step() as Step<T>;
+          return task.step(input !== undefined) as Step<T>;
         }, core);
         if (step.need === "nothing") {
           task.free();
           return step.value;
         }
-        reply = await this.#serve(step).catch(failure);
+        reply = await this.#serve(step, input).catch(failure);
       }
     } catch (error) {
       if (codeOf(error) !== "core_failed") task.free();
@@ -87,11 +87,11 @@ export class Engine {
     }
   }
 
-  async #serve(need: Need): Promise<Reply | undefined> {
+  async #serve(need: Need, input = ""): Promise<Reply | undefined> {
     const { store, readFile, prose } = this.#services;
     switch (need.need) {
       case "put": {
-        const outcome = await store?.put(need.alias, need.text);
+        const outcome = await store?.put(need.alias, need.text ?? input.toWellFormed());
         return store ? (task) => task.answerPut(String(outcome)) : undefined;
       }
       case "get":

@@ -26,6 +26,13 @@ export function checkFits(bytes: number, maxBytes: number): void {
   if (bytes > maxBytes) throw fail("too_large", `the text is larger than the whole store (${maxBytes} bytes)`);
 }
 
+/** Counted, since encoding a large text to measure it would take as much memory again. */
 export function utf8Length(text: string): number {
-  return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+  let bytes = text.length;
+  for (let at = text.search(/[\u0080-\uffff]/); at >= 0 && at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    // Each half of a surrogate pair stands for two bytes.
+    if (unit >= 0x80) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return bytes;
 }

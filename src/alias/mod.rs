@@ -49,9 +49,9 @@ impl Namespace {
     }
 
     /// Has `text` stored, and gives its alias only if a `get` would now bring it back.
-    pub async fn store<'a>(&self, link: &Link<'a>, text: &Arc<Redacted<'a>>) -> Result<Alias, Error> {
+    pub async fn store<'a>(&self, link: &Link<'a>, text: &Arc<Redacted<'a>>, as_given: bool) -> Result<Alias, Error> {
         let alias = self.alias_of(text);
-        let put = || link.ask(Need::Put { alias, text: Arc::clone(text) });
+        let put = || link.ask(Need::Put { alias, text: Arc::clone(text), as_given });
         let mut answer = put().await;
         if matches!(answer, Answer::Put(Put::Conflict)) && self.is_damaged(link, alias).await {
             link.ask(Need::Delete(alias)).await;

@@ -22,8 +22,7 @@ const READ_TOOLS: &[&str] = &[
 const FETCH_TOOLS: &[&str] = &["toolweir_get", "whittle_get"];
 
 const READERS: &[&str] = &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content"];
-const SEARCHERS: &[&str] =
-    &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "ls", "tree", "sqlite3", "psql", "mysql"];
+const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "sqlite3", "psql", "mysql"];
 const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 
 /// Commands that print nothing of their own, or only a heading.

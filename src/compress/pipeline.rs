@@ -34,6 +34,7 @@ struct Pipeline<'p, 'a> {
     link: &'p Link<'a>,
     options: &'p CompressOptions,
     text: &'p Arc<Redacted<'a>>,
+    masked: bool,
     tokens: usize,
     /// A footer as long as the real one can be, for sizing before the text is hashed.
     longest_footer: String,
@@ -51,7 +52,8 @@ pub(crate) async fn process<'a>(
     let tokens = if masked { estimate_tokens(&text) } else { original_tokens };
     let text = Arc::new(text);
     let longest_footer = footer(weir.fetch_hint(), MAX_ALIAS);
-    let (detected, gate, outcome) = Pipeline { weir, link, options, text: &text, tokens, longest_footer }.run().await;
+    let (detected, gate, outcome) =
+        Pipeline { weir, link, options, text: &text, masked, tokens, longest_footer }.run().await;
 
     let skip_reason = outcome.as_ref().err().copied();
     let (Accepted { mut shrunk, tokens, alias }, original) = match outcome {
@@ -158,7 +160,7 @@ impl Pipeline<'_, '_> {
         let body_length = shrunk.text.len();
         shrunk.text.push_str(&self.longest_footer);
         if let Ok(mut accepted) = self.accept(shrunk)
-            && let Ok(alias) = self.weir.namespace().store(self.link, self.text).await
+            && let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await
         {
             let text = &mut accepted.shrunk.text;
             text.replace_range(body_length.., &footer(self.weir.fetch_hint(), alias));

@@ -41,7 +41,7 @@ pub(crate) struct Batch {
 
 impl Host for Batch {
     fn answer(&mut self, need: Need) -> Answer {
-        let Need::Put { alias, text } = need else { return Answer::Nothing };
+        let Need::Put { alias, text, .. } = need else { return Answer::Nothing };
         self.originals.push((alias, text.to_string()));
         Answer::Put(Put::Stored)
     }

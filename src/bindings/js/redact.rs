@@ -54,5 +54,5 @@ impl Stream {
 /// Takes `[name, value]` pairs as JSON text.
 #[wasm_bindgen(js_name = secretsFromEnv)]
 pub fn secrets_from_environment(variables: Input) -> Result<Vec<String>, Error> {
-    Ok(secrets_from_env(options::<Vec<(String, String)>>(&variables.into_text())?.into_iter()))
+    Ok(secrets_from_env(options::<Vec<(String, String)>>(&variables.into_text())?))
 }

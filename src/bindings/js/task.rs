@@ -9,7 +9,7 @@ use crate::alias::{Alias, Put};
 use crate::host::{Answer, Ends, Job, Need, Step};
 
 /// A job with its type erased, since a class cannot be generic.
-type Stepper = dyn FnMut(Option<Answer>) -> Result<JsValue, JsValue>;
+type Stepper = dyn FnMut(Option<Answer>, bool) -> Result<JsValue, JsValue>;
 
 #[wasm_bindgen]
 pub struct Task {
@@ -22,7 +22,8 @@ pub struct Task {
 enum Request<'a> {
     Put {
         alias: Alias,
-        text: &'a str,
+        /// Missing when JavaScript has it.
+        text: Option<&'a str>,
     },
     Get {
         alias: Alias,
@@ -49,12 +50,12 @@ impl Task {
         mut job: Job<'static, T>,
         convert: impl Fn(T) -> Result<JsValue, JsValue> + 'static,
     ) -> Self {
-        let stepper = move |answer: Option<Answer>| {
+        let stepper = move |answer: Option<Answer>, has_input: bool| {
             if let Some(answer) = answer {
                 job.answer(answer);
             }
             match job.step() {
-                Step::Need(need) => to_js(&request(&need)),
+                Step::Need(need) => to_js(&request(&need, has_input)),
                 Step::Done(value) => to_js(&Request::Nothing { value: convert(value)? }),
             }
         };
@@ -62,9 +63,11 @@ impl Task {
     }
 }
 
-fn request<'a>(need: &'a Need) -> Request<'a> {
+fn request<'a>(need: &'a Need, has_input: bool) -> Request<'a> {
     match need {
-        Need::Put { alias, text } => Request::Put { alias: *alias, text },
+        Need::Put { alias, text, as_given } => {
+            Request::Put { alias: *alias, text: (!(has_input && *as_given)).then_some(text) }
+        }
         Need::Get(alias) => Request::Get { alias: *alias },
         Need::Delete(alias) => Request::Delete { alias: *alias },
         Need::ReadFile(path) => Request::ReadFile { path },
@@ -74,9 +77,10 @@ fn request<'a>(need: &'a Need) -> Request<'a> {
 
 #[wasm_bindgen]
 impl Task {
-    /// The next need, or `{ need: "nothing", value }` at the end.
-    pub fn step(&mut self) -> Result<JsValue, JsValue> {
-        (self.stepper)(self.answer.take())
+    /// The next need, or `{ need: "nothing", value }` at the end. `has_input` says that the caller can store the
+    /// text that it gave, if nothing in it is masked.
+    pub fn step(&mut self, has_input: bool) -> Result<JsValue, JsValue> {
+        (self.stepper)(self.answer.take(), has_input)
     }
 
     #[wasm_bindgen(js_name = answerPut)]
