@@ -43,7 +43,9 @@ export function compile(binding, quick) {
  * @param {string} to
  */
 export function optimise(from, to) {
-  runPackage("binaryen", "wasm-opt", ["-Os", ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
+  // Large merged functions cost a hook its start-up, and like functions side by side compress better.
+  const passes = ["-Os", "--one-caller-inline-max-function-size=30", "--reorder-functions-by-name"];
+  runPackage("binaryen", "wasm-opt", [...passes, ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
 }
 
 /**

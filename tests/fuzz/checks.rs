@@ -82,6 +82,7 @@ pub fn detect(text: &str) {
     assert_eq!(compress(&once, CompressOptions::default()).compressed, once, "a second pass changed it");
 
     let command = text.lines().next().map(String::from);
-    let cut = compress(text, CompressOptions { command, exit_code: Some(1), max_chars: Some(400), ..Default::default() });
+    let cut =
+        compress(text, CompressOptions { command, exit_code: Some(1), max_chars: Some(400), ..Default::default() });
     assert!(cut.lossless || cut.compressed.encode_utf16().count() <= 400, "the budget was missed");
 }
