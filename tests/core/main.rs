@@ -1,6 +1,7 @@
 //! The core from the outside: aliases, the pipeline and hooks.
 
 mod alias;
+mod found;
 mod hook;
 mod oversized;
 mod pipeline;

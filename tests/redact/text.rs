@@ -102,3 +102,14 @@ fn a_disabled_redactor_changes_nothing() {
     assert_eq!(*redactor.json(&text).text, text);
     assert_eq!(redactor.stream().push(&text), text);
 }
+
+#[test]
+fn every_piece_of_a_key_line_goes_in_one_pass() {
+    let pieces: Vec<_> = (0..8).map(|seed| random(40, seed)).collect();
+    let line = pieces.join("\0");
+    for text in [format!("{}\n{line}\n", marker("BEGIN")), format!("{line}\n{}\n", marker("END"))] {
+        let once = masked(&text);
+        assert!(pieces.iter().all(|piece| !leaks(&once, piece)), "{once}");
+        assert_eq!(masked(&once), once);
+    }
+}

@@ -55,6 +55,11 @@ fn runs(text: &[u8], range: Range<usize>, is_diff: bool) -> impl Iterator<Item =
     })
 }
 
+/// Every one of them goes: a key's line may have been cut in two, or joined to the next.
+fn body_runs(text: &[u8], range: Range<usize>, is_diff: bool) -> impl Iterator<Item = Range<usize>> {
+    runs(text, range, is_diff).filter(|run| is_body(&text[run.clone()]))
+}
+
 fn is_body(run: &[u8]) -> bool {
     let is_wide = run.len() >= FULL_LINE_BYTES && is_mixed_case(run) && !is_blanked(judged(run));
     is_wide || is_random(run) && (is_mixed_case(run) || run.len() == 32 && is_hex(run))
@@ -114,13 +119,12 @@ fn body(scan: &mut Scan, marker: usize, from: usize) -> Option<()> {
         let line = start..text.line_end(start);
         let closing = memchr::memmem::find(&text[line.clone()], b"----").map(|found| start + found);
         let line = start..closing.unwrap_or(line.end);
-        let longest =
-            runs(text, line.clone(), is_diff).filter(|run| is_body(&text[run.clone()])).max_by_key(Range::len);
+        let longest = body_runs(text, line.clone(), is_diff).max_by_key(Range::len);
         let is_header = margin.is_none() && ["DEK-Info:", "Comment:"].iter().any(|name| text[line.clone()].holds(name));
         match (longest.filter(|_| !is_header), margin) {
             (Some(run), _) => {
                 margin = Some(line.end - run.end);
-                mask(scan, run);
+                body_runs(text, line.clone(), is_diff).for_each(|run| mask(scan, run));
             }
             (None, Some(_)) if text[line.clone()].holds("[REDACTED") => {}
             (None, Some(margin)) => match short_line(text, line.clone(), margin, is_diff) {
@@ -155,11 +159,12 @@ fn tail(scan: &mut Scan, marker: usize) {
         let before = found.len();
         if end == marker {
             let own = text.back(marker, marker - start, |byte| is_base64(byte) || b" \\".contains(&byte));
-            found.extend(runs(text, own..marker, false).filter(|run| is_body(&text[run.clone()])));
+            found.extend(body_runs(text, own..marker, false));
         } else {
-            let longest =
-                runs(text, line.clone(), is_diff).filter(|run| is_body(&text[run.clone()])).max_by_key(Range::len);
-            found.extend(longest.filter(|run| line.end - run.end < 64 && !is_token(text.at(run.end))));
+            let longest = body_runs(text, line.clone(), is_diff).max_by_key(Range::len);
+            if longest.is_some_and(|run| line.end - run.end < 64 && !is_token(text.at(run.end))) {
+                found.extend(body_runs(text, line.clone(), is_diff));
+            }
         }
         if found.len() == before && end != marker {
             match short_line(text, line, 0, is_diff) {
