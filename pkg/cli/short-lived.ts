@@ -2,8 +2,8 @@ import { setFlagsFromString } from "node:v8";
 import { compileAhead } from "../core/node-module.js";
 
 /**
- * Loads the core for a process that handles one text and ends. Call it once the command's modules are loaded: after a
- * flag has changed, V8 no longer trusts Node's cache of its own modules.
+ * Loads the core for a process that handles one text and ends. Load Node's larger modules first: after a flag has
+ * changed, V8 no longer trusts Node's cache of them.
  */
 export function startShortLived(): void {
   // Node waits at exit for the optimising compiler, which takes several times as long as an ordinary output does.

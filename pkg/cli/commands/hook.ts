@@ -3,12 +3,10 @@ import type { Weir } from "../../types.js";
 import { readFileOrEnds, stdinChunks, warn, writeOut } from "../io.js";
 import { AGENT_HINT, openAnyway } from "../open.js";
 import { exchangeNotes, type Glimpse, glimpse } from "../prefix/handoff.js";
-import { startShortLived } from "../short-lived.js";
 
 /** Never fails the tool call: whatever happens, the exit code is 0 and stdout holds a reply or nothing. */
 export async function hook(): Promise<void> {
   try {
-    startShortLived();
     const [event, chunks] = await glimpse(stdinChunks());
     const note = exchangeNotes(event);
     // What the shell prefix has compressed is only checked for credentials once more.
