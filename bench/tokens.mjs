@@ -30,7 +30,9 @@ export async function run({ report, peer }) {
     const errors = all.map(({ text }) => Math.abs(weir.estimateTokens(text) / countTokens(text) - 1));
     report(`${manifest}: mean error of the token estimate`, percent(sum(errors) / errors.length));
   }
-  report("a whole recorded run", await recordedRun(weir));
+  const calls = (await recordedRun(weir)).sort((a, b) => b.tokens - a.tokens);
+  report("a whole recorded run", savingOf(calls));
+  report("the same without its largest result", savingOf(calls.slice(1)));
 }
 
 /**
@@ -63,18 +65,25 @@ async function recordedRun(weir) {
   const lines = readFileSync(join(ROOT, "tests/host/events/session.ndjson"), "utf8").trim().split("\n");
   /** @param {unknown} response */
   const tokensOf = (response) => countTokens(weir.extractToolText(JSON.stringify(response))?.texts.join("\n") ?? "");
-  let [calls, before, saved] = [0, 0, 0];
+  const [before, saved] = /** @type {[Map<string, number>, Map<string, number>]} */ ([new Map(), new Map()]);
   for (const line of lines) {
     const event = JSON.parse(line);
-    for (const call of event.tool_calls ?? []) [calls, before] = [calls + 1, before + tokensOf(call.tool_response)];
+    for (const call of event.tool_calls ?? []) before.set(call.tool_use_id, tokensOf(call.tool_response));
     if (event.hook_event_name === "PostToolUseFailure" && event.tool_name === "Bash") {
       const { compressed } = await weir.compress(event.error, { command: event.tool_input.command, exitCode: 1 });
-      saved += countTokens(event.error) - countTokens(compressed);
+      saved.set(event.tool_use_id, countTokens(event.error) - countTokens(compressed));
     }
     const { updatedToolOutput, additionalContext = "" } =
       JSON.parse((await weir.hook(line)) ?? "{}").hookSpecificOutput ?? {};
-    if (updatedToolOutput)
-      saved += tokensOf(event.tool_response) - tokensOf(updatedToolOutput) - countTokens(additionalContext);
+    if (!updatedToolOutput) continue;
+    const after = tokensOf(updatedToolOutput) + countTokens(additionalContext);
+    saved.set(event.tool_use_id, tokensOf(event.tool_response) - after);
   }
-  return `${percent(saved / before)} of the ${before} tokens in ${calls} calls' results`;
+  return [...before].map(([id, tokens]) => ({ tokens, saved: saved.get(id) ?? 0 }));
+}
+
+/** @param {{ tokens: number, saved: number }[]} calls */
+function savingOf(calls) {
+  const tokens = sum(calls.map((call) => call.tokens));
+  return `${percent(sum(calls.map((call) => call.saved)) / tokens)} of the ${tokens} tokens in ${calls.length} calls' results`;
 }

@@ -1,5 +1,5 @@
 import { codeOf } from "../errors.js";
-import type { CompressOptions, Weir } from "../types.js";
+import type { CompressOptions, Ends, Weir } from "../types.js";
 
 /** Collects a command's output: all of it up to the input limit, and past that only its two ends. */
 export class Capture {
@@ -26,13 +26,19 @@ export class Capture {
   /** What the model should read. `options` may depend on the output. */
   async filtered(options: CompressOptions | ((text: string) => CompressOptions)): Promise<string> {
     const text = Buffer.concat(this.#chunks.splice(0)).toString();
-    if (this.#head !== undefined) return this.#weir.excerpt({ head: this.#head, tail: text, size: this.#size });
+    const compress = async (text: string, more?: CompressOptions): Promise<string> => {
+      const chosen = typeof options === "function" ? options(text) : options;
+      return (await this.#weir.compress(text, { ...chosen, ...more })).compressed;
+    };
+    // An excerpt is recorded like any output, but never stored: an alias would pass it off as the original.
+    const excerpt = (of: string | Ends): Promise<string> => compress(this.#weir.excerpt(of), { lossless: true });
+    if (this.#head !== undefined) return excerpt({ head: this.#head, tail: text, size: this.#size });
     try {
-      return (await this.#weir.compress(text, typeof options === "function" ? options(text) : options)).compressed;
+      return await compress(text);
     } catch (error) {
       // Bytes that are not UTF-8 grow when they are decoded.
       if (codeOf(error) !== "too_large") throw error;
-      return this.#weir.excerpt(text);
+      return excerpt(text);
     }
   }
 }

@@ -52,6 +52,16 @@ test("compress, get and purge, with private files that hold no secret", () => {
   );
 });
 
+test("purge works in spite of broken settings", () => {
+  const home = scratch();
+  const alias = aliasIn(cli(["compress"], { home, input: serviceLog(300) }).stdout);
+  fs.writeFileSync(join(home, "settings.json"), "{");
+  const { status, stderr } = cli(["purge"], { home });
+  assert.equal(status, 0);
+  assert.match(stderr, /settings\.json: not valid JSON/);
+  assert.ok(!filesUnder(home).some((path) => path.endsWith(alias)));
+});
+
 test("compress takes a file and its flags, and expand reverses it", () => {
   const file = (name) => join(ROOT, "tests/corpus", name);
   const result = (...words) => JSON.parse(cli(["compress", "--json", ...words]).stdout);
@@ -74,6 +84,8 @@ test("bad input gets a message on stderr and a failing exit code", () => {
     [["compress", "--max-tokens", "many"], /whole number/],
     [["expand"], /not valid JSON/, "{"],
     [["get", "abc"], /alias: expected/],
+    [["purge", "0x10"], /alias: expected/],
+    [["purge", ""], /alias: expected/],
     [["get", "1", "--lines", "9-2"], /lines: expected/],
     [["compres"], /unknown command/],
   ]) {
@@ -133,10 +145,12 @@ test("run returns when the command does, and what that left running lives on", a
   assert.ok(fs.existsSync(join(home, "lived")));
 });
 
-test("run gives the redacted ends of an output past the limit", () => {
+test("run gives the redacted ends of an output past the limit, and records the call", () => {
+  const home = scratch();
   const script = 'echo "first $1"; yes a line | head -c 40000000; echo; echo "last $1"; exit 3';
-  const { status, stdout } = cli(["run", "--", "sh", "-c", script, "sh", fakeToken()]);
+  const { status, stdout } = cli(["run", "--", "sh", "-c", script, "sh", fakeToken()], { home });
   assert.equal(status, 3);
+  assert.equal(JSON.parse(cli(["stats", "--json"], { home }).stdout).calls, 1);
   assert.match(stdout, /^first \[REDACTED:.*too large for toolweir.*\nlast \[REDACTED:[\w-]+\]\n$/s);
   assert.ok(stdout.length < 10_000);
 });

@@ -1,7 +1,7 @@
 import { fail } from "../../errors.js";
 import type { GetOptions } from "../../types.js";
 import { print } from "../io.js";
-import { open } from "../open.js";
+import { open, openAnyway } from "../open.js";
 
 const unknown = (alias: string): Error => fail("not_found", `no original has the alias ${alias}: it may have expired`);
 
@@ -13,8 +13,9 @@ export async function get(alias: string, options: GetOptions): Promise<void> {
   print(text);
 }
 
+/** A mistake in the settings must not keep anyone from deleting their data. */
 export async function purge(alias: string | undefined): Promise<void> {
-  const { store, journal } = await open();
+  const { store, journal } = await openAnyway();
   if (alias === undefined) for (const stored of [store, journal]) stored.clear();
-  else if (!store.delete(Number(alias))) throw unknown(alias);
+  else if (!store.delete(/^\d+$/.test(alias) ? Number(alias) : Number.NaN)) throw unknown(alias);
 }
