@@ -50,6 +50,8 @@ async fn shrink(
     extraction: Extraction,
 ) -> Option<Filtered> {
     let tool = event.text("tool_name");
+    // The client hands over an MCP tool's `structuredContent` as a string of JSON.
+    let is_structured = tool.as_deref().is_some_and(|name| name.starts_with("mcp__")) && response.0.starts_with('"');
     let options = CompressOptions {
         max_chars: (tool.as_deref() == Some("Bash")).then_some(weir.config().limits.command_chars),
         // The client numbers a file's lines after the hook, so none may go, whatever the tool is called.
@@ -60,6 +62,7 @@ async fn shrink(
     };
     match response.members().filter(|members| members.get(PERSISTED_KEYS[0]).is_some()) {
         Some(members) => shrink_persisted(weir, link, event, &members, options).await,
+        None if is_structured => response::shrink_structured(weir, link, extraction, &options).await,
         None => response::shrink(weir, link, extraction, &options).await,
     }
 }

@@ -10,7 +10,7 @@ const EPILOGUE: &str = "&& pwd -P >| ";
 const MAX_EVALS: usize = 16;
 
 /// For these, the client takes exit code 1 as an answer and not as a failure.
-const ANSWER_WITH_1: [&str; 8] = ["grep", "rg", "diff", "find", "test", "[", "git diff", "git grep"];
+const ANSWER_WITH_1: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "[", "git diff", "git grep"];
 
 /// The command that the model asked for, out of the script that a shell prefix receives.
 ///

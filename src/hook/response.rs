@@ -56,6 +56,27 @@ pub(super) async fn shrink(
     Some(mask_rest(weir, json, CallReport { result, originals }))
 }
 
+/// The same for texts that stand for structured values: in JSON, all that is under a credential's key goes first.
+pub(super) async fn shrink_structured(
+    weir: &Weir,
+    link: &Link<'static>,
+    mut extraction: Extraction,
+    options: &CompressOptions,
+) -> Option<Filtered> {
+    let mut findings = Vec::new();
+    for text in extraction.texts.iter_mut().filter(|text| Node::parse(text).is_ok()) {
+        let masked = weir.redactor().json(text);
+        findings.extend(masked.findings);
+        *text = masked.text.into_inner().into_owned();
+    }
+    let mut filtered = shrink(weir, link, extraction, options).await?;
+    if !findings.is_empty() {
+        filtered.report.result.action = Action::Compressed;
+        filtered.report.result.redactions.extend(findings);
+    }
+    Some(filtered)
+}
+
 fn mask_rest(weir: &Weir, json: String, mut report: CallReport) -> Filtered {
     let masked = weir.redactor().json_strings(&json);
     if *masked.text == *json {

@@ -103,6 +103,15 @@ fn an_unknown_shape_and_a_file_are_never_made_smaller() {
 }
 
 #[test]
+fn structured_content_is_masked_by_its_keys() {
+    let content = json!({ "user": "ada", "secrets": { "db": "plain words" }, "nextPageToken": "abc" });
+    let shown = updated(&responding("post-mcp-structured", content.to_string().into())).unwrap();
+    let masked = json!({ "user": "ada", "secrets": { "db": "[REDACTED]" }, "nextPageToken": "abc" });
+    assert_eq!(shown, masked.to_string());
+    assert_eq!(updated(&event("post-mcp-structured")), None);
+}
+
+#[test]
 fn each_text_block_is_made_smaller_on_its_own() {
     let mut event = event("post-mcp-blocks-image");
     event["tool_response"][3]["text"] = log(300).into();

@@ -175,6 +175,25 @@ test("a filtered result and an answer of its own keep big numbers and ids, in a 
   assert.equal(filtered.replace(/\[REDACTED.*?\]/, "MASK"), `[${response("MASK")}]`);
 });
 
+test("a task's result is masked however it comes, and the server's handles stay", () => {
+  const done = { taskId: token, status: "completed", result: { content: [text(`key ${token}`)] } };
+  const messages = [
+    { id: 1, method: "tasks/get", params: { taskId: "t" } },
+    { id: 1, result: done },
+    { method: "notifications/tasks", params: { ...done, taskId: "t" } },
+    { id: 2, result: { resultType: "input_required", requestState: token } },
+    { id: 3, method: "tools/call", params: { name: "toolweir_get", arguments: { id: 1 } } },
+  ];
+  const input = messages.map((message) => `${JSON.stringify(message)}\n`).join("");
+  const answers = cli(["proxy", "--", "cat"], { input }).stdout.trim().split("\n").map(JSON.parse);
+  const resultOf = (id) => answers.find((message) => message.id === id && message.result).result;
+  for (const task of [resultOf(1), answers.find(({ method }) => method === "notifications/tasks").params]) {
+    assert.match(task.result.content[0].text, /^key \[REDACTED/);
+  }
+  assert.deepEqual([resultOf(1).taskId, resultOf(2).requestState], [token, token]);
+  assert.equal(resultOf(3).resultType, "complete");
+});
+
 test("the server's stderr, exit code and signals are its own", async () => {
   assert.deepEqual(cli(["proxy", "--", "sh", "-c", "echo oops >&2; echo last; exit 3"]), {
     status: 3,

@@ -7,6 +7,9 @@ import { appended, type Message, messagesOf, responseTo } from "./messages.js";
 /** A cancelled request is never answered, so past this many the oldest are forgotten. They are still filtered. */
 const MAX_PENDING = 10_000;
 
+/** The requests whose answer may hold a tool's result, in any revision of the protocol. */
+const GIVE_RESULTS: unknown[] = ["tools/call", "tasks/result", "tasks/get"];
+
 const BLANKED_NOTE =
   "toolweir masked credentials in this result; zeros or x's stand for them where the schema demands.";
 const UNFIT_NOTE =
@@ -79,12 +82,16 @@ export class McpFilter {
   }
 
   async #response(message: Message, text: string): Promise<string> {
+    // A task's news may hold its result.
+    if (String(message.method).startsWith("notifications/tasks"))
+      return this.#masked(Buffer.from(text)).toString().trim();
     if (message.method !== undefined || !(message.result || message.error)) return text;
     const request = this.#pending.get(message.id);
     this.#pending.delete(message.id);
-    if (message.result?.task) setBounded(this.#tasks, message.result.task.taskId, request?.toolName);
+    const taskId = message.result?.task?.taskId ?? message.result?.taskId;
+    if (taskId !== undefined && request?.toolName) setBounded(this.#tasks, taskId, request.toolName);
     // In doubt it is a tool's: ids too big for a double can clash, and a server may answer twice.
-    const isTools = !request || request.method === "tools/call" || request.method === "tasks/result";
+    const isTools = !request || GIVE_RESULTS.includes(request.method);
     if (isTools || Array.isArray(message.result?.content)) return this.#toolResponse(message, text, request);
     return request.method === "tools/list" ? this.#toolList(message, text, request.isFirstPage) : text;
   }

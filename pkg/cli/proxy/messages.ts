@@ -14,6 +14,7 @@ export interface Message {
     structuredContent?: unknown;
     isError?: unknown;
     task?: { taskId?: unknown } | null;
+    taskId?: unknown;
   } | null;
   error?: unknown;
 }
@@ -53,7 +54,9 @@ function nodeAt(json: string, path: JSONPath): Node | undefined {
 /** A response that has the id of `message`, spelled as it is there. */
 export function responseTo(message: string, result: object): string {
   const id = nodeAt(message, ["id"]);
-  return `{"jsonrpc":"2.0","id":${id ? textOf(message, id) : "null"},"result":${JSON.stringify(result)}}`;
+  // Revision 2026-07-28 requires the type, and earlier ones allow it.
+  const typed = JSON.stringify({ resultType: "complete", ...result });
+  return `{"jsonrpc":"2.0","id":${id ? textOf(message, id) : "null"},"result":${typed}}`;
 }
 
 /** `json` with `item` at the end of the array at `path`. */

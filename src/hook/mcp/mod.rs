@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::CallReport;
 use super::extract::extract;
 use super::node::Node;
-use super::response::{self, Filtered};
-use crate::host::{Job, Link};
+use super::response;
+use crate::host::Job;
 use crate::{CompressOptions, Error, Weir};
 
 /// What is known of the call that a response answers.
@@ -57,8 +57,17 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
             let json = match key.as_str() {
                 "structuredContent" => structured::mask(weir.redactor(), node, output_schema.as_deref()),
                 "error" => weir.redactor().json(node.0).text.into_inner().into_owned(),
+                // The server's own handles, which a client sends back unread and a mask would break.
+                "requestState" | "taskId" => continue,
                 "content" => {
-                    let shrunk = shrink_blocks(&weir, &link, node, is_structured, &options).await;
+                    let shrunk = match extract(node) {
+                        // Servers repeat their structured content as text, which must not show what is masked there.
+                        Some(blocks) if is_structured => {
+                            response::shrink_structured(&weir, &link, blocks, &options).await
+                        }
+                        Some(blocks) => response::shrink(&weir, &link, blocks, &options).await,
+                        None => None,
+                    };
                     let filtered = shrunk.unwrap_or_else(|| response::mask(&weir, node));
                     report = Some(filtered.report);
                     filtered.json
@@ -69,25 +78,6 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
         }
         Ok(McpResponse { json: spliced(&message, edits), report })
     })
-}
-
-async fn shrink_blocks(
-    weir: &Weir,
-    link: &Link<'static>,
-    blocks: Node<'_>,
-    is_structured: bool,
-    options: &CompressOptions,
-) -> Option<Filtered> {
-    let (mut extraction, mut findings) = (extract(blocks)?, Vec::new());
-    // Servers repeat their structured content as text, which must not show what is masked by its key there.
-    for text in extraction.texts.iter_mut().filter(|text| is_structured && Node::parse(text).is_ok()) {
-        let masked = weir.redactor().json(text);
-        findings.extend(masked.findings);
-        *text = masked.text.into_inner().into_owned();
-    }
-    let mut filtered = response::shrink(weir, link, extraction, options).await?;
-    filtered.report.result.redactions.extend(findings);
-    Some(filtered)
 }
 
 /// `json` with each range, in order, replaced.
