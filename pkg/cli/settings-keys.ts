@@ -25,7 +25,7 @@ interface Type {
   expected: string;
   accepts(value: unknown): boolean;
   /** Reads the value of an environment variable. */
-  parse?(text: string): unknown;
+  parse?(text: string, variable: string): unknown;
 }
 
 const text: Type = { expected: "a string", accepts: (value) => typeof value === "string" };
@@ -39,7 +39,7 @@ const flag: Type = {
 const count: Type = {
   expected: "a whole number from 1",
   accepts: (value) => Number.isSafeInteger(value) && (value as number) > 0,
-  parse: Number,
+  parse: (word) => Number(word),
 };
 
 /** The core counts in 32 bits. */
@@ -51,6 +51,12 @@ const length: Type = {
 
 /** To whittle, whose variables these are, 0 means that there is none. */
 const ceiling: Type = { ...length, parse: (word) => (word === "0" ? 2 ** 31 - 1 : Number(word)) };
+
+/** Claude Code's own variable can lower what it shows of a command's output, but not raise it. */
+const shown: Type = {
+  ...length,
+  parse: (word, variable) => Math.min(Number(word), variable === "BASH_MAX_OUTPUT_LENGTH" ? 30_000 : Infinity),
+};
 
 const url: Type = {
   expected: "an http(s) URL",
@@ -97,7 +103,7 @@ export const KEYS: Record<keyof Settings, { type: Type; env?: string[] }> = {
   modelUrl: { type: url, env: ["TOOLWEIR_MODEL_URL", "WHITTLE_MODEL_URL"] },
   maxChars: { type: ceiling, env: ["TOOLWEIR_MAX_CHARS", "WHITTLE_MAX_CHARS"] },
   proseMaxChars: { type: ceiling, env: ["TOOLWEIR_PROSE_MAX_CHARS", "WHITTLE_PROSE_MAX_CHARS"] },
-  commandChars: { type: length, env: ["TOOLWEIR_COMMAND_CHARS", "BASH_MAX_OUTPUT_LENGTH"] },
+  commandChars: { type: shown, env: ["TOOLWEIR_COMMAND_CHARS", "BASH_MAX_OUTPUT_LENGTH"] },
   token: { type: text, env: ["TOOLWEIR_TOKEN"] },
 };
 

@@ -76,7 +76,7 @@ function fromEnvironment(mistake: Mistake): Settings {
     const variable = env?.find((candidate) => process.env[candidate]);
     if (!variable) return [];
     const text = process.env[variable]?.trim() ?? "";
-    const value = type.parse ? type.parse(text) : text;
+    const value = type.parse ? type.parse(text, variable) : text;
     if (type.accepts(value)) return [[name, value]];
     mistake(variable, `expected ${type.expected}`);
     return [];

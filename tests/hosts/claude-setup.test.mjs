@@ -147,3 +147,16 @@ test("with CLAUDE_CONFIG_DIR and an earlier prefix, a command that is killed kee
   assert.equal(got.fetch.content[0].text.trim(), serviceLog(1).trim());
   assert.ok(!requests.includes(token));
 });
+
+for (const [name, settings] of Object.entries({
+  "a lower bashOutputMaxChars": { bashOutputMaxChars: 8000 },
+  "a higher BASH_MAX_OUTPUT_LENGTH": { env: { BASH_MAX_OUTPUT_LENGTH: "100000" } },
+})) {
+  test(`with ${name}, a long output keeps its end and its alias`, () => {
+    const { got } = session({
+      settings,
+      calls: () => ({ long: bash("seq 20000 | base64 | tr A-M ' '; echo the end") }),
+    });
+    assert.match(got.long.content, /the end\n\[original: /);
+  });
+}

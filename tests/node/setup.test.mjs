@@ -41,7 +41,8 @@ test("it adds hooks in exec form, the prefix, one approval and the server, and k
   ]);
   assert.deepEqual(permissions, { ...OWN.permissions, allow: ["Bash(npm test)", "mcp__toolweir__toolweir_get"] });
   const { TOOLWEIR_HOME } = user.env;
-  assert.deepEqual(env, { ...OWN.env, CLAUDE_CODE_SHELL_PREFIX: user.prefix, TOOLWEIR_HOME });
+  const added = { CLAUDE_CODE_SHELL_PREFIX: user.prefix, CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0", TOOLWEIR_HOME };
+  assert.deepEqual(env, { ...OWN.env, ...added });
   assert.deepEqual(json(user.servers).mcpServers, {
     other: { command: "x" },
     toolweir: { type: "stdio", command: node, args: [CLI, "mcp"], env: { TOOLWEIR_HOME } },
@@ -72,11 +73,18 @@ test("in any style of file, a second run changes nothing and --remove gives back
   }
 });
 
+test("the user's own time for moving MCP calls to the background stays, and doctor says what it costs", () => {
+  const user = userWith(JSON.stringify({ env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "60000" } }));
+  user.setup();
+  assert.equal(json(user.settings).env.CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS, "60000");
+  assert.match(user.toolweir(["doctor"]).stdout, /^note .*slow MCP call is not filtered/m);
+});
+
 test("--remove keeps what was added since", () => {
   const user = userWith(undefined, { env: { TOOLWEIR_HOME: "" } });
   user.setup();
   const settings = json(user.settings);
-  assert.deepEqual(Object.keys(settings.env), ["CLAUDE_CODE_SHELL_PREFIX"]);
+  assert.deepEqual(Object.keys(settings.env), ["CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS", "CLAUDE_CODE_SHELL_PREFIX"]);
   const mine = { type: "command", command: "mine" };
   settings.hooks.Stop[0].hooks.push(mine);
   settings.env.CLAUDE_CODE_SHELL_PREFIX = "/newer";
@@ -162,6 +170,10 @@ test("doctor names each broken piece, and setup mends them", () => {
   user.setup();
   assert.deepEqual(failures(), []);
   assert.equal(JSON.parse(user.toolweir(["stats", "--json"]).stdout).calls, 0);
+  fs.writeFileSync(user.settings, JSON.stringify({ ...json(user.settings), bashOutputMaxChars: 8000 }));
+  assert.deepEqual(failures(), ["budget for a command's output"]);
+  user.setup();
+  assert.deepEqual(failures(), []);
   fs.writeFileSync(user.settings, JSON.stringify({ ...json(user.settings), disableAllHooks: true }));
   assert.deepEqual(failures(), ["nothing overrides the setup"]);
 });

@@ -21,6 +21,11 @@ export const SERVER = "toolweir";
 export const APPROVAL = `mcp__${SERVER}__${GET_TOOL}`;
 export const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
 
+/** After this long the client moves an MCP call to the background, where its result passes through no hook. 0 is never. */
+export const MCP_BACKGROUND = "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS";
+
+const COMMAND_CHARS = "TOOLWEIR_COMMAND_CHARS";
+
 /** A larger prefix is a compiled program, and is not searched for a mention of ours. */
 const MAX_SCRIPT_BYTES = 1 << 16;
 
@@ -87,6 +92,17 @@ export class Installation {
     return typeof current === "string" && this.#leadsToOurs(current);
   }
 
+  /** Whether the client is set to show less of a command's output than toolweir is told. */
+  get hasStaleBudget(): boolean {
+    const shown = this.#shownChars;
+    return shown !== undefined && !(Number(this.settings.get(["env", COMMAND_CHARS])) <= shown);
+  }
+
+  get #shownChars(): number | undefined {
+    const shown = this.settings.get(["bashOutputMaxChars"]);
+    return Number.isInteger(shown) && Number(shown) > 0 ? Number(shown) : undefined;
+  }
+
   add({ node, cli, home, prefix, context }: Wishes): void {
     const { settings, servers } = this;
     for (const event of Object.keys(EVENTS)) {
@@ -101,6 +117,9 @@ export class Installation {
 
     if (home) this.#setVariable("TOOLWEIR_HOME", home);
     if (context !== undefined) this.#setVariable("TOOLWEIR_CONTEXT", String(context));
+    if (settings.get(["env", MCP_BACKGROUND]) === undefined) this.#setVariable(MCP_BACKGROUND, "0");
+    if (this.#shownChars !== undefined) this.#setVariable(COMMAND_CHARS, String(this.#shownChars));
+    else if (COMMAND_CHARS in this.before.env) this.#restoreVariable(COMMAND_CHARS);
     if (!prefix) this.#restoreVariable(PREFIX);
     else if (!this.hasPrefix) this.#takeOverPrefix();
 

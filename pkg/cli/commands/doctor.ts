@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../errors.js";
-import { APPROVAL, EVENTS, type Hook, Installation, PREFIX, SERVER } from "../claude/install.js";
+import { APPROVAL, EVENTS, type Hook, Installation, MCP_BACKGROUND, PREFIX, SERVER } from "../claude/install.js";
 import { JsonFile } from "../claude/json-file.js";
 import { tryHook, tryPrefix, tryServer, type Variables } from "../claude/trials.js";
 import { print } from "../io.js";
@@ -69,6 +69,15 @@ async function checkClaude(installation: Installation, variables: Variables, ali
     if (!server) throw new Error(`there is none called ${SERVER} in ${servers.path}`);
     const ours = Object.entries(process.env).filter(([name]) => name.startsWith("TOOLWEIR_"));
     if (alias) await tryServer(server, Object.fromEntries(ours) as Variables, alias, SAMPLE);
+  });
+
+  if (String(variables[MCP_BACKGROUND]) !== "0") {
+    note(`${MCP_BACKGROUND} is not 0, so the result of a slow MCP call is not filtered`);
+  }
+
+  await check("budget for a command's output", RUN_SETUP, () => {
+    if (installation.hasStaleBudget)
+      throw new Error("bashOutputMaxChars has changed, so Claude Code may cut the result");
   });
 
   await check("approval of the get tool", RUN_SETUP, () => {
