@@ -18,11 +18,18 @@ export function checkedOptions(options: JournalOptions, defaultBytes: number): {
 export function memoryJournal(options: JournalOptions = {}): Journal {
   const { keep, maxBytes } = checkedOptions(options, MAX_BYTES);
   const lines = new Map<number, string>();
-  let [dropped, last, size] = [0, 0, 0];
+  let [base, dropped, last, size] = [0, 0, 0, 0];
+
+  /** Numbers start from the time, so that one from another process shows as a gap. A worker has no clock until used. */
+  function begin(): void {
+    if (base === 0) base = dropped = last = Date.now() * 1000 + 1;
+  }
+
   return {
     keep,
 
     append(text) {
+      begin();
       for (const line of text.split("\n").filter(Boolean)) {
         lines.set(++last, line);
         size += line.length;
@@ -33,8 +40,9 @@ export function memoryJournal(options: JournalOptions = {}): Journal {
       }
     },
 
-    read(after = 0) {
-      // A number from the future is one of an earlier process.
+    read(from = 0) {
+      begin();
+      const after = from || base;
       const gap = after < dropped || after > last;
       const records: NumberedRecord[] = [];
       let next = gap ? dropped : after;

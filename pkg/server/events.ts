@@ -23,7 +23,8 @@ export function eventRoutes(weir: Weir, signal: AbortSignal | undefined): Hono {
 
   app.get("/events", ({ req }) => {
     const after = position(req.header("last-event-id") || req.query("after"));
-    return reply(stream(journal, after, signal), "text/event-stream");
+    // Otherwise nginx holds a stream back.
+    return reply(stream(journal, after, signal), "text/event-stream", 200, { "x-accel-buffering": "no" });
   });
 
   app.post("/v1/events", async ({ req }) => {

@@ -28,7 +28,7 @@ const SAME_KEY_INTERVAL_MS = 1000;
 const SLACK = 0.1;
 
 /**
- * Keeps each original as the value `PREFIXv1:ALIAS`. KV has no transactions, and another location may need a minute to
+ * Keeps each original as the value `PREFIXv1:ALIAS`. KV has no transactions, and any location may need a minute to
  * see a write: `get` can then find nothing, but what it finds is checked against the alias as always.
  */
 export function kvStore(namespace: KvNamespace, options: KvStoreOptions = {}): Store {

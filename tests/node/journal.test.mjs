@@ -153,6 +153,17 @@ for (const [name, make] of Object.entries({
   });
 }
 
+test("a reader who resumes from another process's journal in memory is told of the gap, and misses nothing", async () => {
+  const journals = [memoryJournal(), memoryJournal()];
+  for (const [index, journal] of journals.entries()) {
+    const tool = (await createWeir({ journal })).wrap("tool", (n) => n);
+    for (let n = 0; n <= index * 3; n++) tool(n);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  const { gap, records } = journals[1].read(journals[0].read().next);
+  assert.deepEqual([gap, records.length], [true, 8]);
+});
+
 test("old records go, and damage of any length is skipped", async () => {
   const directory = scratch();
   const tool = (await createWeir({ journal: fileJournal(directory) })).wrap("tool", (n) => n);
