@@ -105,6 +105,34 @@ fn errors_with_one_message_keep_their_own_excerpts() {
 }
 
 #[test]
+fn an_error_owns_the_excerpt_below_a_blank_line_or_a_wrapped_message() {
+    for gap in ["", "[no-untyped-def]"] {
+        let error = |n: usize| {
+            let source = if n == 17 { "route(depot)" } else { "route(stop)" };
+            format!(
+                "src/routing/m{n}.ts:4:1 - error TS2554: Expected 2 arguments, but got 1.\n{gap}\n4 {source}\n  ~~~~~\n"
+            )
+        };
+        let output = shrinks_keeping(&(lines(30, error) + "Found 30 errors.\n"), &[&error(17), "m29.ts:4:1"]);
+        assert_eq!(output.matches("route(stop)").count(), 1, "{output}");
+    }
+}
+
+#[test]
+fn a_test_with_a_docstring_passes_with_its_name() {
+    let test = |n: usize, verdict: &str| format!("test_{n} (routes.Plan.test_{n})\nPlans a route. ... {verdict}");
+    let text = lines(30, |n| test(n, if n == 17 { "FAIL" } else { "ok" })) + "Ran 30 tests in 0.1s\n";
+    assert_eq!(shrinks_keeping(&text, &[&test(17, "FAIL")]).matches("routes.Plan").count(), 1);
+}
+
+#[test]
+fn what_is_left_of_a_bar_stays() {
+    let bar = "Downloading model.bin:  43%|████▎     | 43/100 [00:04<00:05, 10.1it/s]";
+    let steps = lines(20, |n| format!("Downloading part-{n}.bin"));
+    shrinks_keeping(&format!("{steps}{bar}\n{steps}"), &[bar]);
+}
+
+#[test]
 fn progress_that_went_wrong_stays() {
     let steps = lines(20, |n| format!("Downloading libgpg-error{n}.tar.gz (12 kB)"));
     let odd = ["Downloading zlib.tar.gz failed, will go on", "Downloading last-step.tar.gz\nerror: checksum mismatch"];
@@ -151,7 +179,7 @@ fn a_recursion_through_several_functions_is_shown_once() {
 
 #[test]
 fn places_in_a_build_or_a_failed_run_are_not_split_as_matches_are() {
-    let chain = lines(12, |n| format!("/usr/include/bits/algo.h:{n}:14:   required from {}", word(n)));
+    let chain = lines(12, |n| format!("/home/dev/include/algo.h:{n}:14:   required from {}", word(n)));
     assert_keeps(&compress(&format!("{chain}v.cpp:3:9: error: no match for call\n")).compressed, &[&chain]);
     let findings = lines(30, |n| format!("src/shop/prices.py:{n}: unused function {}", word(n)));
     assert_eq!(

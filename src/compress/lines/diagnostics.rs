@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::formats::BOILERPLATE;
+use super::frames::is_library;
 use super::hash::{self, Index};
 use super::pattern::matches_any;
 use super::plan::{Echo, Fate, Plan};
@@ -13,6 +14,12 @@ const MIN_ECHO_BYTES: usize = 20;
 
 /// Among no more diagnostics than this, each error is spelt out even if its message repeats.
 const FEW_DIAGNOSTICS: usize = 20;
+
+/// Of the overloads in a library's headers that a call did not match, this many stay.
+const SHOWN_CANDIDATES: usize = 3;
+
+/// The rest of a wrapped message, or a blank line and a place, may stand this many rows above a pointer.
+const MAX_ROWS_TO_POINTER: usize = 3;
 
 /// No path is longer, and the bound spares a search through every long line.
 const MAX_LOCATION_BYTES: usize = 400;
@@ -58,7 +65,8 @@ pub(super) fn parse(line: &str) -> Option<Diagnostic<'_>> {
     }
     let numbers = position.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
     let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    if !has_extension || numbers == 0 {
+    // The standard headers of C++ have no extension.
+    if numbers == 0 || !(has_extension || path.contains("/c++/")) {
         return None;
     }
     let message = message[1..].trim_start_matches("- ");
@@ -121,20 +129,23 @@ fn is_excerpt(line: &str) -> bool {
 }
 
 fn is_pointer(line: &str) -> bool {
-    line.contains('^') && line.bytes().all(|byte| b"^~ \t".contains(&byte))
+    line.bytes().all(|byte| b"^~ \t".contains(&byte)) && (line.contains('^') || line.contains(" ~"))
 }
 
 fn is_source(rows: &Rows, row: usize) -> bool {
     is_excerpt(rows.get(row)) || is_pointer(rows.get(row + 1))
 }
 
-/// The rows under a head that belong to it.
-fn body(rows: &Rows, plan: &Plan, heads: &[Option<Severity>], start: usize) -> Range<usize> {
+/// The rows under a head that belong to it. An error's reach across a wrapped message or a blank line to its excerpt.
+fn body(rows: &Rows, plan: &Plan, heads: &[Option<Severity>], start: usize, is_error: bool) -> Range<usize> {
     let belongs = |&row: &usize| {
         let line = rows.get(row);
         let is_note = heads[row].map(|severity| severity == Severity::Note);
         let continues = || indent(line) > 0 || is_source(rows, row) || severity(line) == Severity::Note;
-        plan.fates[row] == Fate::Open && !rows.is_blank(row) && is_note.unwrap_or_else(continues)
+        let below = (row + 1..rows.len()).take(MAX_ROWS_TO_POINTER).take_while(|&next| heads[next].is_none());
+        let leads_to_pointer = || is_error && below.clone().any(|next| is_pointer(rows.get(next)));
+        plan.fates[row] == Fate::Open
+            && is_note.unwrap_or_else(|| (!rows.is_blank(row) && continues()) || leads_to_pointer())
     };
     start..start + (start..rows.len()).take_while(belongs).count()
 }
@@ -147,9 +158,10 @@ fn kind(message: &str) -> u64 {
 
 /// Marks diagnostics, and returns whether there were any. `beside_tests` says that they are not the main news.
 pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool) -> bool {
-    let heads: Vec<Option<Severity>> = (0..rows.len())
+    let mut heads: Vec<Option<Severity>> = (0..rows.len())
         .map(|row| (plan.fates[row] == Fate::Open).then(|| at(rows, row))?.map(|(found, _)| found.severity))
         .collect();
+    mark_candidates(rows, plan, &mut heads);
     let count = heads.iter().flatten().count();
     let has_many = count > FEW_DIAGNOSTICS;
     let warnings_are_minor = beside_tests || heads.contains(&Some(Severity::Error));
@@ -160,8 +172,8 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
             row += 1;
             continue;
         };
-        let body = body(rows, plan, &heads, row + head);
         let is_error = matches!(diagnostic.severity, Severity::Error | Severity::Note);
+        let body = body(rows, plan, &heads, row + head, is_error);
         // An error's excerpt tells it from another with the same words.
         let telling = body.clone().filter(|&row| is_error || !is_stock(rows, row));
         let body_hash = telling.fold(0, |all, row| hash::mix(all, hash::of(rows.get(row))));
@@ -190,6 +202,38 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
         row = body.end;
     }
     count > 0
+}
+
+/// Marks the further overloads that a C++ compiler tried in a library, with why each failed. The user's own all stay.
+fn mark_candidates(rows: &Rows, plan: &mut Plan, heads: &mut [Option<Severity>]) {
+    let (mut candidates, mut goes, mut start) = (0, false, 0);
+    for (row, head) in heads.iter_mut().enumerate() {
+        if head.is_none() && !goes {
+            start = row + 1;
+            continue;
+        }
+        let line = rows.get(row);
+        let note = (*head == Some(Severity::Note)).then(|| line.split_once(": note: ")).flatten();
+        let mut fate = Fate::Filler;
+        match note {
+            Some((place, text)) if text.starts_with("candidate") && is_library(place) => {
+                candidates += 1;
+                (goes, fate) = (candidates > SHOWN_CANDIDATES, Fate::Candidate);
+            }
+            // GCC indents the reasons under their candidate.
+            Some((_, text)) => goes &= text.starts_with(' '),
+            None if head.is_some() => (candidates, goes) = (0, false),
+            // These go or stay with the note that they introduce.
+            None if matches_any(&["In file included from *", " from *"], line) => continue,
+            None => goes = is_excerpt(line),
+        }
+        if goes {
+            plan.claim(start..row, Fate::Filler);
+            plan.claim(row..row + 1, fate);
+            *head = None;
+        }
+        start = row + 1;
+    }
 }
 
 /// Whether a row of a body says only what the source and the rule's name would.

@@ -214,6 +214,7 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("Unpacking * ...", Goes),
     ("Setting up * ...", Stays),
     ("Processing triggers for *", Goes),
+    ("Creating config file * with new version", Goes),
     ("update-alternatives: using *", Goes),
     ("(~/~) Installing *", Goes),
     ("Installing : * ~/~", Goes),
@@ -282,9 +283,6 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("remote: Enumerating objects: *", Goes),
     ("remote: Counting objects: *", Goes),
     ("remote: Compressing objects: *", Goes),
-    ("Receiving objects: *", Goes),
-    ("Resolving deltas: *", Goes),
-    ("Updating files: *", Goes),
 ]);
 
 /// Advice that a compiler repeats under each diagnostic.
@@ -316,6 +314,8 @@ pub(super) const LIBRARY_FRAMES: &[&str] = &[
     "/src/runtime/proc.go",
     "/src/testing/testing.go",
     "/pkg/mod/",
+    "/usr/include/",
+    "/include/c++/",
     "at java.",
     "at javax.",
     "at jakarta.",

@@ -30,22 +30,32 @@ fn frame_at(rows: &Rows, row: usize) -> Option<Frame> {
             return frame(2, row + 1, false);
         }
     }
+    let with_source = || {
+        let source = (row + 1..rows.len()).take_while(|&below| indent(rows.get(below)) > indent(line)).take(4);
+        frame(1 + source.count(), row, true)
+    };
     if indent(line) == 0 {
-        None
+        // pytest's short form, and a step in the instantiation of a C++ template.
+        let is_place = line.split(' ').next().is_some_and(|place| place.ends_with(':'));
+        match is_place {
+            true if matches_any(&["*.py:~: in *"], line) => with_source(),
+            true if matches_any(&["/*:~: required from *"], line) => frame(1, row, false),
+            _ => None,
+        }
     } else if matches_any(&["~: *"], text) && next.trim_ascii_start().starts_with("at ") {
         frame(2, row + 1, false)
     } else if !is_frame(text) {
         // Node's test runner prints frames without `at`.
         matches_any(&["* (node:*:~)", "node:*:~"], text).then(|| frame(1, row, false))?
     } else if text.starts_with("File") {
-        let source = (row + 1..rows.len()).take_while(|&below| indent(rows.get(below)) > indent(line)).take(4);
-        frame(1 + source.count(), row, true)
+        with_source()
     } else {
         frame(1, row, false)
     }
 }
 
-/// pytest lists the whole function above a frame's place. Of a library's, only the lines that it points at stay.
+/// pytest lists the arguments and the whole function above a frame's place. Of a library's, only the lines that it
+/// points at stay, and the values that are more than an address.
 fn mark_listing(rows: &Rows, plan: &mut Plan, place: usize) {
     let line = rows.get(place);
     if plan.fates[place] != Fate::Failure
@@ -57,16 +67,19 @@ fn mark_listing(rows: &Rows, plan: &mut Plan, place: usize) {
     {
         return;
     }
-    for row in
-        (0..place).rev().take_while(|&row| rows.is_blank(row) || matches_any(&[" *", "> *", "E *"], rows.get(row)))
-    {
-        if plan.fates[row] == Fate::Failure && rows.get(row).starts_with(' ') {
+    let is_value =
+        |line: &str| matches_any(&[" = *"], line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
+    let is_listed = |line: &str| line.is_empty() || matches_any(&[" *", "> *", "E", "E *"], line) || is_value(line);
+    for row in (0..place).rev().take_while(|&row| is_listed(rows.get(row))) {
+        let line = rows.get(row);
+        let is_address = || is_value(line) && matches_any(&["* = <* object at 0x*>"], line) && !line.contains(", ");
+        if plan.fates[row] == Fate::Failure && (line.starts_with(' ') || is_address()) {
             plan.fates[row] = Fate::Excerpt;
         }
     }
 }
 
-fn is_library(place: &str) -> bool {
+pub(super) fn is_library(place: &str) -> bool {
     LIBRARY_FRAMES.iter().any(|library| place.contains(library))
 }
 

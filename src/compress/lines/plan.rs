@@ -21,6 +21,8 @@ pub(super) enum Fate {
     Excerpt,
     Advice,
     Frame,
+    /// An overload in a library's header that a call did not match.
+    Candidate,
     /// A diagnostic whose message stands above, and whose location is listed.
     Echo,
     /// Part of a block that stands above.

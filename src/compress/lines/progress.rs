@@ -14,7 +14,8 @@ pub(super) fn is_progress(line: &str) -> bool {
 }
 
 fn sort_of(line: &str) -> Option<Last> {
-    PROGRESS.find(body(line)).map(|found| found.meaning).filter(|_| !sounds_bad(line))
+    // What is left of a tqdm bar is the result of its job, whatever the job is called.
+    PROGRESS.find(body(line)).map(|found| found.meaning).filter(|_| !sounds_bad(line) && !line.contains("%|"))
 }
 
 /// A package may be called `libgpg-error`, so only a whole word counts here.

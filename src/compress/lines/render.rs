@@ -22,6 +22,7 @@ const NAMES: &[(Fate, &str, &str)] = &[
     (Fate::Suite, "suite passed", "suites passed"),
     (Fate::Progress, "progress line", "progress lines"),
     (Fate::Frame, "library frame", "library frames"),
+    (Fate::Candidate, "more library candidate", "more library candidates"),
     (Fate::Routine, "similar log line", "similar log lines"),
     (Fate::RepeatedWarning, "more such warning", "more such warnings"),
     (Fate::RepeatedError, "more such error", "more such errors"),

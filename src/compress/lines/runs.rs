@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::formats::{Role, TESTS};
 use super::hash::{self, Index};
+use super::pattern::matches_any;
 use super::plan::{Fate, Plan};
 use super::rows::{Rows, indent};
 use super::{alarm, body};
@@ -209,6 +210,12 @@ fn introduces_passes(rows: &Rows, plan: &Plan, roles: &[Option<Role>], passed: &
     }
     if !has_gone(row + 1) {
         return false;
+    }
+    // unittest gives a test's name one line, and its docstring and verdict the next.
+    if matches_any(&["test* (*.*)"], line) {
+        return !line.contains(" ... ")
+            && matches_any(&["* ... ok"], rows.get(row + 1))
+            && !rows.get(row + 1).starts_with("test");
     }
     let depth = indent(line);
     (2..MAX_HEADING_INDENT).contains(&depth)

@@ -76,15 +76,23 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
     let mut clusters = Clusters::new(rows.len(), context);
     let (mut current, mut next) = (Message::default(), Message::default());
     let mut open: Option<(usize, Opening)> = None;
-    let mut marked_rows = 0;
+    let (mut marked_rows, mut call_end) = (0, 0);
     for row in 0..=rows.len() {
-        let is_free = matches!(plan.fates.get(row), Some(Fate::Open | Fate::Failure));
+        if row < call_end {
+            continue;
+        }
+        let is_free = |row: usize| matches!(plan.fates.get(row), Some(Fate::Open | Fate::Failure));
+        let call = context.in_tests.then(|| console_call(rows, row)).flatten().filter(|&end| (row..end).all(is_free));
+        let is_call = call.is_some();
+        let (is_free, known_log) = (is_free(row), context.known_log || is_call);
         // Under a real record, an unmarked line is part of it, as the lines of a traceback are.
         let in_record = open.is_some_and(|(_, opening)| opening != Opening::Word);
-        let head = is_free.then(|| head::parse(head_text(rows, row), context.known_log)).flatten();
-        let head = head.filter(|head| !(in_record && head.opening == Opening::Word));
-        let head = head.filter(|head| next.read(head, context.known_log) && !(next.continues && open.is_some()));
-        let ends = head.is_some() || !is_free || (!in_record && !rows.get(row).starts_with([' ', '\t']));
+        let text = if is_call { rows.get(row + 1).trim_ascii() } else { head_text(rows, row) };
+        let head = is_free.then(|| head::parse(text, known_log)).flatten();
+        let head = head.filter(|head| is_call || !(in_record && head.opening == Opening::Word));
+        let head = head.filter(|head| next.read(head, known_log) && !(next.continues && open.is_some()));
+        let ends =
+            head.is_some() || !is_free || row == call_end || (!in_record && !rows.get(row).starts_with([' ', '\t']));
         if let Some((start, opening)) = open.take_if(|_| ends) {
             clusters.add(rows, start..row, opening, &current);
             marked_rows += if opening == Opening::Word { 0 } else { row - start };
@@ -92,6 +100,7 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
         if let Some(head) = head {
             std::mem::swap(&mut current, &mut next);
             open = Some((row, head.opening));
+            call_end = call.unwrap_or(call_end);
         }
     }
     clusters.fold(plan);
@@ -103,6 +112,13 @@ fn head_text<'a>(rows: &Rows<'a>, row: usize) -> &'a str {
     let line = rows.get(row);
     let is_split = line.ends_with(']') && matches_any(&["info: *[~]"], line) && rows.get(row + 1).starts_with("  ");
     if is_split { rows.span(row..row + 2).trim_ascii_end() } else { line }
+}
+
+/// Where the record at `row` ends, if it is Jest's: `console.log`, a message, and its place between blank lines.
+fn console_call(rows: &Rows, row: usize) -> Option<usize> {
+    let is_call = matches!(rows.get(row).trim_ascii_start(), "console.log" | "console.info" | "console.debug");
+    let end = is_call.then(|| (row + 3..rows.len()).find(|&below| !matches_any(&[" at *"], rows.get(below))))??;
+    (end > row + 3 && rows.is_blank(row + 2) && rows.is_blank(end)).then_some(end + 1)
 }
 
 struct Clusters {
@@ -137,7 +153,8 @@ impl Clusters {
         let (mut template, mut alarm) = (message.template, message.alarm);
         if record.len() > 1 && head_text(rows, record.start).len() < rows.span(record.clone()).trim_ascii_end().len() {
             // Tracebacks are alike whatever ids they name. Any other text under a record is data, and must be equal.
-            let rest = rows.span(record.start + 1..record.end);
+            let is_call = console_call(rows, record.start) == Some(record.end);
+            let rest = rows.span(record.start + 1 + usize::from(is_call)..record.end);
             alarm = alarm.max(alarm::of(rest));
             template =
                 hash::mix(template, if alarm == Alarm::Calm { hash::of(rest) } else { hash::without_numbers(rest) });
