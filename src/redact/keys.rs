@@ -82,14 +82,15 @@ const CREDENTIAL_TOKEN: Words = words!(
 );
 const CREDENTIAL_KEY: Words = words!(
     "api secret private priv access encryption encrypt decryption signing master license licence auth account shared
-     preshared subscription hmac aes jwt crypto admin app application consumer functions role unseal recovery"
+     preshared subscription hmac aes jwt crypto admin app application consumer functions role unseal recovery
+     isakmp tacacs radius pragma"
 );
 const PLAIN_KEY: Words = words!(
     "public pub publishable site foreign sort partition range hash cache idempotency idempotence object s row host gpg
      pgp ssh kms lookup unique group index map dedup dedupe query storage translation i n message project issue
      websocket parent item record resource file next start last evaluated verify verifying verification shard cursor
      registry reg node state lock entity trace correlation request task job build content asset search meta hot
-     short product socket"
+     short product socket surrogate"
 );
 const CREDENTIAL_PASS: Words = words!(
     "db database smtp mail email imap admin user root ftp sftp redis mysql pg postgres mongo auth store key keystore
@@ -99,7 +100,7 @@ const CREDENTIAL_PASS: Words = words!(
 /// A key that starts with one of these is the provider's, though `storage_key` or `search_key` alone is no secret.
 const VENDORS: Words = words!("azure algolia cypress heroku meili typesense");
 /// Secrets that are named, not shown.
-const NAMED_SECRET: Words = words!("existing pull tls external sealed generate create");
+const NAMED_SECRET: Words = words!("existing pull tls external sealed generate create lib");
 /// Endings that are looked for in a word without separators, such as `PGPASSWORD` or `apikey`.
 const GLUED: [&str; 11] =
     ["password", "passwd", "passphrase", "secret", "token", "key", "pass", "pwd", "pw", "auth", "cookie"];
@@ -123,6 +124,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
     let (mut found, mut previous) = (None::<Key>, &b""[..]);
     // In `TF_TOKEN_app_example_com` and `token_for_ci`, the words that follow say whose it is.
     let has_owner = || name.windows(6).any(|part| part == b"TOKEN_" || part == b"ECRET_") || name.holds("_for_");
+    let is_for = |word: &[u8]| word.eq_ignore_ascii_case(b"for");
     for word in split(name) {
         found = match (noun(previous, word, shouted), found) {
             (Some(key), _) => Some(key),
@@ -130,7 +132,12 @@ pub(super) fn classify(name: &[u8]) -> Option<Key> {
                 None
             }
             (None, Some(key)) if is_digit(word[0]) || SAME_THING.has(word) && key.tier != Tier::Vague => Some(key),
-            (None, Some(key)) if shouted && key.tier == Tier::Password && key.rule == "password" => {
+            // `PASSWORD_REPLICA`, `password_db` and `passwordForAdmin` say whose it is.
+            (None, Some(key))
+                if key.rule == "password"
+                    && (key.tier == Tier::Password && (shouted || is_for(word) || CREDENTIAL_PASS.has(word))
+                        || key.tier == Tier::Vague && is_for(previous)) =>
+            {
                 Some(Key::possible(Tier::Vague, key.rule))
             }
             (None, Some(key)) if key.tier > Tier::Faint || has_owner() => Some(Key::possible(Tier::Faint, key.rule)),
@@ -167,7 +174,9 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
     let is = |word: &str| qualifier.eq_ignore_ascii_case(word.as_bytes());
     let whole_word = head.is_empty();
     Some(match noun {
-        b"password" | b"passwords" | b"passwd" | b"passphrase" | b"passcode" => Key::PASSWORD,
+        b"password" | b"passwords" | b"passwd" | b"passphrase" | b"passcode" | b"passwort" | b"authtok" => {
+            Key::PASSWORD
+        }
         b"psk" if qualifier.is_empty() || is("wpa") || CREDENTIAL_PASS.has(qualifier) => Key::PASSWORD,
         b"psk" => Key::possible(Tier::Faint, "key"),
         b"pass" | b"pwd" | b"pw" if CREDENTIAL_PASS.has(qualifier) => Key::PASSWORD,
@@ -179,7 +188,7 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"auth" if is("master") || is("rediscli") => Key::PASSWORD,
         b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
         b"mnemonic" => Key::possible(Tier::Faint, "mnemonic"),
-        b"pin" if is("card") || is("admin") || is("user") => Key::PASSWORD,
+        b"pin" if is("card") || is("admin") || is("user") || is("keystore") => Key::PASSWORD,
         b"codes" if is("recovery") || is("backup") => Key::possible(Tier::Password, "otp"),
         b"code" if is("recovery") || is("backup") => Key::possible(Tier::Vague, "otp"),
         b"otp" | b"totp" => Key::certain(Tier::Password, "otp"),
@@ -208,6 +217,7 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"cookie" | b"cookies" => Key::COOKIE,
         b"credential" | b"credentials" | b"creds" => Key::certain(Tier::Vague, "credential"),
         b"sessionid" | b"jsessionid" | b"phpsessid" => Key::possible(Tier::Faint, "cookie"),
+        b"seed" if is("wallet") || is("master") => Key::possible(Tier::Faint, "secret"),
         b"salt" | b"pepper" if shouted && !qualifier.is_empty() => Key::possible(Tier::Faint, "secret"),
         _ => return None,
     })

@@ -200,8 +200,9 @@ fn is_location(value: &[u8]) -> bool {
     const STORES: Words = words!("arn env file vault ref urn classpath keyring secret secrets ssm projects sha256");
     let head = value.skip(0, 24, |byte| is_token(byte) || byte == b'+');
     let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.has(0, start)) || value.has(1, ":\\");
-    // Base64 can start with a slash too.
-    let is_base64 = || value.len().is_multiple_of(4) && !value.iter().any(|b| b"._-".contains(b)) && is_random(value);
+    // Base64 can start with a slash too, padded or not.
+    let is_sized = || value.len().is_multiple_of(4) || value.len() >= 32 && is_mixed_case(value);
+    let is_base64 = || is_sized() && !value.iter().any(|b| b"._-".contains(b)) && is_random(value);
     is_path && !is_base64() || value.has(head, "://") || b":/".contains(&value.at(head)) && STORES.has(&value[..head])
 }
 

@@ -38,20 +38,22 @@ impl<'t> Scan<'t> {
     /// that decoding could defeat.
     pub fn range(&mut self, range: Range<usize>, escaped: bool) {
         let text = self.text;
-        triggers::each(text, range.clone(), &mut |trigger, at| match trigger.action {
-            Action::Provider(rule, shape) if (!escaped || shape.starts_with_anchor()) && !self.is_deep_in_token(at) => {
-                let found = shape.find(text, at).and_then(|found| formats::confirm(rule, text, found));
-                self.token(found, rule, Source::Provider(shape.anchor.len() as u8));
+        triggers::each(text, range.clone(), &mut |trigger, word| match (trigger.action, word.start) {
+            (Action::Provider(rule), at)
+                if (!escaped || trigger.shape.starts_with_anchor()) && !self.is_deep_in_token(at) =>
+            {
+                let found = trigger.shape.find(text, at).and_then(|found| formats::confirm(rule, text, found));
+                self.token(found, rule, Source::Provider(word.len() as u8));
             }
-            Action::Context(Context::TellingWord) if !escaped && !self.is_deep_in_token(at) => {
-                self.token(unlisted::after_word(text, at + trigger.word.len()), "token", Source::Unlisted);
+            (Action::Context(Context::TellingWord), at) if !escaped && !self.is_deep_in_token(at) => {
+                self.token(unlisted::after_word(text, word.end), "token", Source::Unlisted);
             }
-            Action::Context(Context::KeyBlock) => context::apply(self, Context::KeyBlock, at..at + trigger.word.len()),
-            Action::Context(context)
+            (Action::Context(Context::KeyBlock), _) => context::apply(self, Context::KeyBlock, word),
+            (Action::Context(context), at)
                 if !escaped
                     && (matches!(context, Context::Program | Context::AwsKeyId) || !self.settled.contains(&at)) =>
             {
-                context::apply(self, context, at..at + trigger.word.len());
+                context::apply(self, context, word);
             }
             _ => {}
         });

@@ -3,12 +3,14 @@
 //! Each trigger is filed under its rarest three bytes. The pass hashes the three bytes at each position, blind to case,
 //! and looks closer only where the table has a mark.
 
+use std::ops::Range;
+
 use super::bytes::Bytes;
 use super::context::{CONTEXT_TRIGGERS, Context};
 use super::formats::{PROVIDERS, Shape};
 
 const GRAM_BYTES: usize = 3;
-/// With some 450 triggers, about 1 position in 100 has a mark by chance.
+/// With some 550 triggers, about 1 position in 100 has a mark by chance.
 const MARK_BITS: u32 = 15;
 const CHAIN_BITS: u32 = 11;
 /// Positions are tested a block at a time, with no branch inside.
@@ -16,16 +18,16 @@ const BLOCK: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
-    Provider(&'static str, Shape),
+    Provider(&'static str),
     Context(Context),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Trigger {
-    pub word: &'static str,
+    /// Its anchor is the trigger's word. A context rule's shape is that word alone.
+    pub shape: Shape,
     pub action: Action,
-    gram: [u8; GRAM_BYTES],
-    /// Where in `word` the gram is.
+    /// Where in the word its rarest bytes are.
     offset: u8,
     /// The next trigger of the same chain, from 1.
     next: u16,
@@ -49,19 +51,18 @@ struct Tables {
 }
 
 static TABLES: Tables = {
-    let blank = Trigger { word: "", action: Action::Context(Context::Key), gram: [0; _], offset: 0, next: 0 };
+    let blank = Trigger { shape: Shape::new(""), action: Action::Context(Context::Key), offset: 0, next: 0 };
     let mut tables = Tables { marks: [0; _], chains: [0; _], triggers: [blank; _], filled: 0 };
     let mut index = 0;
     while index < CONTEXT_TRIGGERS.len() {
-        tables.add(CONTEXT_TRIGGERS[index].0, Action::Context(CONTEXT_TRIGGERS[index].1));
+        tables.add(Shape::new(CONTEXT_TRIGGERS[index].0), Action::Context(CONTEXT_TRIGGERS[index].1));
         index += 1;
     }
     index = 0;
     while index < PROVIDERS.len() {
         let ((rule, shapes), mut each) = (PROVIDERS[index], 0);
         while each < shapes.len() {
-            let shape = Shape::new(shapes[each]);
-            tables.add(shape.anchor, Action::Provider(rule, shape));
+            tables.add(Shape::new(shapes[each]), Action::Provider(rule));
             each += 1;
         }
         index += 1;
@@ -70,8 +71,8 @@ static TABLES: Tables = {
 };
 
 impl Tables {
-    const fn add(&mut self, word: &'static str, action: Action) {
-        let bytes = word.as_bytes();
+    const fn add(&mut self, shape: Shape, action: Action) {
+        let bytes = shape.anchor().as_bytes();
         assert!(bytes.len() >= GRAM_BYTES, "a trigger needs three fixed bytes");
         let (mut offset, mut at) = (0, 1);
         while at + GRAM_BYTES <= bytes.len() {
@@ -83,7 +84,7 @@ impl Tables {
         let gram = gram(bytes[offset], bytes[offset + 1], bytes[offset + 2]);
         let chain = slot(gram, CHAIN_BITS) as usize;
         self.marks[slot(gram, MARK_BITS) as usize] = 1;
-        self.triggers[self.filled] = Trigger { word, action, gram, offset: offset as u8, next: self.chains[chain] };
+        self.triggers[self.filled] = Trigger { shape, action, offset: offset as u8, next: self.chains[chain] };
         self.filled += 1;
         self.chains[chain] = self.filled as u16;
     }
@@ -91,16 +92,17 @@ impl Tables {
 
 /// A guess at how often three bytes turn up in tool output.
 const fn commonness(word: &[u8], at: usize) -> usize {
-    const RARE_TO_COMMON: &[u8] = b"zqjxkvwy_-bgf:/0.mhpudclrsnioate ";
-    let (mut sum, mut index) = (0, 0);
-    while index < GRAM_BYTES * RARE_TO_COMMON.len() {
-        let rank = index / GRAM_BYTES;
-        if word[at + index % GRAM_BYTES].to_ascii_lowercase() == RARE_TO_COMMON[rank] {
-            sum += rank;
+    const RANKS: [usize; 256] = {
+        const RARE_TO_COMMON: &[u8] = b"zqjxkvwy_-bgf:/0.mhpudclrsnioate ";
+        let (mut ranks, mut rank) = ([0; _], 0);
+        while rank < RARE_TO_COMMON.len() {
+            ranks[RARE_TO_COMMON[rank] as usize] = rank;
+            ranks[RARE_TO_COMMON[rank].to_ascii_uppercase() as usize] = rank;
+            rank += 1;
         }
-        index += 1;
-    }
-    sum
+        ranks
+    };
+    RANKS[word[at] as usize] + RANKS[word[at + 1] as usize] + RANKS[word[at + 2] as usize]
 }
 
 /// Three bytes in lower case.
@@ -131,8 +133,8 @@ fn gather(slots: &[u16; BLOCK]) -> u64 {
     (0..BLOCK / 8).fold(0, |bits, index| bits | group(index * 8) << (index * 8))
 }
 
-/// Calls `found` with each trigger whose rarest bytes are in `range`, and the offset of its word.
-pub(super) fn each(text: &[u8], range: std::ops::Range<usize>, found: &mut dyn FnMut(&'static Trigger, usize)) {
+/// Calls `found` with each trigger whose rarest bytes are in `range`, and where its word is.
+pub(super) fn each(text: &[u8], range: Range<usize>, found: &mut dyn FnMut(&'static Trigger, Range<usize>)) {
     let (mut padded, mut slots) = ([0; BLOCK + GRAM_BYTES], [0; BLOCK]);
     for base in range.clone().step_by(BLOCK) {
         let rest = &text[base..range.end];
@@ -151,13 +153,12 @@ pub(super) fn each(text: &[u8], range: std::ops::Range<usize>, found: &mut dyn F
                 link = trigger.next;
                 let at = (base + index).wrapping_sub(trigger.offset.into());
                 let ends = |first: u8, last: u8| [first | 0x20, last | 0x20];
-                let word = trigger.word.as_bytes();
-                if trigger.gram == gram
-                    && ends(text.at(at), text.at(at.wrapping_add(word.len() - 1)))
-                        == ends(word[0], word[word.len() - 1])
-                    && text.has(at, trigger.word)
+                let word = trigger.shape.anchor();
+                if ends(text.at(at), text.at(at.wrapping_add(word.len() - 1)))
+                    == ends(word.as_bytes()[0], word.as_bytes()[word.len() - 1])
+                    && text.has(at, word)
                 {
-                    found(trigger, at);
+                    found(trigger, at..at + word.len());
                 }
             }
         }

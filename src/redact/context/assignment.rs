@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::code::{call, dumped, inserted, list, quoted_only, typed};
+use super::code::{call, dumped, filled, inserted, list, quoted_only, typed};
 use super::layout::{Line, ends_line, starts_line};
-use super::nested::{announced, below, block_scalar, element, members, pair, paired_value};
-use super::spaced::spaced;
+use super::nested::{announced, below, block_scalar, element, members, next_reply, pair, paired_value, wrapped};
+use super::spaced::{labelled, spaced};
 use super::value::{Value, closes_string};
 use super::verdict::{Claim, Syntax, is_passphrase};
 use super::{header, kubernetes, table};
@@ -50,6 +50,7 @@ pub(super) fn at_key(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         .or_else(|| table::at_heading(scan, &name))
         .or_else(|| inserted(scan, &name))
         .or_else(|| announced(scan, &name))
+        .or_else(|| wrapped(scan, &name))
 }
 
 /// A JSON key that is a credential's only once its escapes are undone.
@@ -78,22 +79,29 @@ fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
         }
     }
     // `API key: …`, `unexpected token: …`
-    if text.before(name.start) == b' ' && (own.eq_ignore_ascii_case(b"key") || own.eq_ignore_ascii_case(b"token")) {
-        let qualifier = text.word_before(name.start - 1);
+    let qualifier = if text.before(name.start) == b' ' { text.word_before(name.start - 1) } else { b"" };
+    if !qualifier.is_empty() && (own.eq_ignore_ascii_case(b"key") || own.eq_ignore_ascii_case(b"token")) {
         let key = classify(&text[name.start - 1 - qualifier.len()..name.end]);
-        let is_new_word = qualifier.is_empty()
-            || text.at(name.end) == b'='
-            || own.len() > 3 && key.is_some_and(|key| key.tier < Tier::Token);
+        let is_new_word = text.at(name.end) == b'=' || own.len() > 3 && key.is_some_and(|key| key.tier < Tier::Token);
         return if is_new_word { classify(own) } else { key.filter(|key| key.tier > Tier::Faint) };
     }
     // A bare `key` is most often a map's. Those are not long runs of random letters.
     if own.eq_ignore_ascii_case(b"key") {
         let at = text.skip(name.end, 5, |byte| is_quote(byte) || b":= ".contains(&byte));
         let value = &text[at..text.skip(at, 65, is_alnum)];
-        let is_whole = (32..=64).contains(&value.len()) && !b"+/=-_.".contains(&text.at(at + value.len()));
+        let is_whole = (30..=64).contains(&value.len()) && !b"+/=-_.".contains(&text.at(at + value.len()));
         return (is_whole && is_mixed_case(value)).then_some(Key::possible(Tier::Faint, "key"));
     }
+    // Azure numbers an account's two keys, and Bundler names a credential after its host.
+    if matches!(own, b"key1" | b"key2") {
+        return Some(Key::possible(Tier::Faint, "key"));
+    }
+    if own.starts_with(b"BUNDLE_") && own.holds("__") {
+        return Some(Key::possible(Tier::Vague, "credential"));
+    }
     let key = classify(own)?;
+    // `"AWS::IAM::AccessKey"` is a type.
+    let is_type = text.has_before(name.start, "::") && text.at(name.end) == b'"' && own[0].is_ascii_uppercase();
     // `secrets/token.txt:12:…` and `/etc/passwd:root:…` are what grep prints.
     let is_path = text.at(name.end) == b':'
         && text.at(name.end + 1) > b' '
@@ -105,7 +113,7 @@ fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
             let id = text.skip(name.end, 3, |byte| b" =".contains(&byte));
             matches!(text.skip(id, 41, |byte| is_digit(byte) || byte.is_ascii_uppercase()) - id, 8 | 16 | 40)
         };
-    (!is_path && !is_verdict && !is_about).then_some(key)
+    (!is_path && !is_verdict && !is_about && !is_type).then_some(key)
 }
 
 pub(super) fn claim(text: &[u8], name: &Named, syntax: Syntax) -> Claim {
@@ -152,6 +160,7 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
             let is_alone = text.at(item.content) != b'-' && ends_line(text, value.after()) && starts_line(text, start);
             return is_alone.then(|| take_value(scan, claim(text, name, Syntax::Assignment), &value))?;
         }
+        (b'\n' | b'\r', _) if text.has_before(start, ") \"") => return next_reply(scan, name),
         (b'=', b'=') => return quoted_only(scan, claim(text, name, Syntax::Loose), text.skip(sign, 3, |b| b == b'=')),
         (b'=' | b'-', b'>') | (b':' | b'?', b'=') => (Syntax::Assignment, sign + 2),
         (b':', b'-') if opener == b'{' => (Syntax::Loose, sign + 2),
@@ -174,6 +183,9 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
         (b')', b' ') if is_quoted && ["or ", "|| ", "?? ", "?: "].iter().any(|or| text.has(sign + 2, or)) => {
             return quoted_only(scan, claim(text, name, Syntax::Assignment), sign + 4);
         }
+        (b')', b'.' | b')') if is_quoted => return filled(scan, claim(text, name, Syntax::Assignment), sign),
+        // Among a WebSocket's protocols.
+        (b',', b' ') if text.has_before(end, ": bearer") => (Syntax::Loose, sign + 1),
         (b';', b's') if is_quoted => return dumped(scan, claim(text, name, Syntax::Assignment), sign + 1),
         (b'.', b'.') => (Syntax::Loose, text.skip(sign, PAIR_REACH, |byte| byte == b'.' || byte == b':')),
         (b',', _) if opener == b'{' && text.has(sign, ", <<") => (Syntax::Assignment, sign + 1),
@@ -181,12 +193,13 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
             return quoted_only(
                 scan,
                 claim(text, name, if text.has(start, "--") { Syntax::Slot } else { Syntax::Loose }),
-                sign + 1,
+                sign + if text.has(sign, ", default=") { ", default=".len() } else { 1 },
             );
         }
         (b'(', _) if sign == end => return call(scan, name, sign + 1),
         (b'|', b' ') if is_cell(text, start, sign + 1) => (Syntax::Loose, sign + 1),
         _ if text.has(sign, "│") => (Syntax::Loose, sign + "│".len()),
+        _ if text.has(sign, "：") => return labelled(scan, name.key, sign + "：".len()),
         _ if sign > closed => return spaced(scan, name, sign, is_flag),
         _ => return None,
     };
@@ -230,8 +243,11 @@ fn joined(scan: &mut Scan, name: &Named) -> Option<()> {
     }
 }
 
-/// Passes over the brackets in `Password (again): …` and `Secret Key [None]: …`.
+/// Passes over the remark in `Password (again): …`, `Secret Key [None]: …` and `Secret value: …`.
 fn after_remark(text: &[u8], at: usize) -> usize {
+    if text.has(at, "value: ") && text.before(at) == b' ' {
+        return at + "value".len();
+    }
     if text.before(at) != b' ' || !b"([".contains(&text.at(at)) {
         return at;
     }

@@ -6,7 +6,7 @@ use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
 use super::layout::Line;
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_digit, is_name, is_quote};
+use crate::redact::bytes::{Bytes, is_name, is_quote};
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, split, words};
@@ -19,9 +19,10 @@ pub(super) fn quoted_only(scan: &mut Scan, claim: Claim, after: usize) -> Option
 /// `setPassword("…")`, and `BasicAuth("user", "…")`.
 pub(super) fn call(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
     let text = scan.text;
-    let has_user = ["basicauth", "basic_auth", "digestauth", "credential", "credentials"];
+    let has_user = ["basicauth", "basic_auth", "digestauth", "credential", "credentials", ".auth", ".userpassword"];
     if has_user.iter().any(|ending| text.has_before(name.range.end, ending)) {
-        return argument(scan, Key::PASSWORD, at, 1);
+        // sbt puts a realm and a host first.
+        return argument(scan, Key::PASSWORD, at, 1).or(argument(scan, Key::PASSWORD, at, 3));
     }
     const SETTERS: Words = words!("set with");
     let own = &text[text.back(name.range.end, MAX_KEY_BYTES, |byte| is_name(byte) && byte != b'.')..name.range.end];
@@ -29,12 +30,22 @@ pub(super) fn call(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
     quoted_only(scan, claim(text, name, if is_setter { Syntax::Assignment } else { Syntax::Loose }), at)
 }
 
+/// `getByLabel("Password").fill("…")`: a browser test types into the field that it has just named.
+pub(super) fn filled(scan: &mut Scan, claim: Claim, close: usize) -> Option<()> {
+    const TYPING: Words = words!("fill type sendkeys send_keys setvalue");
+    let text = scan.text;
+    let method = text.skip(close, 3, |byte| b").".contains(&byte));
+    let open = text.skip(method, 16, is_name);
+    TYPING.has(&text[method..open]).then(|| quoted_only(scan, claim, open + 1))?
+}
+
 /// Functions that take a credential by position, and which argument it is, from 0.
 #[rustfmt::skip]
-const CALLS: [(&str, usize); 13] = [
+const CALLS: [(&str, usize); 19] = [
     (".login(", 1), ("authentication(", 1), ("jwt.sign(", 1), ("jwt.verify(", 1), ("jwt.encode(", 1),
     ("jwt.decode(", 1), ("getconnection(", 2), ("pdo(", 2), ("mysqli(", 2), ("mysqli_connect(", 2), ("plainauth(", 2),
-    ("createhmac(", 1), ("sequelize(", 2),
+    ("createhmac(", 1), ("sequelize(", 2), ("dbi->connect(", 2), ("fernet(", 0), ("hmac.new(", 0),
+    (".hmac256(", 0), ("hashsync(", 0), ("simple_bind_s(", 1),
 ];
 
 pub(super) fn at_call(scan: &mut Scan, word: Range<usize>) -> Option<()> {
@@ -79,11 +90,12 @@ pub(super) fn inserted(scan: &mut Scan, name: &Named) -> Option<()> {
 }
 
 /// A string after its type and length, as PHP and Go dump it: `string(8) "…"`, `s:8:"…"`, `(string) (len=8) "…"`.
+/// Or after its address, as a debugger shows it.
 pub(super) fn dumped(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
     let text = scan.text;
     let at = if text.has_before(at, "]=>") { Line::new(text, text.next_line(at)?).content } else { at };
-    let label = ["string(", "s:", "(string) (len="].iter().find(|label| text.has(at, label))?;
-    let length = text.skip(at + label.len(), 9, is_digit);
+    let label = ["string(", "s:", "(string) (len=", "0x"].iter().find(|label| text.has(at, label))?;
+    let length = text.skip(at + label.len(), 16, |byte| byte.is_ascii_hexdigit());
     (length > at + label.len()).then(|| quoted_only(scan, claim, length + 1))?
 }
 
@@ -94,7 +106,10 @@ pub(super) fn list(scan: &mut Scan, claim: Claim, first: usize) -> Option<()> {
         return argument(scan, Key::PASSWORD, first, 1);
     }
     let is_header = matches!(claim.key.rule, "authorization" | "cookie");
-    let (claim, mut at) = (Claim { syntax: Syntax::Loose, ..claim }, first);
+    // A parsed form holds each field as a list of one.
+    let only = Value::read(text, first);
+    let is_field = claim.key.tier == Tier::Password && only.quoted && text.at(only.after()) == b']';
+    let (claim, mut at) = (if is_field { claim } else { Claim { syntax: Syntax::Loose, ..claim } }, first);
     loop {
         at = text.skip(at, PAIR_REACH, |byte| byte <= b' ' || byte == b',');
         let item = Value::read(text, at);

@@ -26,7 +26,7 @@ enum Place {
     AfterUser(&'static [&'static str], u8),
     /// The last argument, if this one is among the others.
     Last(&'static str),
-    /// The first argument.
+    /// The first argument that is no option and not `login`.
     First,
     /// Echoed into a program that reads a password.
     Piped,
@@ -42,7 +42,7 @@ const PROGRAMS: &[(Words, Place)] = &[
     (
         words!(
             "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh useradd twine cypher-shell
-             unlock-keychain create-keychain"
+             unlock-keychain create-keychain influx"
         ),
         Place::Option(&["-p"]),
     ),
@@ -50,11 +50,13 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("sqlcmd zip unzip mosquitto_pub mosquitto_sub ipmitool"), Place::Option(&["-P"])),
     (words!("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd"), Place::Option(&["-w"])),
     (words!("ssh-keygen"), Place::Option(&["-N", "-P"])),
-    (words!("openssl"), Place::Option(&["pass:", "-k"])),
+    (words!("openssl apksigner"), Place::Option(&["pass:", "-k"])),
     (words!("curl etcdctl"), Place::AfterUser(&["--user", "--proxy-user", "-u", "-U"], b':')),
     (words!("nuget"), Place::Option(&["-k", "-p"])),
     (words!("nmcli snmp-server"), Place::Option(&["password", "community"])),
     (words!("snmpwalk snmpget snmpset snmpbulkwalk"), Place::Option(&["-c", "-A", "-X"])),
+    (words!("secret"), Place::Option(&["--value", "--body", "-b"])),
+    (words!("xfreerdp signtool"), Place::Option(&["/p:", "/p"])),
     (words!("http"), Place::AfterUser(&["-a"], b':')),
     (words!("mc"), Place::Last("://")),
     (words!("net"), Place::Last("/user:")),
@@ -62,7 +64,8 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("lftp"), Place::AfterUser(&["-u"], b',')),
     (words!("htpasswd"), Place::Last("b")),
     (words!("rabbitmqctl"), Place::Last("_user")),
-    (words!("convertto-securestring unseal"), Place::First),
+    (words!("poetry"), Place::Last("http-basic.")),
+    (words!("convertto-securestring unseal cargo vault"), Place::First),
     (words!("echo printf"), Place::Piped),
 ];
 
@@ -155,7 +158,7 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         }
         // A word without quotes is more likely the next of a sentence.
         Place::First => arguments
-            .find(|each| text.at(each.range.start) != b'-')
+            .find(|each| text.at(each.range.start) != b'-' && &text[each.range.clone()] != b"login")
             .filter(|first| first.quoted || is_random(&text[first.range.clone()]))?,
         Place::Piped => piped(text, arguments.find(|each| !b"-%".contains(&text.at(each.range.start)))?)?,
     };

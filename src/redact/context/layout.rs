@@ -72,7 +72,8 @@ fn after_prefix(text: &[u8], start: usize) -> usize {
         let end = if is_timestamp { word_end } else { bar + 1 };
         return end + usize::from(text.at(end) == b' ');
     }
-    if number == start && number_end > number && b":-".contains(&text.at(number_end)) {
+    // Eight digits and a dash start a UUID or a date.
+    if number == start && (1..8).contains(&(number_end - number)) && b":-".contains(&text.at(number_end)) {
         return number_end + 1;
     }
     let path_end = text.skip(start, 160, |byte| is_name(byte) || b"/\\@".contains(&byte));

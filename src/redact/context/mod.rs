@@ -26,6 +26,10 @@ pub(super) use layout::Line;
 pub(super) enum Context {
     /// Part of a name that may be a credential's.
     Key,
+    /// A password's label in another language.
+    Label,
+    /// The type of a parameter whose value is secret.
+    SecureType,
     /// A word that providers put in their prefixes.
     TellingWord,
     KeyBlock,
@@ -47,7 +51,9 @@ pub(super) enum Context {
     WebKey,
 }
 
-use Context::{AwsKeyId, Call, Dsn, Key, KeyBlock, Pgpass, Program, Scheme, Sql, TellingWord, Url, WebKey};
+use Context::{
+    AwsKeyId, Call, Dsn, Key, KeyBlock, Label, Pgpass, Program, Scheme, SecureType, Sql, TellingWord, Url, WebKey,
+};
 
 /// Matched in any case.
 #[rustfmt::skip]
@@ -56,7 +62,11 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("cookie", Key), ("credential", Key), ("creds", Key), ("otp", Key), ("jwt", Key), ("psk", Key), ("_pat", Key),
     ("phrase", Key), ("mnemonic", Key), ("sessionid", Key), ("sessid", Key), ("_salt", Key), ("_pepper", Key),
     ("bindpw", Key), ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key), ("_session=", Key),
-    ("_pin=", Key), ("recovery_code", Key), ("backup_code", Key), ("pat\"", Key),
+    ("_pin=", Key), ("recovery_code", Key), ("backup_code", Key), ("pat\"", Key), ("_seed", Key),
+    ("bundle_", Key),
+    ("密码", Label), ("密钥", Label), ("パスワード", Label), ("비밀번호", Label), ("ароль", Label), ("senha", Label),
+    ("contraseña", Label), ("kennwort", Label), ("mot de passe", Label),
+    ("securestring", SecureType),
     ("sk_", TellingWord), ("sk-", TellingWord), ("pat_", TellingWord), ("pat-", TellingWord), ("api_", TellingWord),
     ("api-", TellingWord), ("key_", TellingWord), ("key-", TellingWord), ("secret_", TellingWord),
     ("secret-", TellingWord), ("token_", TellingWord), ("token-", TellingWord), ("tok_", TellingWord),
@@ -78,8 +88,11 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("nuget ", Program), ("http -a ", Program), ("mc alias ", Program), ("net use ", Program), ("nmcli ", Program),
     ("snmp", Program), ("etcdctl ", Program), ("cypher-shell ", Program), ("-keychain ", Program),
     (" unseal ", Program), ("useradd ", Program), ("printf '%s' ", Program), ("printf \"%s\" ", Program),
+    ("secret set ", Program), ("cargo login ", Program), ("vault login ", Program), ("xfreerdp ", Program),
+    ("signtool", Program), ("apksigner ", Program), ("influx setup ", Program), ("poetry config ", Program),
     (".login(", Call), ("authentication(", Call), ("jwt.", Call), ("getconnection(", Call), ("pdo(", Call),
-    ("mysqli", Call), ("plainauth(", Call), ("hmac(", Call), ("sequelize(", Call),
+    ("mysqli", Call), ("plainauth(", Call), ("hmac(", Call), ("sequelize(", Call), ("dbi->connect(", Call),
+    ("fernet(", Call), ("hmac.new(", Call), (".hmac256(", Call), ("hashsync(", Call), ("simple_bind_s(", Call),
     ("AKIA", AwsKeyId), ("ASIA", AwsKeyId),
     ("identified ", Sql),
     ("\"d\":", WebKey), ("\"p\":", WebKey), ("\"q\":", WebKey), ("\"k\":", WebKey), ("\"dp\":", WebKey),
@@ -89,6 +102,8 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
 pub(super) fn apply(scan: &mut Scan, context: Context, word: Range<usize>) {
     let _ = match context {
         Key => assignment::at_key(scan, word),
+        Label => spaced::at_label(scan, word.end),
+        SecureType => nested::at_secure_type(scan, word),
         KeyBlock => key_block::at_marker(scan, word),
         Scheme => header::at_scheme(scan, word),
         Url => url::at_scheme(scan, word.end),

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
+use super::code::quoted_only;
 use super::layout::{Line, ends_line};
 use super::value::Value;
 use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_letter, is_line_end, is_name, is_quote, is_token};
+use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_digit, is_letter, is_line_end, is_name, is_quote, is_token};
 use crate::redact::hit::Form;
 use crate::redact::keys::{Key, MAX_KEY_BYTES, Tier, is_fact};
 use crate::redact::look::{is_mixed_case, is_random};
 use crate::redact::scan::Scan;
-use crate::redact::words::{Words, words};
+use crate::redact::words::{Words, split, words};
 
 /// A part of a multipart form: its name, a blank line, and its value.
 fn form_part(scan: &mut Scan, name: &Named) -> Option<()> {
@@ -51,8 +52,12 @@ pub(super) fn below(scan: &mut Scan, name: &Named, claim: Claim) -> Option<()> {
     if line.is_empty(text) {
         line = line.next(text)?;
     }
-    if text.has(line.content, "value:") && line.indent > own.indent {
-        return paired_value(scan, claim, line.content);
+    // A parameter's declaration has its value among other fields.
+    const MAX_FIELDS: usize = 6;
+    let fields = std::iter::successors(Some(line), |field| field.next(text)).take(MAX_FIELDS);
+    let mut fields = fields.take_while(|field| field.indent > own.indent).filter(|field| field.indent == line.indent);
+    if let Some(field) = fields.find(|field| text.has(field.content, "value:") || text.has(field.content, "default:")) {
+        return paired_value(scan, claim, field.content);
     }
     loop {
         let value = Value::read(text, line.content);
@@ -69,6 +74,23 @@ pub(super) fn below(scan: &mut Scan, name: &Named, claim: Claim) -> Option<()> {
         };
         line = Some(next).filter(|next| next.is_item && next.indent == line.indent)?;
     }
+}
+
+/// Redis numbers the lines of a reply, and gives names and values in turn.
+pub(super) fn next_reply(scan: &mut Scan, name: &Named) -> Option<()> {
+    let text = scan.text;
+    let is_odd = b"13579".contains(&text.before(name.range.start - ") \"".len()));
+    let number = Line::new(text, text.next_line(name.range.end)?).content;
+    let close = text.skip(number, 4, is_digit);
+    (is_odd && text.at(close) == b')').then(|| quoted_only(scan, claim(text, name, Syntax::Assignment), close + 1))?
+}
+
+/// `"Type": "SecureString"`, and the `Value` after it.
+pub(super) fn at_secure_type(scan: &mut Scan, word: Range<usize>) -> Option<()> {
+    let text = scan.text;
+    let label_end = text.back(word.start, 4, |byte| b"\": ".contains(&byte));
+    let is_field = text.has_before(label_end, "type") && text[label_end..word.start].contains(&b':');
+    is_field.then(|| paired_value(scan, Claim::new(Key::PASSWORD, Syntax::Assignment), word.end))?
 }
 
 /// The random values of a map of credentials, in JSON or YAML, whose own names say nothing.
@@ -107,6 +129,28 @@ pub(super) fn announced(scan: &mut Scan, name: &Named) -> Option<()> {
     // These print hashes and ids, whatever they are asked about.
     const OTHERS: Words = words!("git sum sha md hash dgst id ids docker query pubkey public");
     (!OTHERS.any_in(text.get(own.content..end)?)).then(|| below(scan, name, claim(text, name, Syntax::Loose)))?
+}
+
+/// A random string soon after the name, with only signs or a wrapper between: `Box::new("…")`, `{ inner: "…" }`.
+pub(super) fn wrapped(scan: &mut Scan, name: &Named) -> Option<()> {
+    const REACH: usize = 40;
+    const FIELDS: Words = words!("value inner");
+    let (text, from) = (scan.text, name.range.end);
+    (name.key.certain && name.key.tier > Tier::Faint).then_some(())?;
+    let first = text.skip(from, 2, |byte| is_quote(byte) || byte == b',');
+    let limit = text.skip(first, REACH, |byte| byte >= b' ' && !b",;)}".contains(&byte));
+    let range = (first..limit)
+        .filter(|&at| b"\"'`[:".contains(&text.before(at)))
+        .map(|at| at..text.skip(at, 128, |byte| is_token(byte) || is_base64(byte)))
+        .find(|run| run.len() >= 20)?;
+    let between = &text[from..range.start];
+    let is_wrapper = |word| FIELDS.has(word) || text.before(range.start - 1) == b'(';
+    let is_mixed = is_mixed_case(&text[range.clone()]);
+    let fits =
+        split(between).last().map_or(is_mixed || name.key.tier > Tier::Vague, |word| is_mixed && is_wrapper(word));
+    (fits && b"\"'`]}\\".contains(&text.at(range.end)) && !is_fact(between)).then_some(())?;
+    let claim = Claim::new(Key::possible(Tier::Faint, name.key.rule), Syntax::Loose);
+    take_value(scan, claim, &Value { range, quoted: true })
 }
 
 /// The secret half of an AWS key has no prefix, but is 40 characters of base64 close behind the id at `at`.
@@ -170,6 +214,11 @@ pub(super) fn pair(scan: &mut Scan, name: &Named) -> Option<()> {
     (is_value && (is_label && is_joined || is_block)).then_some(())?;
     let claim = claim(text, name, Syntax::Assignment);
     paired_value(scan, claim, at).or_else(|| {
+        // In a tag with more attributes, it may be the element's text.
+        let tag_end = text.skip(at, 64, |byte| byte >= b' ' && !b"<>".contains(&byte));
+        if text.has(at, "\" ") && text.has_before(start, "name=\"") && text.at(tag_end) == b'>' {
+            return element(scan, name, tag_end + 1);
+        }
         // The value may come first in its object.
         let object = text.back(start, PAIR_REACH, |byte| !b"{}\n".contains(&byte));
         (text.before(object) == b'{').then(|| paired_value(scan, claim, object))?
@@ -177,7 +226,7 @@ pub(super) fn pair(scan: &mut Scan, name: &Named) -> Option<()> {
 }
 
 pub(super) fn paired_value(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
-    const VALUES: Words = words!("value parametervalue default content string stringvalue secretstring");
+    const VALUES: Words = words!("value parametervalue default defaultvalue content string stringvalue secretstring");
     const NAMES: Words = words!("name key parameterkey");
     let (text, mut at) = (scan.text, from);
     while at < text.len().min(from + PAIR_REACH) {

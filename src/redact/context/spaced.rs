@@ -29,6 +29,11 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     if let Some(flag) = ["--value ", "--body "].iter().find(|flag| text.has(at, flag)) {
         return take(scan, claim(text, name, Syntax::Slot), at + flag.len());
     }
+    // The Windows registry and a mail server's login name the kind of value first.
+    if let Some(kind) = ["REG_SZ ", "PLAIN "].iter().find(|kind| text.from(at).starts_with(kind.as_bytes())) {
+        let value = Value::read(text, text.skip_blanks(at + kind.len()));
+        return take_value(scan, claim(text, name, Syntax::Slot), &value);
+    }
     if let Some(password) = in_protocol(text, name, at) {
         return take_value(scan, Claim::new(Key::PASSWORD, Syntax::Assignment), &password);
     }
@@ -46,7 +51,8 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
         return None;
     }
     const LINKS: Words = words!("is to was provided given used generated");
-    let link = if text.has(at, "set to ") { at + "set ".len() } else { at };
+    let link = if text.has(at, "is set to ") { at + "is ".len() } else { at };
+    let link = if text.has(link, "set to ") { link + "set ".len() } else { link };
     let word_end = text.skip(link, 10, is_letter) + usize::from(text.has(at, "- "));
     if LINKS.has(&text[link..word_end]) && !is_name(text.at(word_end)) || text.has(at, "- ") {
         let at = text.skip(word_end, 8, |byte| is_blank(byte) || byte == b':');
@@ -65,7 +71,8 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     }
     let before = text.back_blanks(start);
     let is_last = ends_line(text, value.after() + usize::from(text.at(value.after()) == b';'));
-    let is_directive = is_last && (starts_line(text, start) || DIRECTIVES.has(text.word_before(before)));
+    let is_directive =
+        is_last && (starts_line(text, start) || text.has_before(at, " 0 ") || DIRECTIVES.has(text.word_before(before)));
     let is_netrc = text.word_before(text.back_blanks(text.back(before, 80, |byte| byte > b' '))) == b"login";
     let is_sql = text.at(at) == b'\'' && text[name.range.clone()].eq_ignore_ascii_case(b"password") && {
         const STATEMENTS: Words = words!("with login encrypted");
@@ -81,7 +88,7 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
         && own.len() >= 10
         && !own.holds("pass");
     let syntax = match () {
-        () if is_flag && !is_help || is_netrc || is_sql => Syntax::Slot,
+        () if is_flag && !is_help || is_netrc || is_sql || text.has_before(at, "stats auth ") => Syntax::Slot,
         () if is_directive
             || is_last && name.key.rule == "password" && text[name.range.clone()].contains(&b'-')
             || is_quoted_password =>
@@ -96,6 +103,21 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     } else {
         take_value(scan, claim, &value)
     }
+}
+
+/// A label in another language, which ends at `at`.
+pub(super) fn at_label(scan: &mut Scan, at: usize) -> Option<()> {
+    let at = scan.text.skip_blanks(at);
+    let sign = [":", "：", "="].iter().find(|sign| scan.text.has(at, sign))?;
+    labelled(scan, Key::PASSWORD, at + sign.len())
+}
+
+/// The value after a label's sign. Chinese and Japanese go on without a space, so it ends where ASCII does.
+pub(super) fn labelled(scan: &mut Scan, key: Key, at: usize) -> Option<()> {
+    let text = scan.text;
+    let mut value = Value::read(text, text.skip_blanks(at));
+    value.range.end = text.skip(value.range.start, value.range.len(), |byte| byte.is_ascii());
+    take_value(scan, Claim::new(key, Syntax::Loose), &value)
 }
 
 /// What a client sends to log in to Redis or a mail or FTP server: `> AUTH [user] …`, `> PASS …`.

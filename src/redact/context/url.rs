@@ -101,6 +101,8 @@ pub(super) fn at_dsn(scan: &mut Scan, word: Range<usize>) -> Option<()> {
 pub(super) fn at_pgpass_port(scan: &mut Scan, port: Range<usize>) -> Option<()> {
     let text = scan.text;
     (is_alnum(text.before(port.start)) || text.before(port.start) == b'*').then_some(())?;
+    let head = &text[text.back(port.start, 64, |byte| byte > b' ')..port.end];
+    (!head.holds("arn:")).then_some(())?;
     let field = |at: usize| {
         let end = text.skip(at, 64, |byte| is_name(byte) || byte == b'*' || byte == b'@');
         (end > at && text.at(end) == b':' && !is_digit(text.at(at))).then_some(end + 1)

@@ -54,7 +54,7 @@ impl Value {
 /// Passes over what a language puts before a string: `b'…'`, `@"…"`, `Some("…")`, `[]byte("…")`, `<<"…">>`.
 fn after_wrappers(text: &[u8], at: usize) -> usize {
     const PREFIXES: Words = words!("b r u f l n e br rb");
-    const WRAPPERS: Words = words!("some secretstr secret secretstring byte from new of str string");
+    const WRAPPERS: Words = words!("some secretstr secret secretstring byte from new of str string optional");
     let end = text.skip(at, 24, |byte| is_letter(byte) || b"[]:.".contains(&byte));
     match text.at(end) {
         b'(' if is_quote(text.at(end + 1)) && WRAPPERS.has(text.word_before(end)) => end + 1,

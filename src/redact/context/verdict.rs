@@ -59,6 +59,8 @@ impl Claim {
             {
                 false
             }
+            // The next in a list of names.
+            _ if self.syntax == Syntax::Loose && bytes.ends_with(b"Key") && self.key.tier < Tier::Password => false,
             Look::Random => self.random(bytes),
             _ if self.key.tier == Tier::Faint => false,
             Look::Mixed => self.mixed(bytes) && (value.quoted || !self.is_variable(text, value)),
@@ -70,6 +72,10 @@ impl Claim {
                     && bytes.len() >= 10 =>
             {
                 self.word(bytes, true)
+            }
+            // No setting about passwords has a word this long and this rare for its value.
+            Look::Word if self.key.rule == "password" && self.is_verbatim() && bytes.len() >= 10 => {
+                self.word(bytes, value.quoted)
             }
             _ if self.key.tier == Tier::Vague || self.syntax == Syntax::Loose => false,
             Look::Number => self.number(text, value),
@@ -85,7 +91,7 @@ impl Claim {
     }
 
     fn random(self, value: &[u8]) -> bool {
-        let is_one_token = value.iter().all(|byte| is_name(*byte) || is_base64(*byte) || b"%~:|".contains(byte));
+        let is_one_token = value.iter().all(|byte| is_name(*byte) || is_base64(*byte) || b"%~:|,".contains(byte));
         let is_uuid = value.len() == 36 && is_hex(value) && value[8] == b'-';
         let is_wallet = value.len() == 42 && value.has(0, "0x");
         match self.key.tier {
@@ -96,7 +102,7 @@ impl Claim {
                 let longest_piece = value.split(|byte| !is_alnum(*byte)).map(<[u8]>::len).max().unwrap_or(0);
                 let is_path = value.contains(&b'/') && value.contains(&b'.') || value.contains(&b':') && !self.shouted;
                 let is_noise = (longest_piece >= 12 || is_mixed_case(value))
-                    && (value.split(|byte| *byte == b':').all(is_hex) || noise(value) * 5 >= value.len() * 2);
+                    && (value.split(|byte| b":,".contains(byte)).all(is_hex) || noise(value) * 5 >= value.len() * 2);
                 is_one_token
                     && !is_wallet
                     && !is_path
@@ -134,6 +140,8 @@ impl Claim {
             (Tier::Token, Syntax::Loose) => value.len() >= 12 && has_digit && is_noisy,
             (Tier::Token, _) => value.len() >= 6 && (has_digit || is_noisy),
             (_, Syntax::Loose) => value.len() >= 12 && has_digit && is_noisy && is_plain,
+            _ if self.key.rule == "password" && has_digit && value.len() >= 7 && (has_symbol || self.shouted) => true,
+            _ if self.key.rule == "password" && value.len() >= 12 && is_noisy && is_plain => true,
             _ => {
                 value.len() >= 6
                     && has_digit

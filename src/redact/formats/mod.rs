@@ -22,11 +22,12 @@ pub(super) fn confirm(rule: &str, text: &[u8], found: Range<usize>) -> Option<Ra
             .map(|_| found),
         "jwe" => (memchr::memchr_iter(b'.', &text[found.clone()]).count() >= 4).then_some(found),
         // These prefixes are also words that end the names of other things.
-        "mailgun-key" | "launchdarkly-key" | "firecrawl-key" | "woocommerce-secret" | "voyage-key" => {
+        "mailgun-key" | "launchdarkly-key" | "firecrawl-key" | "woocommerce-secret" | "voyage-key"
+        | "gocardless-token" | "coderabbit-key" | "klaviyo-key" | "clickhouse-secret" => {
             (!b"-_/.".contains(&text.before(found.start))).then_some(found)
         }
         // Base64 that is wrapped into lines starts a word at each of them.
-        "facebook-token" | "square-token" | "fauna-key" | "crates-token" | "confluent-secret" => {
+        "facebook-token" | "square-token" | "fauna-key" | "crates-token" | "confluent-secret" | "brave-key" => {
             let is_cut = b"+/=".contains(&text.at(found.end)) || b"+/".contains(&text.before(found.start));
             (!is_cut && !text[found.start + 4..found.end].holds("AAAA")).then_some(found)
         }

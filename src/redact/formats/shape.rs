@@ -15,9 +15,9 @@ const MAX_MIDDLE_BYTES: usize = 256;
 /// A shape, split where its longest literal starts. The scanner finds that literal; the rest is matched outwards.
 #[derive(Clone, Copy)]
 pub(in crate::redact) struct Shape {
-    head: &'static str,
-    pub anchor: &'static str,
-    tail: &'static str,
+    text: &'static str,
+    anchor_start: u8,
+    anchor_end: u8,
 }
 
 pub(super) struct Run {
@@ -67,36 +67,40 @@ impl Shape {
             }
             at += 1;
         }
-        let (head, rest) = shape.split_at(best.start);
-        let (anchor, tail) = rest.split_at(best.end - best.start);
-        Self { head, anchor, tail }
+        assert!(bytes.len() <= u8::MAX as usize, "a shape is too long");
+        Self { text: shape, anchor_start: best.start as u8, anchor_end: best.end as u8 }
+    }
+
+    pub const fn anchor(&self) -> &'static str {
+        self.text.split_at(self.anchor_end as usize).0.split_at(self.anchor_start as usize).1
     }
 
     pub fn starts_with_anchor(&self) -> bool {
-        self.head.is_empty()
+        self.anchor_start == 0
     }
 
     /// The secret part of the token whose anchor is at `at`.
     pub fn find(&self, text: &[u8], at: usize) -> Option<Range<usize>> {
-        let body = at + self.anchor.len();
+        let anchor = self.anchor();
+        let body = at + anchor.len();
         // A prefix such as `ghp_` is telling even when it is glued to a word; `sk-` is not.
-        let telling = self.anchor.len() > 3 && !self.anchor.bytes().all(is_alnum);
-        if !text.from(at).starts_with(self.anchor.as_bytes()) {
+        let telling = anchor.len() > 3 && !anchor.bytes().all(is_alnum);
+        if !text.from(at).starts_with(anchor.as_bytes()) {
             return None;
         }
         let start = self.match_head(text, at)?;
-        if !telling && self.head.is_empty() && !starts_word(text, start) {
+        if !telling && self.starts_with_anchor() && !starts_word(text, start) {
             return None;
         }
         let (shown_to, last, end) = self.match_tail(text, body)?;
         let random = judged(&text[shown_to.unwrap_or(body)..end]);
-        let odd_pairs = if self.anchor.len() > 3 { noise(random) * 7 } else { noise(random) * 4 };
+        let odd_pairs = if anchor.len() > 3 { noise(random) * 7 } else { noise(random) * 4 };
         let is_plausible = random.len() < 12 || is_hex(random) || odd_pairs >= random.len();
         if !is_plausible
             || is_blanked(random)
             || random.holds("your_")
             || random.holds("your-")
-            || self.anchor.len() < 6 && is_inside_blob(text, start)
+            || anchor.len() < 6 && is_inside_blob(text, start)
         {
             return None;
         }
@@ -110,7 +114,7 @@ impl Shape {
     }
 
     fn match_head(&self, text: &[u8], mut at: usize) -> Option<usize> {
-        for (index, piece) in self.head.rsplit(['{', '}']).enumerate() {
+        for (index, piece) in self.text.get(..self.anchor_start.into())?.rsplit(['{', '}']).enumerate() {
             if index % 2 == 0 {
                 at = text[..at].strip_suffix(piece.as_bytes())?.len();
             } else {
@@ -125,7 +129,7 @@ impl Shape {
     /// Where the secret starts if not with the token, the last run, and how far that was read.
     fn match_tail(&self, text: &[u8], mut at: usize) -> Option<(Option<usize>, Run, usize)> {
         let (mut shown_to, mut last) = (None, None);
-        for (index, piece) in self.tail.split(['{', '}']).enumerate() {
+        for (index, piece) in self.text.get(self.anchor_end.into()..)?.split(['{', '}']).enumerate() {
             if index % 2 == 0 {
                 let literal = piece.trim_end_matches('|');
                 at += text.from(at).starts_with(literal.as_bytes()).then_some(literal.len())?;
