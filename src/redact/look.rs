@@ -120,7 +120,8 @@ pub(super) fn look(value: &[u8]) -> Look {
     if value.is_ascii() && is_random(value) {
         return Look::Random;
     }
-    let is_constant = value.has(0, "0x") && value[2..].iter().all(|b| b.is_ascii_hexdigit() || b"_LUlu".contains(b));
+    let hex = value.strip_prefix(b"-").unwrap_or(value).strip_prefix(b"0x");
+    let is_constant = hex.is_some_and(|hex| hex.iter().all(|b| b.is_ascii_hexdigit() || b"_LUlu".contains(b)));
     let is_duration = matches!(value.from(value.skip(0, 12, |b| is_digit(b) || b == b'.')), b"ms" | b"ns" | b"s");
     if is_constant || is_duration || is_file(value) || is_placeholder(value) {
         return Look::Nothing;

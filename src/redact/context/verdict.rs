@@ -234,7 +234,9 @@ impl Claim {
         let name_end = bytes.skip(0, usize::MAX, |byte| is_name(byte) || byte == b'$');
         if name_end == bytes.len() {
             let is_member = |part: &[u8]| !is_digit(part.at(0)) && (part.len() < 4 || noise(part) * 3 < part.len());
-            return bytes.contains(&b'.') && !self.is_verbatim() && bytes.split(|byte| *byte == b'.').all(is_member);
+            let mut parts = bytes.split(|byte| *byte == b'.');
+            let is_path = parts.clone().all(is_member) || parts.next_back().is_some_and(|last| NOUNS.has(last));
+            return bytes.contains(&b'.') && !self.is_verbatim() && is_path;
         }
         let has = |signs: &[u8]| bytes.iter().any(|byte| signs.contains(byte));
         let is_call = b"([<{".contains(&bytes[name_end])
