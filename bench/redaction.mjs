@@ -8,7 +8,7 @@ import { percent } from "./lib/measure.mjs";
 
 const SECRETS = new URL("../tests/secrets/", import.meta.url);
 const SOURCE = /\.(c|cc|cjs|cpp|cs|go|h|java|js|mjs|php|pm|py|rb|rs|sh|ts|tsx)$/;
-const TESTS = /[\\/](tests?|__tests__)[\\/]|\.(test|spec)\./;
+const TESTS = /[\\/](tests?|__tests__)[\\/]|[._](test|spec)\./;
 const SPEED_BYTES = 40e6;
 
 /**

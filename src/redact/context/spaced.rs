@@ -12,6 +12,9 @@ use crate::redact::look::{is_common, is_random};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
 
+/// How far back the start of a request's path is looked for.
+const PATH_REACH: usize = 200;
+
 /// Only white space follows the name: a flag, a directive, SQL, a table's row or a sentence.
 pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) -> Option<()> {
     const DIRECTIVES: Words = words!("env setenv set define param");
@@ -36,6 +39,9 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
     }
     if let Some(password) = in_protocol(text, name, at) {
         return take_value(scan, Claim::new(Key::PASSWORD, Syntax::Assignment), &password);
+    }
+    if ends_request(text, start, at) || !is_flag && is_version_or_time(text, at) {
+        return None;
     }
     // A router's configuration numbers the kind of encoding first.
     let at =
@@ -127,6 +133,29 @@ fn in_protocol(text: &[u8], name: &Named, at: usize) -> Option<Value> {
     let first = Value::read(text, at);
     let last = if text.at(first.after()) == b' ' { Value::read(text, first.after() + 1) } else { first };
     ends_line(text, last.after()).then_some(last)
+}
+
+/// Whether the name only ends the path in an access log, as in `POST /api/password …`, so that another field is at `at`.
+fn ends_request(text: &[u8], name_start: usize, at: usize) -> bool {
+    const BEFORE_PATH: Words = words!("get head post put patch delete options");
+    let start = text.back(name_start, PATH_REACH, |byte| byte > b' ');
+    let path = &text[start..name_start];
+    let follows_method = || {
+        let word = text.word_before(text.back_blanks(start));
+        BEFORE_PATH.has(word) && word.iter().all(u8::is_ascii_uppercase) && (path.at(0) == b'/' || path.holds("://"))
+    };
+    let is_among_fields = || path.holds("=/") && text.at(text.skip(at, 32, is_name)) == b'=';
+    text.has(at, "HTTP/") || follows_method() || is_among_fields()
+}
+
+/// What follows a package or a file that is named like a credential: `v1.2.3-beta`, `1:4.13+b1`, `2026-01-05T10:00`.
+fn is_version_or_time(text: &[u8], at: usize) -> bool {
+    let after_number = |at: usize, signs: &[u8]| {
+        let end = text.skip(at, 4, is_digit);
+        (end > at && signs.contains(&text.at(end))).then_some(end + 1)
+    };
+    let version = after_number(at + usize::from(text.at(at) == b'v'), b".:").and_then(|at| after_number(at, b"."));
+    version.is_some() || [b"-", b"-", b"T", b":"].iter().try_fold(at, |at, sign| after_number(at, *sign)).is_some()
 }
 
 /// `password for admin: …`, `password of admin is …`

@@ -59,6 +59,17 @@ impl Claim {
             {
                 false
             }
+            // And numbers a variable's, as in `key: testP256Key,`.
+            Look::Random | Look::Mixed
+                if !value.quoted
+                    && !self.is_verbatim()
+                    && self.key.rule != "password"
+                    && b",;)".contains(&text.at(value.range.end))
+                    && bytes.iter().all(|byte| is_alnum(*byte))
+                    && ["Key", "Token", "Secret"].iter().any(|noun| bytes.ends_with(noun.as_bytes())) =>
+            {
+                false
+            }
             // The next in a list of names.
             _ if self.syntax == Syntax::Loose && bytes.ends_with(b"Key") && self.key.tier < Tier::Password => false,
             Look::Random => self.random(bytes),
