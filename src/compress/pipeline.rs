@@ -103,6 +103,10 @@ impl Pipeline<'_, '_> {
         }
         let outcome = match outcome {
             Ok(shrunk) if !shrunk.lossless => self.accept_lossy(shrunk).await,
+            // New separators can make a cell read as a credential, which a later pass would mask for good.
+            Ok(shrunk) if detected == Kind::Table && !self.weir.redactor().text(&shrunk.text).findings.is_empty() => {
+                Err(SkipReason::NoCompressor)
+            }
             other => other.and_then(|shrunk| self.accept(shrunk)),
         };
         (detected, gate, outcome)
