@@ -126,7 +126,9 @@ impl Job<'_> {
         let lossless = reading.lossless().filter(|packed| self.is_final(packed));
         let lossy = (!self.options.lossless).then(|| reading.lossy()).flatten();
         let plain = lossless.as_deref().unwrap_or(page.text);
-        let is_needed = |lossy: &String| self.pays(plain, lossy) || !self.budget.holds(plain);
+        // Rendering renumbers the lines, so a marker that is just too long here could pay in a second pass.
+        let pays_later = || lossless.is_none() && page.had_escapes && !self.is_final(plain);
+        let is_needed = |lossy: &String| self.pays(plain, lossy) || !self.budget.holds(plain) || pays_later();
         match lossy.filter(is_needed) {
             Some(text) if self.budget.holds_with_footer(&text) => {
                 (kind, Ok(Shrunk { text, steps: page.steps(&[step_name(step)]), lossless: false }))
