@@ -2,10 +2,10 @@
 
 use super::bytes::{Bytes, is_alnum, is_line_end};
 use super::hit::{Form, Hit};
+use crate::text::terminal::find_control;
 use std::ops::Range;
 
 const ESC: u8 = 0x1b;
-const BACKSPACE: u8 = 0x08;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Encoding {
@@ -160,7 +160,7 @@ fn terminal(text: &[u8]) -> Option<Escape> {
 /// Whether the text has control characters, and whether a screen would do more with them than drop colours.
 pub(super) fn terminal_use(text: &[u8]) -> (bool, bool) {
     let (mut has_colour, mut at) = (false, 0);
-    while let Some(found) = memchr::memchr3(ESC, b'\r', BACKSPACE, text.from(at)) {
+    while let Some(found) = find_control(text.from(at)) {
         at += found;
         match (text[at], terminal(&text[at..])) {
             (b'\r', None) => at += 1,

@@ -53,6 +53,8 @@ fn what_a_screen_or_a_parser_would_undo_hides_nothing() {
     for text in [
         format!("{head}\x1b[1m{tail}"),
         format!("PASS\x1b[31mWORD\x1b[0m={body}"),
+        format!("PASS\x07WORD={body}"),
+        format!("\x1b[1mPASSWORD\x1b[m\x0f: {body}"),
         format!("{token}\r{}", " ".repeat(40)),
         format!("{token}\x1b[2K\rdone"),
         format!("{head}!\x08{tail}"),

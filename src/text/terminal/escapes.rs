@@ -43,7 +43,7 @@ pub(super) enum Command {
 }
 
 /// The first byte that is not simply shown. Other control characters stay, as NUL and its kin separate fields.
-pub(super) fn find_control(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn find_control(bytes: &[u8]) -> Option<usize> {
     let is_control = |byte: u8| (byte.wrapping_sub(BEL) < 2) | (byte.wrapping_sub(b'\r') < 3) | (byte == ESC);
     // A test of a whole block, with no early exit, compiles to vector instructions.
     let is_clean = |block: &&[u8; 16]| !block.iter().fold(false, |found, &byte| found | is_control(byte));
@@ -97,6 +97,8 @@ fn escape(bytes: &[u8]) -> (usize, Option<Command>) {
             let marks = bytes[end..].iter().take_while(|byte| matches!(byte, b'!'..=b'/')).count();
             match bytes[end + marks..] {
                 [b'm', ..] => (end + marks + 1, None),
+                // No command ends with this. It opens the text, perhaps a mask, after a cut escape.
+                [b'[', ..] => (end, None),
                 [last @ b'@'..=b'~', ..] if marks == 0 => (end + 1, control_sequence(&bytes[2..end], last)),
                 [b'@'..=b'~', ..] => (end + marks + 1, None),
                 [b' ', b'q', ..] if marks == 0 => (end + 2, None),

@@ -9,6 +9,7 @@ mod grid;
 mod tests;
 mod trace;
 
+pub(crate) use escapes::find_control;
 use escapes::{Piece, Pieces};
 use grid::Grid;
 pub(crate) use trace::Trace;
@@ -47,7 +48,7 @@ pub(crate) fn width(character: char) -> usize {
 
 fn draw(text: &str, mut trace: Option<&mut Trace>) -> Option<Screen> {
     let start = text.len() - text.trim_start_matches(BOM).len();
-    if start == 0 && escapes::find_control(text.as_bytes()).is_none() {
+    if start == 0 && find_control(text.as_bytes()).is_none() {
         return None;
     }
     strip(text, start, trace.as_deref_mut()).or_else(|| {
