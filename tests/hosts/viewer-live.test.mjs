@@ -66,6 +66,22 @@ test("behind a proxy that holds streams back, under a prefix, it polls", async (
   await row(page, "echo polled").waitFor();
 });
 
+test("more tabs than a browser has connections to one host all load, follow and fetch", async () => {
+  const { url, home } = await serve();
+  const pages = [await open(url)];
+  await connection(pages[0], "Live");
+  while (pages.length < 8) {
+    pages.push(await pages[0].context().newPage());
+    await pages.at(-1).goto(url);
+    await connection(pages.at(-1), /Live|Polling/);
+  }
+  hook(home, commandEvent("make logs", serviceLog(300)));
+  for (const page of pages) {
+    await row(page, "make logs").click();
+    await region(page, "Original, masked").getByText("/orders/1010").waitFor();
+  }
+});
+
 test("a credential that no hook could keep from the model is pointed out", async () => {
   const { url, home } = await serve();
   const failure = { hook_event_name: "PostToolUseFailure", error: `Exit code 1\n${fakeToken()}` };

@@ -13,6 +13,9 @@ const SILENCE_MS = 40_000;
 /** How long to poll before a stream is tried again. */
 const POLLING_MS = 30_000;
 
+/** Over HTTP/1.1 a browser has six connections to a host for all its tabs, and a stream keeps one for good. */
+const STREAMING_TABS = 3;
+
 export interface Listener {
   records(lines: string): void;
   /** Records were deleted, and what follows is all that the journal has. */
@@ -25,6 +28,20 @@ interface Page {
   next: number;
   gap: boolean;
   more: boolean;
+}
+
+/** Runs `stream`, unless enough other tabs have one. */
+async function withConnection(stream: () => Promise<boolean>): Promise<boolean> {
+  // A page that came over plain HTTP from another machine has no locks.
+  if (!navigator.locks) return stream();
+  for (let slot = 0; slot < STREAMING_TABS; slot++) {
+    const opened = await navigator.locks
+      .request(`toolweir-stream-${slot}`, { ifAvailable: true }, async (lock) => lock && stream())
+      // A browser that allows no storage refuses locks too.
+      .catch(() => false);
+    if (opened !== null) return opened;
+  }
+  return false;
 }
 
 export class Feed {
@@ -43,7 +60,7 @@ export class Feed {
     for (let streamAt = 0; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
       const state = await this.#poll().catch((): Connection => "offline");
       if (state === "polling" && Date.now() >= streamAt) {
-        if (await this.#stream()) continue;
+        if (await withConnection(() => this.#stream())) continue;
         streamAt = Date.now() + POLLING_MS;
       }
       if (state !== "polling") streamAt = 0;
