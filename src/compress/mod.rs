@@ -20,7 +20,7 @@ pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason};
 pub use request::CompressOptions;
 
-use crate::redact::Redacted;
+use crate::redact::{Redacted, Redactor};
 
 /// What [`shrink`] made of a text.
 pub(crate) struct Draft {
@@ -38,8 +38,8 @@ pub(crate) struct Shrunk {
 
 /// Shrinks `text`. A lossy result leaves room in the budget for a line break and `footer`, which the caller appends
 /// once the original is stored.
-pub(crate) fn shrink(text: &Redacted, options: &CompressOptions, footer: &str) -> Draft {
-    shrink::draft(text, options, footer)
+pub(crate) fn shrink(text: &Redacted, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
+    shrink::draft(text, options, footer, redactor)
 }
 
 type Packer = fn(&str) -> Option<String>;

@@ -94,7 +94,7 @@ impl Pipeline<'_, '_> {
         if let Some((signal, reason)) = self.reason_not_to_look() {
             return (Kind::Unknown, Gate::unexamined(signal), Err(reason));
         }
-        let Draft { detected, gate, mut outcome } = shrink(self.text, self.options, &self.longest_footer);
+        let Draft { detected, gate, mut outcome } = self.draft(self.options);
         if detected == Kind::Prose && gate.klass == "prose" && self.weir.config().prose && !self.options.lossless {
             outcome = match self.ask_prose_service().await {
                 Ok(shorter) => Ok(shorter),
@@ -103,13 +103,13 @@ impl Pipeline<'_, '_> {
         }
         let outcome = match outcome {
             Ok(shrunk) if !shrunk.lossless => self.accept_lossy(shrunk).await,
-            // New separators can make a cell read as a credential, which a later pass would mask for good.
-            Ok(shrunk) if detected == Kind::Table && !self.weir.redactor().text(&shrunk.text).findings.is_empty() => {
-                Err(SkipReason::NoCompressor)
-            }
             other => other.and_then(|shrunk| self.accept(shrunk)),
         };
         (detected, gate, outcome)
+    }
+
+    fn draft(&self, options: &CompressOptions) -> Draft {
+        shrink(self.text, options, &self.longest_footer, self.weir.redactor())
     }
 
     fn reason_not_to_look(&self) -> Option<(&'static str, SkipReason)> {
@@ -171,7 +171,7 @@ impl Pipeline<'_, '_> {
             return Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted });
         }
         let lossless = CompressOptions { lossless: true, ..self.options.clone() };
-        shrink(self.text, &lossless, &self.longest_footer).outcome.and_then(|shrunk| self.accept(shrunk))
+        self.draft(&lossless).outcome.and_then(|shrunk| self.accept(shrunk))
     }
 
     /// The guardrail: a result has to save both bytes and tokens.

@@ -5,6 +5,7 @@ use super::hints::{self, Source};
 use super::lines::rows::Rows;
 use super::lines::{self, Budget, Reading};
 use super::{CompressOptions, Draft, Gate, Kind, Shrunk, SkipReason, footer, json, regroup};
+use crate::redact::Redactor;
 use crate::text::estimate_tokens;
 use crate::text::terminal::{self, Screen};
 
@@ -14,7 +15,7 @@ const MIN_SAVING_SHARE: usize = 25;
 /// Saving this many bytes pays for a footer without counting tokens.
 const SURELY_PAYS: usize = 1024;
 
-pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str) -> Draft {
+pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
     let (source, hint) = hints::source(options);
     let text = original.strip_prefix('\u{feff}').unwrap_or(original);
     let job = Job { original, text, options, footer, source, budget: Budget::new(options, footer), is_check: false };
@@ -27,7 +28,12 @@ pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str) -> 
     } else if let Some(kind) = typed {
         (job.verbatim(kind), "mime")
     } else {
-        (job.by_content(), "content")
+        let verdict = match job.by_content() {
+            // A new layout can make harmless text read as a credential, which a later pass would mask for good.
+            (kind, Ok(shrunk)) if !redactor.secrets_in(&shrunk.text).is_empty() => job.verbatim(kind),
+            verdict => verdict,
+        };
+        (verdict, "content")
     };
     let is_overridden =
         signal == "content" && matches!((class, detected), (Some("prose"), Kind::Prose) | (Some("code_structured"), _));

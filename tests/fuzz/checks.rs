@@ -1,7 +1,7 @@
 //! What must hold for any input, one function for each fuzz target. `tests/core` runs them on every input in `found/`.
 
 use serde_json::Value;
-use toolweir::compress::expand;
+use toolweir::compress::{SkipReason, expand};
 use toolweir::hook::{Clipper, extract_tool_text, withhold};
 use toolweir::redact::Redactor;
 use toolweir::{CompressOptions, CompressResult, GetOptions, MemoryStore, Weir};
@@ -84,5 +84,7 @@ pub fn detect(text: &str) {
     let command = text.lines().next().map(String::from);
     let cut =
         compress(text, CompressOptions { command, exit_code: Some(1), max_chars: Some(400), ..Default::default() });
-    assert!(cut.lossless || cut.compressed.encode_utf16().count() <= 400, "the budget was missed");
+    // Only a text that is mostly white space has no cut that saves tokens.
+    let has_no_cut = matches!(cut.skip_reason, Some(SkipReason::GuardrailExpansion | SkipReason::EmptyOutput));
+    assert!(has_no_cut || cut.compressed.encode_utf16().count() <= 400, "the budget was missed");
 }
