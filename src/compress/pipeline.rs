@@ -163,13 +163,20 @@ impl Pipeline<'_, '_> {
         }
         let body_length = shrunk.text.len();
         shrunk.text.push_str(&self.longest_footer);
-        if let Ok(mut accepted) = self.accept(shrunk)
-            && let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await
-        {
-            let text = &mut accepted.shrunk.text;
-            text.replace_range(body_length.., &footer(self.weir.fetch_hint(), alias));
-            return Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted });
-        }
+        let mut accepted = match self.accept(shrunk) {
+            Ok(accepted) => accepted,
+            Err(refusal) => return self.accept_lossless().or(Err(refusal)),
+        };
+        let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await else {
+            return self.accept_lossless();
+        };
+        let text = &mut accepted.shrunk.text;
+        text.replace_range(body_length.., &footer(self.weir.fetch_hint(), alias));
+        Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted })
+    }
+
+    /// The best that can be done without leaving anything out.
+    fn accept_lossless(&self) -> Result<Accepted, SkipReason> {
         let lossless = CompressOptions { lossless: true, ..self.options.clone() };
         self.draft(&lossless).outcome.and_then(|shrunk| self.accept(shrunk))
     }

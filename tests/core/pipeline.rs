@@ -124,3 +124,13 @@ fn prose_goes_redacted_to_the_service_and_its_reply_is_lossy() {
         assert_eq!((result.skip_reason, &result.compressed), (Some(reason), &prose));
     }
 }
+
+#[test]
+fn a_cut_that_saves_no_tokens_is_refused_by_name() {
+    let padded = format!("total{}due\n", " ".repeat(90)).repeat(5);
+    for tool_name in [None, Some("Read".into())] {
+        let options = CompressOptions { tool_name, max_chars: Some(400), ..CompressOptions::default() };
+        let result = TestHost::default().compress(&Weir::default(), &padded, &options);
+        assert_eq!((result.skip_reason, &result.compressed), (Some(SkipReason::GuardrailExpansion), &padded));
+    }
+}
