@@ -102,8 +102,8 @@ impl Pipeline<'_, '_> {
             };
         }
         let outcome = match outcome {
-            Ok(shrunk) if !shrunk.lossless => self.accept_lossy(shrunk).await,
-            other => other.and_then(|shrunk| self.accept(shrunk)),
+            Ok(shrunk) => self.settle(shrunk).await,
+            Err(reason) => Err(reason),
         };
         (detected, gate, outcome)
     }
@@ -157,22 +157,30 @@ impl Pipeline<'_, '_> {
     }
 
     /// Nothing may be left out unless the original can be fetched.
-    async fn accept_lossy(&self, mut shrunk: Shrunk) -> Result<Accepted, SkipReason> {
-        if !shrunk.text.is_empty() && !shrunk.text.ends_with('\n') {
-            shrunk.text.push('\n');
-        }
-        let body_length = shrunk.text.len();
-        shrunk.text.push_str(&self.longest_footer);
-        let mut accepted = match self.accept(shrunk) {
-            Ok(accepted) => accepted,
-            Err(refusal) => return self.accept_lossless().or(Err(refusal)),
+    async fn settle(&self, shrunk: Shrunk) -> Result<Accepted, SkipReason> {
+        let is_lossless = shrunk.lossless;
+        let mut accepted = match self.accept(shrunk).or_else(|refusal| self.cut_deeper().ok_or(refusal)) {
+            Ok(lossy) if !lossy.shrunk.lossless => lossy,
+            Err(refusal) if !is_lossless => return self.accept_lossless().or(Err(refusal)),
+            other => return other,
         };
         let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await else {
             return self.accept_lossless();
         };
         let text = &mut accepted.shrunk.text;
-        text.replace_range(body_length.., &footer(self.weir.fetch_hint(), alias));
+        text.replace_range(text.len() - self.longest_footer.len().., &footer(self.weir.fetch_hint(), alias));
         Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted })
+    }
+
+    /// Padding is long and cheap, so a text can be brought down to `max_chars` without saving a token. This cut has to
+    /// save tokens too.
+    fn cut_deeper(&self) -> Option<Accepted> {
+        if self.fits_budget(self.text, self.tokens) {
+            return None;
+        }
+        let max_tokens = self.tokens.saturating_sub(1).min(self.options.max_tokens.unwrap_or(usize::MAX));
+        let tighter = CompressOptions { max_tokens: Some(max_tokens), ..self.options.clone() };
+        self.draft(&tighter).outcome.and_then(|shrunk| self.accept(shrunk)).ok()
     }
 
     /// The best that can be done without leaving anything out.
@@ -181,8 +189,14 @@ impl Pipeline<'_, '_> {
         self.draft(&lossless).outcome.and_then(|shrunk| self.accept(shrunk))
     }
 
-    /// The guardrail: a result has to save both bytes and tokens.
-    fn accept(&self, shrunk: Shrunk) -> Result<Accepted, SkipReason> {
+    /// The guardrail: a result has to save both bytes and tokens, with its footer if it needs one.
+    fn accept(&self, mut shrunk: Shrunk) -> Result<Accepted, SkipReason> {
+        if !shrunk.lossless {
+            if !shrunk.text.is_empty() && !shrunk.text.ends_with('\n') {
+                shrunk.text.push('\n');
+            }
+            shrunk.text.push_str(&self.longest_footer);
+        }
         if shrunk.text.trim().is_empty() {
             return Err(SkipReason::EmptyOutput);
         }

@@ -134,3 +134,18 @@ fn a_cut_that_saves_no_tokens_is_refused_by_name() {
         assert_eq!((result.skip_reason, &result.compressed), (Some(SkipReason::GuardrailExpansion), &padded));
     }
 }
+
+#[test]
+fn padded_text_is_cut_until_it_saves_tokens_too() {
+    let padded: String = (0..12).map(|row| format!("item {row}{}due\n", " ".repeat(60))).collect();
+    for max_chars in (200..padded.len()).step_by(25) {
+        let options = CompressOptions {
+            tool_name: Some("Read".into()),
+            max_chars: Some(max_chars),
+            ..CompressOptions::default()
+        };
+        let result = TestHost::default().compress(&Weir::default(), &padded, &options);
+        assert!(result.compressed.chars().count() <= max_chars, "{max_chars}: {}", result.compressed);
+        assert!(result.compressed_tokens < result.original_tokens && result.alias.is_some());
+    }
+}

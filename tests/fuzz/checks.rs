@@ -1,7 +1,7 @@
 //! What must hold for any input, one function for each fuzz target. `tests/core` runs them on every input in `found/`.
 
 use serde_json::Value;
-use toolweir::compress::{SkipReason, expand};
+use toolweir::compress::expand;
 use toolweir::hook::{Clipper, extract_tool_text, withhold};
 use toolweir::redact::Redactor;
 use toolweir::{CompressOptions, CompressResult, GetOptions, MemoryStore, Weir};
@@ -84,7 +84,7 @@ pub fn detect(text: &str) {
     let command = text.lines().next().map(String::from);
     let cut =
         compress(text, CompressOptions { command, exit_code: Some(1), max_chars: Some(400), ..Default::default() });
-    // Only a text that is mostly white space has no cut that saves tokens.
-    let has_no_cut = matches!(cut.skip_reason, Some(SkipReason::GuardrailExpansion | SkipReason::EmptyOutput));
+    // No cut can save tokens where the text has no more than a bare marker and a footer have.
+    let has_no_cut = cut.lossless && cut.compressed_tokens <= 32;
     assert!(has_no_cut || cut.compressed.encode_utf16().count() <= 400, "the budget was missed");
 }
