@@ -83,8 +83,12 @@ impl Job<'_> {
         }
         let screen = terminal::render(self.text);
         let page = Page::new(self.text, screen.as_ref());
-        if let Some(packed) = json::pack(page.text).filter(|_| self.source != Source::PartlyFile) {
-            return (Kind::Json, self.json(&page, packed));
+        // Between the tokens of JSON a carriage return is white space, and overwrites nothing.
+        let as_written = page.had_escapes.then(|| Page::new(self.text, None));
+        for page in as_written.iter().chain([&page]).filter(|_| self.source != Source::PartlyFile) {
+            if let Some(packed) = json::pack(page.text) {
+                return (Kind::Json, self.json(page, packed));
+            }
         }
         let sample = Sample::new(page.text);
         let is_search = self.source == Source::Search;

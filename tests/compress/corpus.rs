@@ -95,6 +95,16 @@ fn crlf_and_a_bom_change_nothing() {
 }
 
 #[test]
+fn json_keeps_its_values_when_its_lines_end_in_a_carriage_return() {
+    let rows = lines(30, |id| format!("  {{\"id\": {id}, \"name\": \"{}\"}},", word(id)));
+    let text = format!("[\n{rows}  null\n]\n");
+    let clean = compress(&text);
+    assert_eq!(clean.strategy, "json");
+    assert_eq!(compress(&text.replace('\n', "\r")).compressed, clean.compressed);
+    assert_eq!(compress(&text.replace(": \"", ": \"\x1b[32m")).compressed, clean.compressed);
+}
+
+#[test]
 fn other_scripts_change_nothing() {
     let ranges = |text: &str| compress(text).compressed.lines().filter_map(marked_range).collect::<Vec<_>>();
     for (file, word, foreign) in [
