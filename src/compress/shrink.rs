@@ -83,6 +83,10 @@ impl Job<'_> {
         }
         let screen = terminal::render(self.text);
         let page = Page::new(self.text, screen.as_ref());
+        // A blank screen is never the result, so a budget is met from what was written.
+        if page.had_escapes && page.text.trim().is_empty() && !self.fits(self.original) {
+            return self.verbatim(Kind::Terminal);
+        }
         // Between the tokens of JSON a carriage return is white space, and overwrites nothing.
         let as_written = page.had_escapes.then(|| Page::new(self.text, None));
         for page in as_written.iter().chain([&page]).filter(|_| self.source != Source::PartlyFile) {
