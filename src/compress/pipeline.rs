@@ -156,37 +156,44 @@ impl Pipeline<'_, '_> {
         Ok(Shrunk { text, steps: vec!["prose"], lossless: false })
     }
 
-    /// Nothing may be left out unless the original can be fetched.
+    /// Takes a draft through the guardrail, or the next best if it is refused.
     async fn settle(&self, shrunk: Shrunk) -> Result<Accepted, SkipReason> {
         let is_lossless = shrunk.lossless;
-        let mut accepted = match self.accept(shrunk).or_else(|refusal| self.cut_deeper().ok_or(refusal)) {
-            Ok(lossy) if !lossy.shrunk.lossless => lossy,
-            Err(refusal) if !is_lossless => return self.accept_lossless().or(Err(refusal)),
-            other => return other,
-        };
+        match self.accept(shrunk).or_else(|refusal| self.cut_deeper().ok_or(refusal)) {
+            Ok(lossy) if !lossy.shrunk.lossless => self.store_original(lossy).await,
+            Err(refusal) if !is_lossless => self.accept_lossless().or(Err(refusal)),
+            other => other,
+        }
+    }
+
+    /// Nothing may be left out unless the original can be fetched.
+    async fn store_original(&self, mut lossy: Accepted) -> Result<Accepted, SkipReason> {
         let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await else {
             return self.accept_lossless();
         };
-        let text = &mut accepted.shrunk.text;
+        let text = &mut lossy.shrunk.text;
         text.replace_range(text.len() - self.longest_footer.len().., &footer(self.weir.fetch_hint(), alias));
-        Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..accepted })
+        Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..lossy })
     }
 
     /// Padding is long and cheap, so a text can be brought down to `max_chars` without saving a token. This cut has to
     /// save tokens too.
     fn cut_deeper(&self) -> Option<Accepted> {
-        if self.fits_budget(self.text, self.tokens) {
+        let max_tokens = self.tokens.saturating_sub(1);
+        let is_tighter = !self.options.lossless && self.options.max_tokens.is_none_or(|limit| max_tokens < limit);
+        if !is_tighter || self.fits_budget(self.text, self.tokens) {
             return None;
         }
-        let max_tokens = self.tokens.saturating_sub(1).min(self.options.max_tokens.unwrap_or(usize::MAX));
-        let tighter = CompressOptions { max_tokens: Some(max_tokens), ..self.options.clone() };
-        self.draft(&tighter).outcome.and_then(|shrunk| self.accept(shrunk)).ok()
+        self.redraft(&CompressOptions { max_tokens: Some(max_tokens), ..self.options.clone() }).ok()
     }
 
     /// The best that can be done without leaving anything out.
     fn accept_lossless(&self) -> Result<Accepted, SkipReason> {
-        let lossless = CompressOptions { lossless: true, ..self.options.clone() };
-        self.draft(&lossless).outcome.and_then(|shrunk| self.accept(shrunk))
+        self.redraft(&CompressOptions { lossless: true, ..self.options.clone() })
+    }
+
+    fn redraft(&self, options: &CompressOptions) -> Result<Accepted, SkipReason> {
+        self.accept(self.draft(options).outcome?)
     }
 
     /// The guardrail: a result has to save both bytes and tokens, with its footer if it needs one.
