@@ -29,7 +29,7 @@ pub enum Need<'a> {
     Get(Alias),
     /// Remove a damaged entry. Answer [`Answer::Nothing`].
     Delete(Alias),
-    /// Read a file. Answer [`Answer::Text`], [`Answer::Ends`] if it is past the input limit, or [`Answer::Nothing`].
+    /// Read a file. Answer [`Answer::file`], [`Answer::Ends`] if it is past the input limit, or [`Answer::Nothing`].
     ReadFile(String),
     /// Have prose shortened. Answer [`Answer::Text`], [`Answer::Nothing`] or [`Answer::TimedOut`].
     Prose {
@@ -56,6 +56,21 @@ pub enum Answer {
     TimedOut,
     /// It failed, for this reason.
     Failed(String),
+}
+
+impl Answer {
+    /// A file's bytes as an agent reads them: UTF-16 after its byte order mark, and else UTF-8. A byte that spells
+    /// nothing, as Latin-1's `é` does, becomes U+FFFD and costs no other character.
+    pub fn file(bytes: Vec<u8>) -> Self {
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        };
+        Self::Text(match &bytes[..] {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
+        })
+    }
 }
 
 /// The ends of a text that is past the input limit, each of [`END_BYTES`](crate::limits::END_BYTES).

@@ -109,7 +109,7 @@ export class Engine {
   #fileReply(file: string | Uint8Array | Ends | null | undefined): Reply | undefined {
     if (file === undefined || file === null) return undefined;
     const isWhole = typeof file === "string" || file instanceof Uint8Array;
-    if (isWhole && file.length <= this.limits.maxInputBytes) return (task, core) => task.answerText(core.input(file));
+    if (isWhole && file.length <= this.limits.maxInputBytes) return (task, core) => task.answerFile(core.input(file));
     const { head, tail, size } = isWhole ? endsOf(file, this.limits.endBytes) : file;
     return (task) => task.answerEnds(head, tail, size);
   }

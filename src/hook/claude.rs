@@ -30,12 +30,24 @@ pub(super) async fn after_tool(
     event: &HookEvent,
     clipped: bool,
 ) -> Option<(Option<String>, CallReport)> {
-    let response = event.response()?;
-    let shrunk = match extract(response) {
-        Some(extraction) if !clipped => shrink(weir, link, event, response, extraction).await,
-        _ => None,
-    };
-    let Filtered { json, report } = shrunk.unwrap_or_else(|| response::mask(weir, response));
+    let mut chosen: Option<Filtered> = None;
+    let mut has_text = false;
+    for response in event.responses() {
+        // Only the first with a known shape is made smaller.
+        let shrunk = match extract(response).filter(|_| !clipped && !std::mem::replace(&mut has_text, true)) {
+            Some(extraction) => shrink(weir, link, event, response, extraction).await,
+            None => None,
+        };
+        let filtered = shrunk.unwrap_or_else(|| response::mask(weir, response));
+        let is_mcp = event.text("tool_name").is_some_and(|name| name.starts_with("mcp__"));
+        let filtered = response::mask_by_keys(weir, filtered, is_mcp);
+        if filtered.report.result.action == Action::Compressed {
+            chosen = Some(filtered);
+            break;
+        }
+        chosen.get_or_insert(filtered);
+    }
+    let Filtered { json, report } = chosen?;
     let notes = [(!report.result.redactions.is_empty()).then_some(MASK_NOTE), clipped.then_some(CLIPPED_NOTE)];
     let notes: Vec<_> = notes.into_iter().flatten().collect();
     let changed = clipped || report.result.action == Action::Compressed;

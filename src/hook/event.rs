@@ -22,7 +22,7 @@ impl HookEvent {
 
     /// The `hook_event_name`. Producers that send only results leave it out.
     pub fn name(&self) -> String {
-        self.text("hook_event_name").unwrap_or_else(|| "PostToolUse".into())
+        self.text("hook_event_name").filter(|name| !name.is_empty()).unwrap_or_else(|| "PostToolUse".into())
     }
 
     /// A top-level string, such as `session_id` or `tool_name`.
@@ -47,8 +47,13 @@ impl HookEvent {
 
     /// What the tool returned: `tool_response`, unless it is missing or empty, else the older `tool_output`.
     pub(crate) fn response(&self) -> Option<Node<'_>> {
+        self.responses().next()
+    }
+
+    /// Both of those, since an event does not say which of them its producer shows to the model.
+    pub(crate) fn responses(&self) -> impl Iterator<Item = Node<'_>> {
         let response = self.node("tool_response").filter(|node| !matches!(node.0, "\"\"" | "{}" | "[]"));
-        response.or_else(|| self.node("tool_output"))
+        response.into_iter().chain(self.node("tool_output"))
     }
 }
 

@@ -34,6 +34,12 @@ impl<'a> Node<'a> {
         Some(items.into_iter().map(|raw| Node(raw.get())).collect())
     }
 
+    /// The values of an object, or the items of an array.
+    pub fn children(self) -> Vec<Node<'a>> {
+        let values = |members: Members<'a>| members.0.into_iter().map(|(_, value)| value).collect();
+        self.members().map(values).or_else(|| self.items()).unwrap_or_default()
+    }
+
     /// The content, if this is a string.
     pub fn text(self) -> Option<String> {
         self.0.starts_with('"').then(|| serde_json::from_str::<Text>(self.0).ok())?.map(|text| text.0)

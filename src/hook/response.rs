@@ -8,7 +8,7 @@ use crate::Weir;
 use crate::compress::pipeline::{Processed, process, reduction};
 use crate::compress::{Action, CompressOptions, CompressResult, Kind, SkipReason};
 use crate::host::Link;
-use crate::redact::Redacted;
+use crate::redact::{Redacted, Redaction, masks_in};
 
 /// What the model gets for one call.
 #[derive(Debug, Clone)]
@@ -75,6 +75,57 @@ pub(super) async fn shrink_structured(
         filtered.report.result.redactions.extend(findings);
     }
     Some(filtered)
+}
+
+/// Also masks what only a key further out gives away, as in `{"secrets": {"db": …}}`. A client ignores a replacement
+/// whose types differ from the tool's schema, so unless `is_free_form`, a number or a flag does not become a mask.
+pub(super) fn mask_by_keys(weir: &Weir, mut filtered: Filtered, is_free_form: bool) -> Filtered {
+    // A lone string has no keys, and a known shape's are the client's own.
+    if filtered.json.starts_with('"') || !(is_free_form || filtered.report.result.gate.signal == "shape") {
+        return filtered;
+    }
+    let Redaction { text: masked, findings } = weir.redactor().json(&filtered.json);
+    if findings.is_empty() {
+        return filtered;
+    }
+    let mut leaves = Leaves { is_free_form, taken: 0 };
+    filtered.json = leaves.merge(Node(&masked), Node(&filtered.json), 0);
+    if leaves.taken > 0 {
+        filtered.report.result.redactions.extend(findings.into_iter().take(leaves.taken));
+        filtered.report.result.action = Action::Compressed;
+    }
+    filtered
+}
+
+/// Takes masked leaves over into the value that they were made from, and counts them.
+struct Leaves {
+    is_free_form: bool,
+    taken: usize,
+}
+
+impl Leaves {
+    /// Deeper values are taken whole, which bounds the recursion and the number of passes.
+    const MAX_DEPTH: usize = 24;
+
+    fn merge(&mut self, masked: Node, original: Node, depth: usize) -> String {
+        // A mask that names its rule says more than a bare one.
+        let is_mask = masks_in(original.0).first() == Some(&(1..original.0.len() - 1));
+        let is_leaf = !original.0.starts_with(['{', '[']);
+        if masked.0 == original.0 || is_mask || (is_leaf && !self.is_free_form && !original.0.starts_with('"')) {
+            return original.0.into();
+        }
+        if is_leaf || depth == Self::MAX_DEPTH {
+            self.taken += 1;
+            return masked.0.into();
+        }
+        let (mut json, mut copied) = (String::new(), 0);
+        for (new, old) in masked.children().into_iter().zip(original.children()) {
+            let range = old.range_in(original.0);
+            json.extend([&original.0[copied..range.start], &self.merge(new, old, depth + 1)]);
+            copied = range.end;
+        }
+        json + &original.0[copied..]
+    }
 }
 
 fn mask_rest(weir: &Weir, json: String, mut report: CallReport) -> Filtered {

@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 8;
 /// The reply that puts a notice in place of every text of an event's result.
 pub fn withhold(event: String) -> Option<String> {
     let event = HookEvent::parse(event).filter(|event| event.name() == "PostToolUse")?;
-    let response = event.response()?;
+    let response = event.responses().find(|response| extract(*response).is_some()).or(event.response())?;
     let without_texts = extract(response).and_then(|found| found.rebuild(&vec![WITHHELD; found.texts.len()]).ok());
     Some(reply::replacement(&blank(Node(without_texts.as_deref().unwrap_or(response.0)), 0), &[]))
 }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use toolweir::Weir;
 use toolweir::hook::{WITHHELD, extract_hook_text, extract_tool_text, hook_reply, withhold};
+use toolweir::host::Answer;
 
 use crate::support::{TestHost, event, leaks, log, token};
 
@@ -62,6 +63,50 @@ fn tool_response_comes_before_tool_output() {
     assert!(extract_hook_text(None, Some("")).is_none());
     let legacy = updated(&json!({ "tool_name": "Bash", "tool_output": log(300) })).unwrap();
     assert!(legacy.as_str().unwrap().len() < 2000);
+}
+
+#[test]
+fn a_tool_output_is_masked_whatever_stands_beside_it() {
+    for response in [json!({ "exit": 0 }), json!({ "note": "fine" }), json!({ "stdout": "fine" }), json!(false)] {
+        for output in [json!(token()), json!({ "rows": [token()] })] {
+            let shown = updated(&json!({ "hook_event_name": "", "tool_response": response, "tool_output": output }));
+            assert_eq!(shown.unwrap().to_string(), output.to_string().replace(&token(), "[REDACTED:github-token]"));
+        }
+    }
+    let event = json!({ "tool_response": { "exit": 0 }, "tool_output": log(300) });
+    assert!(updated(&event).unwrap().as_str().unwrap().len() < 2000);
+    assert!(withhold(event.to_string()).unwrap().contains(WITHHELD));
+    assert_eq!(updated(&json!({ "tool_response": { "stdout": "fine" }, "tool_output": log(300) })), None);
+}
+
+#[test]
+fn a_result_of_unknown_shape_is_masked_by_its_keys_and_keeps_its_types() {
+    let response = json!({ "secrets": { "db": "plain words", "pin": 48151623 }, "count": 1 });
+    let shown = updated(&responding("post-bash-small", response.clone())).unwrap();
+    assert_eq!(shown, json!({ "secrets": { "db": "[REDACTED]", "pin": 48151623 }, "count": 1 }));
+
+    let shown = updated(&responding("post-bash-small", json!({ "token": token() }))).unwrap();
+    assert_eq!(shown["token"], "[REDACTED:github-token]");
+
+    let result = json!({ "content": [{ "type": "text", "text": "ok" }], "structuredContent": response });
+    let shown = updated(&responding("post-mcp-text", result)).unwrap();
+    assert_eq!(shown["structuredContent"]["secrets"], json!({ "db": "[REDACTED]", "pin": "[REDACTED]" }));
+}
+
+#[test]
+fn a_mask_is_not_written_over_a_secret_in_any_encoding() {
+    let file = ["# café\r\nDB_PASS", "WORD=Sécurité2024!\r\n"].concat();
+    let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{file}").encode_utf16().flat_map(unit).collect();
+    let latin1 = file.chars().map(|letter| letter as u8).collect();
+    for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1, format!("\u{feff}{file}").into_bytes()] {
+        let Answer::Text(text) = Answer::file(bytes) else { panic!() };
+        let mut host = TestHost { files: [("/app/.env".into(), text)].into(), ..TestHost::default() };
+        let mut event = event("pre-write");
+        event["tool_input"] = json!({ "file_path": "/app/.env", "content": "DB_PASSWORD=[REDACTED:password]\n" });
+        assert!(
+            host.hook(&Weir::default(), &event).unwrap()["permissionDecisionReason"].to_string().contains("line 2")
+        );
+    }
 }
 
 #[test]

@@ -10,6 +10,8 @@ const cell = (id, source) => ({ id, cell_type: "code", source: source.split(/(?<
 const FILES = {
   "/app/.env": ENV,
   "/app/crlf.env": ENV.replaceAll("\n", "\r\n"),
+  "/app/utf16.env": Buffer.from(`\ufeff${ENV}`, "utf16le"),
+  "/app/latin1.env": Buffer.from(`# café\nDB_PASSWORD=é${password}\n`, "latin1"),
   "/app/twice.env": `A_TOKEN=${token}\nB_TOKEN=${token}\n`,
   "/app/notes.md": `A mask looks like ${MASK}.\n${ENV}`,
   "/app/book.ipynb": JSON.stringify({ cells: [cell("a", "print(1)"), cell("b", `x = 1\nkey = "${token}"`)] }),
@@ -42,6 +44,8 @@ const CASES = {
     "writing back what was read": write("/app/.env", seen(ENV).replace("80", "81")),
     "by a relative path": write(".env", seen(ENV)),
     "over a file with CRLF": write("/app/crlf.env", seen(ENV)),
+    "over a file in UTF-16": write("/app/utf16.env", seen(ENV)),
+    "over a file in Latin-1": write("/app/latin1.env", `# café\nDB_PASSWORD=${MASK}\n`),
     "a bare mask over one secret": write("/app/.env", ENV.replace(token, "[REDACTED]")),
     "over one of two copies": write("/app/twice.env", `A_TOKEN=${token}\nB_TOKEN=${MASK}\n`),
     "trading a mention for a real mask": write("/app/notes.md", ENV.replace(token, MASK)),

@@ -58,6 +58,7 @@ impl wit::GuestHookTask for HookTask {
         job.answer(match file {
             Some(wit::File::Whole(text)) => Answer::Text(text),
             Some(wit::File::Ends(ends)) => Answer::Ends(ends.convert()),
+            Some(wit::File::Bytes(bytes)) => Answer::file(bytes),
             None => Answer::Nothing,
         });
         loop {

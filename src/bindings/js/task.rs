@@ -98,6 +98,11 @@ impl Task {
         self.answer = Some(Answer::Text(text.into_text()));
     }
 
+    #[wasm_bindgen(js_name = answerFile)]
+    pub fn answer_file(&mut self, bytes: Input) {
+        self.answer = Some(Answer::file(bytes.into_bytes()));
+    }
+
     #[wasm_bindgen(js_name = answerEnds)]
     pub fn answer_ends(&mut self, head: String, tail: String, size: f64) {
         self.answer = Some(Answer::Ends(Ends { head, tail, size: size as u64 }));
