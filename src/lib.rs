@@ -71,13 +71,14 @@ mod bindings;
 pub mod compress;
 mod config;
 mod error;
+mod facade;
 pub mod hook;
 pub mod host;
 #[doc(hidden)]
 pub mod journal;
+mod json;
 pub mod limits;
 mod order;
-mod read;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;

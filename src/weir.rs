@@ -1,14 +1,10 @@
-//! The facade that every host calls.
+//! The settings in force, checked and ready for use. What a host calls on them is in `facade`.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::alias::{Alias, GetOptions, Namespace, Selection, check_alias};
-use crate::compress::{CompressOptions, CompressResult, DEFAULT_FETCH_HINT, excerpt, pipeline};
-use crate::hook::{self, HookOutcome};
-use crate::host::{Ends, Job};
-use crate::redact::{RedactOptions, Redaction, Redactor};
+use crate::alias::Namespace;
+use crate::redact::{RedactOptions, Redactor};
 use crate::{Config, Error, limits};
 
 /// Masks and shrinks tool results. It holds settings and no state, so it is cheap to clone and safe to share.
@@ -56,56 +52,6 @@ impl Weir {
         Ok(Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, config })))
     }
 
-    /// Masks and shrinks `text`. If anything is left out, the job first has the redacted original stored.
-    pub fn compress<'a>(
-        &self,
-        text: impl Into<Cow<'a, str>>,
-        options: &CompressOptions,
-    ) -> Job<'a, Result<CompressResult, Error>> {
-        let (weir, text, options) = (self.clone(), text.into(), options.clone());
-        Job::new(|link| async move {
-            weir.check_size(&text)?;
-            Ok(pipeline::process(&weir, &link, text, &options).await.result)
-        })
-    }
-
-    /// Fetches an original, or part of it. An unknown, expired or damaged one is `None`.
-    pub fn get(&self, alias: Alias, options: &GetOptions) -> Job<'static, Result<Option<String>, Error>> {
-        let (weir, selection) = (self.clone(), Selection::new(options));
-        Job::new(|link| async move {
-            let (alias, selection) = (check_alias(alias)?, selection?);
-            Ok(weir.namespace().load(&link, alias).await?.map(|text| selection.apply(text)))
-        })
-    }
-
-    /// Redacts `text`, has it stored, and gives its alias.
-    pub fn put<'a>(&self, text: impl Into<Cow<'a, str>>) -> Job<'a, Result<Alias, Error>> {
-        let (weir, text) = (self.clone(), text.into());
-        Job::new(|link| async move {
-            weir.check_size(&text)?;
-            let masked = weir.redactor().text(text);
-            weir.namespace().store(&link, &Arc::new(masked.text), masked.findings.is_empty()).await
-        })
-    }
-
-    /// Masks the credentials in `text`, and changes nothing else.
-    pub fn redact_text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Result<Redaction<'a>, Error> {
-        let text = text.into();
-        self.check_size(&text)?;
-        Ok(self.redactor().text(text))
-    }
-
-    /// Handles one of an agent's hook events, given as JSON text. Anything else gives `None`, never an error.
-    pub fn hook(&self, event: impl Into<hook::HookInput>) -> Job<'static, Option<HookOutcome>> {
-        let (weir, input) = (self.clone(), event.into());
-        Job::new(|link| async move { hook::handle(&weir, &link, input).await })
-    }
-
-    /// What to show a model in place of a text that is past the input limit: its redacted ends, and a notice.
-    pub fn excerpt(&self, ends: &Ends) -> String {
-        excerpt::excerpt(self.redactor(), ends)
-    }
-
     /// The redactor, with this weir's secrets, rules and allow-list.
     pub fn redactor(&self) -> &Redactor {
         &self.0.redactor
@@ -117,10 +63,6 @@ impl Weir {
 
     pub(crate) fn namespace(&self) -> &Namespace {
         &self.0.namespace
-    }
-
-    pub(crate) fn fetch_hint(&self) -> &str {
-        self.config().fetch_hint.as_deref().unwrap_or(DEFAULT_FETCH_HINT)
     }
 
     pub(crate) fn check_size(&self, text: &str) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! Why an event was refused.
 
-use crate::read::Misread;
+use crate::json::Misread;
 
 /// A break of the lifecycle contract. Messages never quote the event, which may hold a secret.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

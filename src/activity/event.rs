@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::error::{at_most, require};
 use super::wire::WireEvent;
 use super::{Block, Diff, EventError, InvocationId, Report, json_len};
+use crate::json::read;
 use crate::limits::{MAX_BLOCKS, MAX_DETAIL_BYTES, MAX_EVENT_BYTES, MAX_RESOURCES, MAX_SUMMARY_BYTES};
-use crate::read::read;
 
 /// The largest integer that JavaScript holds exactly.
 pub(super) const MAX_INTEGER: u64 = (1 << 53) - 1;

@@ -1,20 +1,16 @@
 //! Names for originals, and the way to and from the host's store.
 
 mod slice;
-mod store;
 
 use std::sync::Arc;
 
 pub use slice::GetOptions;
 pub(crate) use slice::Selection;
-pub use store::{MemoryStore, Put, Store, StoreError};
 
 use crate::Error;
+pub use crate::host::{Alias, MemoryStore, Put, Store, StoreError};
 use crate::host::{Answer, Link, Need};
 use crate::redact::Redacted;
-
-/// The name of an original: a positive integer of at most 15 digits, so that it is exact in JavaScript.
-pub type Alias = u64;
 
 /// The largest alias.
 pub const MAX_ALIAS: Alias = 999_999_999_999_999;

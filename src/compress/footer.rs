@@ -1,10 +1,18 @@
 //! The last line of a text that lost something: its alias, and the way to fetch it.
 
+use crate::Weir;
+
 const OPENING: &str = "[original: ";
 const PLACEHOLDER: &str = "{alias}";
 
 /// The footer's wording, unless the host gives its own.
 pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or grep for a part";
+
+impl Weir {
+    pub(crate) fn fetch_hint(&self) -> &str {
+        self.config().fetch_hint.as_deref().unwrap_or(DEFAULT_FETCH_HINT)
+    }
+}
 
 /// The footer for `alias`. A hint that does not place the alias itself gets it in front.
 pub(crate) fn footer(hint: &str, alias: u64) -> String {

@@ -17,7 +17,7 @@ mod table;
 
 pub use footer::DEFAULT_FETCH_HINT;
 pub use json::expand;
-pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason};
+pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;
 
 use crate::redact::{Redacted, Redactor};

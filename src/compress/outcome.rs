@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::hook::WITHHELD;
 use crate::redact::Finding;
 use crate::text::estimate_tokens;
+
+/// What the model reads in place of a text that could not be redacted.
+pub const WITHHELD: &str = "[toolweir withheld this output: it could not be checked for credentials]";
 
 /// The text for the model, and how it came about.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,13 @@
 //! Claude Code's dialect: its budget, its persisted output, and what the model is told about a mask.
 
 use super::extract::{Extraction, extract};
-use super::node::{Members, Node, quote};
 use super::response::{self, CallReport, Filtered};
 use super::{HookEvent, reply};
 use crate::Weir;
 use crate::compress::pipeline::reduction;
 use crate::compress::{Action, CompressOptions, SkipReason};
 use crate::host::{Answer, Link, Need};
+use crate::json::{Members, Node, quote};
 use crate::text::{estimate_tokens, exceeds_chars};
 
 const MASK_NOTE: &str = "[REDACTED:…] masks a credential; the real value is still in its source. Never write a mask \

@@ -1,10 +1,10 @@
 //! Reads an event of any size in bounded memory, and keeps its shape: an oversized result must still be replaced,
 //! or the agent sends it as it is.
 
-use super::node::{Node, quote};
 use super::{HookInput, withhold};
 use crate::Weir;
 use crate::host::Ends;
+use crate::json::{Node, quote};
 use crate::limits::{END_BYTES, MAX_INPUT_BYTES};
 
 /// An array keeps its items up to this size.

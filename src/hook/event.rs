@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::node::Node;
+use crate::json::Node;
 
 /// One event as the agent sent it. It is **not** redacted.
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::node::{Members, Node, quote};
 use crate::Error;
+use crate::json::{Members, Node, quote};
 
 /// Keys whose string is the output, in the order in which they are tried.
 const OUTPUT_KEYS: [&str; 3] = ["stdout", "output", "result"];

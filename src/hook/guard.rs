@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::node::{Members, Node, quote};
 use super::{HookEvent, reply};
 use crate::Weir;
 use crate::host::{Answer, Link, Need};
+use crate::json::{Members, Node, quote};
 use crate::redact::{Redactor, masks_in};
 
 const FILE_WARNING: &str = "toolweir: this puts a mask such as [REDACTED:…] into a file. A mask is not the credential \

@@ -7,7 +7,6 @@ mod event;
 mod extract;
 mod guard;
 mod mcp;
-pub(crate) mod node;
 mod reply;
 mod response;
 mod withhold;
@@ -22,9 +21,10 @@ pub use extract::{Extraction, extract_hook_text, extract_tool_text};
 pub use mcp::{McpCall, McpResponse, mcp_response};
 pub use reply::hook_reply;
 pub use response::CallReport;
-pub use withhold::{WITHHELD, withhold};
+pub use withhold::withhold;
 
 use crate::Weir;
+pub use crate::compress::WITHHELD;
 use crate::host::Link;
 
 /// An event's JSON text: as it came, from a `String`, or as a [`Clipper`] left it.

@@ -1,7 +1,7 @@
 //! The one definition of what a hook answers.
 
-use super::node::{Node, quote};
 use crate::Error;
+use crate::json::{Node, quote};
 
 /// The reply that replaces a tool's output with `updated`, JSON text shaped like the tool's response.
 pub fn hook_reply(updated: &str) -> Result<String, Error> {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::extract::Extraction;
-use super::node::Node;
 use crate::Weir;
 use crate::compress::pipeline::{Processed, process, reduction};
 use crate::compress::{Action, CompressOptions, CompressResult, Kind, SkipReason};
 use crate::host::Link;
+use crate::json::Node;
 use crate::redact::{Redacted, Redaction, masks_in};
 
 /// What the model gets for one call.

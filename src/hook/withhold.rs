@@ -1,11 +1,9 @@
 //! The reply for an event whose text could not be redacted. It runs none of the code that may have failed.
 
 use super::extract::extract;
-use super::node::{Node, quote};
 use super::{HookEvent, reply};
-
-/// What the model reads in place of a text that could not be redacted.
-pub const WITHHELD: &str = "[toolweir withheld this output: it could not be checked for credentials]";
+use crate::compress::WITHHELD;
+use crate::json::{Node, quote};
 
 /// Strings under these keys choose a response's shape, which has to stay valid or the original is sent.
 const SHAPE_KEYS: [&str; 5] = ["type", "mode", "status", "media_type", "mimeType"];

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use crate::activity::{Classification, FileChange, Opening, Operation, Presenter};
 use crate::alias::{Alias, parse_alias};
 use crate::hook::HookEvent;
-use crate::hook::node::Node;
+use crate::json::Node;
 use crate::limits::MAX_SUMMARY_BYTES;
 use crate::redact::Redactor;
 

@@ -9,8 +9,8 @@ use super::direct::unstored_original;
 use super::{DirectCall, Keep, claude};
 use crate::activity::Report;
 use crate::hook::HookOutcome;
+use crate::json::read;
 use crate::limits::{MAX_DETAIL_BYTES, MAX_EVENT_FINDINGS};
-use crate::read::read;
 use crate::redact::Redactor;
 
 const VERSION: u32 = 1;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::activity::{Diff, Event, Phase};
+use crate::json::read;
 use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
-use crate::read::read;
 use crate::redact::Redactor;
 use crate::text::bounded_text;
 

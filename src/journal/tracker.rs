@@ -8,8 +8,8 @@ use super::{Filtered, Keep, Record, RecordKind};
 use crate::Weir;
 use crate::alias::Alias;
 use crate::hook::{HookEvent, HookOutcome};
+use crate::json::read;
 use crate::limits::{MAX_BLOCK_BYTES, MAX_SUMMARY_BYTES};
-use crate::read::read;
 use crate::session::{Session, TurnEnding, TurnState, View};
 
 const VERSION: u32 = 1;

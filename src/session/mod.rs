@@ -25,8 +25,8 @@ pub use view::{Context, Enrichment, View};
 pub(crate) use view::render_block;
 
 use crate::Error;
+use crate::json::read;
 use crate::limits::MAX_DETAIL_BYTES;
-use crate::read::read;
 use crate::redact::Redactor;
 
 /// The version of a saved session.

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::transcript::{Transcript, epoch_ms};
 use crate::alias::{Alias, Put, parse_alias};
 use crate::hook::HookEvent;
-use crate::hook::node::{Members, Node, quote};
 use crate::host::{Answer, Host, Need};
 use crate::journal::{DirectCall, Filtered, Keep, Record, Tracker};
+use crate::json::{Members, Node, quote};
 use crate::limits::{MAX_IMPORT_BYTES, MAX_RECORD_TEXT_BYTES};
 use crate::{CompressOptions, Weir};
 

@@ -1,6 +1,6 @@
 //! Turns the rows of a Claude Code transcript into the hook events that the client would have sent.
 
-use crate::hook::node::{Members, Node, quote};
+use crate::json::{Members, Node, quote};
 
 /// Far more calls than run at once. Older ones that never got a result are forgotten.
 const OPEN_CALLS: usize = 256;

@@ -6,4 +6,5 @@ mod hook;
 mod oversized;
 mod pipeline;
 mod properties;
+mod rooms;
 mod support;

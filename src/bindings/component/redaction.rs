@@ -6,7 +6,7 @@ use super::Component;
 use super::convert::Convert;
 use super::settings::weir_of;
 use super::wit::redaction::{self as wit, Error, Finding, WeirBorrow};
-use crate::hook::node::Node;
+use crate::json::Node;
 use crate::redact::{self, RedactStream, Redaction};
 
 impl wit::Guest for Component {

@@ -26,13 +26,13 @@ pub(super) fn json(value: &impl Serialize) -> String {
 
 #[inline(never)]
 pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T, EventError> {
-    Ok(crate::read::read(json)?)
+    Ok(crate::json::read(json)?)
 }
 
 /// Reads the argument called `name`.
 #[inline(never)]
 pub(super) fn argument<T: DeserializeOwned>(name: &str, json: &str) -> Result<T, Error> {
-    crate::read::read(json).map_err(|misread| Error::option(name, misread.0))
+    crate::json::read(json).map_err(|misread| Error::option(name, misread.0))
 }
 
 pub(super) fn random() -> Result<[u8; 16], EventError> {

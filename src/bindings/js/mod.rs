@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::Error;
-use crate::read::{Misread, read};
+use crate::json::{Misread, read};
 
 #[wasm_bindgen(start)]
 fn start() {

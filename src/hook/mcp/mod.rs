@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::CallReport;
 use super::extract::extract;
-use super::node::Node;
 use super::response;
 use crate::host::Job;
+use crate::json::Node;
 use crate::{CompressOptions, Error, Weir};
 
 /// What is known of the call that a response answers.

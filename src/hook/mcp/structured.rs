@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::spliced;
-use crate::hook::node::{Node, quote};
+use crate::json::{Node, quote};
 use crate::redact::Redactor;
 
 /// Deeper values keep their plain masks, which bounds the recursion and the number of passes.

@@ -4,12 +4,15 @@
 //! asynchronous host calls [`Job::step`] in a loop; a synchronous one calls [`Job::run`]. Inside the crate a job is
 //! written as an `async` block, only so that the compiler builds its state machine: no runtime or waker takes part.
 
+mod store;
+
 use std::future::{Future, poll_fn};
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
-use crate::alias::{Alias, Put, Store};
+pub use store::{Alias, MemoryStore, Put, Store, StoreError};
+
 use crate::redact::Redacted;
 
 /// Something that only the host can do.

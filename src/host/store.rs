@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::Alias;
 use crate::redact::Redacted;
+
+/// The name of an original: a positive integer of at most 15 digits, so that it is exact in JavaScript.
+pub type Alias = u64;
 
 /// Whatever went wrong in a store.
 pub type StoreError = Box<dyn std::error::Error + Send + Sync>;

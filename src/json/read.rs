@@ -10,7 +10,7 @@ use std::vec::IntoIter;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Expected, Unexpected, Visitor};
 
-use crate::hook::node::Node;
+use super::Node;
 
 /// Why a text is not the record that was asked for.
 #[derive(Debug, thiserror::Error)]
