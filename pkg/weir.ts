@@ -31,7 +31,7 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
   return async (options = {}) => {
     if (!runtime) {
       const module = await platform.loadModule();
-      runtime ??= new Runtime(module);
+      runtime ??= Runtime.of(module);
     }
     const engine = makeEngine(runtime, platform, options);
     const observer = new Observer(engine, options.sink, options.journal);

@@ -72,6 +72,7 @@ pub mod compress;
 mod config;
 mod error;
 mod facade;
+pub mod home;
 pub mod hook;
 pub mod host;
 #[doc(hidden)]

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { createWeir } from "../entry/node.js";
 import { batched } from "../journal/batched.js";
 import { fileJournal } from "../journal/file.js";
+import { type FileSessions, fileSessions } from "../journal/file-sessions.js";
 import type { Journal } from "../journal/types.js";
 import { fileStore } from "../stores/file.js";
 import type { SyncStore } from "../stores/memory.js";
@@ -24,6 +25,8 @@ export interface Opened {
   store: SyncStore;
   /** Also when the journal is off, for reading and deleting what it holds. */
   journal: Journal;
+  /** Where sessions' state is kept while the journal is off. A journal keeps it beside its records. */
+  sessions: FileSessions;
   settings: Settings;
   home: string;
 }
@@ -81,5 +84,5 @@ async function openWith(settings: Settings, options: WeirOptions): Promise<Opene
     limits: { maxChars, proseMaxChars, commandChars },
     ...options,
   });
-  return { weir, store, journal, settings, home };
+  return { weir, store, journal, sessions: fileSessions(join(home, "sessions")), settings, home };
 }

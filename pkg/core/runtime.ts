@@ -35,6 +35,8 @@ export class Core {
   }
 }
 
+const runtimes = new WeakMap<WebAssembly.Module, Runtime>();
+
 /**
  * Holds the current instance. A trap runs no destructors and leaves state that cannot be trusted, so the next call
  * gets a new instance. Objects made in the old one stay there.
@@ -42,6 +44,13 @@ export class Core {
 export class Runtime {
   readonly #module: WebAssembly.Module;
   #core: Core | undefined;
+
+  /** All users of one module share an instance, since each costs start-up time and a memory of its own. */
+  static of(module: WebAssembly.Module): Runtime {
+    const runtime = runtimes.get(module) ?? new Runtime(module);
+    runtimes.set(module, runtime);
+    return runtime;
+  }
 
   constructor(module: WebAssembly.Module) {
     this.#module = module;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createWeir } from "toolweir";
+import { createWeir, fileJournal } from "toolweir/node";
 import { cli, ROOT, scratch, serviceLog } from "../support/index.mjs";
 
 const FORMATS = join(ROOT, "tests/formats");
@@ -38,6 +38,34 @@ test("version 1 of the journal, whose session goes on", async () => {
   ).hookSpecificOutput;
   assert.match(additionalContext, /"turn":2/);
   assert.ok(additionalContext.includes(alias));
+});
+
+test("version 1 of a home that the CLI and the library shared, with most settings in use", () => {
+  const home = scratch();
+  fs.cpSync(join(FORMATS, "home-v1-in-use"), home, { recursive: true });
+  const aliases = ["411777982797792", "517691360303320", "800366852498431"];
+  for (const [n, alias] of aliases.entries())
+    assert.deepEqual(cli(["get", alias], { home, env: { TOOLWEIR_JOURNAL: "off" } }), {
+      status: 0,
+      stdout: serviceLog(60 + n),
+      stderr: "",
+    });
+  assert.equal(
+    cli(["redact"], { home, input: "open sesame badge-1234 badge-0000" }).stdout,
+    "[REDACTED:known] [REDACTED:badge] badge-0000",
+  );
+
+  const journal = fileJournal(join(home, "journal"));
+  const first = journal.read();
+  assert.deepEqual(
+    [first, journal.read(first.next)].flatMap((page) => page.records.map(({ seq }) => seq)),
+    [233, 608, 1729, 2112, 2389, 2786, 3929, 4356, 4294967534, 4294968569],
+  );
+
+  for (const [n, session_id] of ["Agent.1/é🦀", "e7482467-2f0b-4c1d-9a55-0d3c6b1f7e21"].entries()) {
+    const input = JSON.stringify({ session_id, hook_event_name: "SessionStart", source: "compact" });
+    assert.ok(cli(["hook"], { home, input }).stdout.includes(aliases[n]));
+  }
 });
 
 test("version 1 of a saved session", async () => {

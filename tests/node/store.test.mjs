@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import fs, { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { test } from "node:test";
@@ -105,6 +105,27 @@ test("a file with bytes that are no text is not served, and is healed", async ()
   writeFileSync(entriesIn(folder)[0], Buffer.alloc(text.length, 0xff));
   assert.equal(await weir.get(alias), undefined);
   assert.equal(await weir.get(await weir.put(text)), text);
+});
+
+test("a process whose clock is in the past expires nothing that it reads or writes", (t) => {
+  const [folder, past] = [scratch(), Date.UTC(2001, 0, 1)];
+  fileStore(folder).put(1, "text");
+  const clock = t.mock.method(Date, "now", () => past);
+  const behind = fileStore(folder);
+  assert.deepEqual([behind.get(1), behind.put(2, "text"), behind.put(3, "text")], ["text", "stored", "stored"]);
+  clock.mock.restore();
+  assert.deepEqual([1, 2, 3].map(fileStore(folder).get), ["text", "text", "text"]);
+});
+
+test("a file that is in use is waited for, and any other failure has the system's code", (t) => {
+  const folder = scratch();
+  const busy = () => {
+    throw Object.assign(new Error("EBUSY: resource busy or locked"), { code: "EBUSY" });
+  };
+  t.mock.method(fs, "linkSync", fs.linkSync).mock.mockImplementationOnce(busy);
+  assert.equal(fileStore(folder).put(1, "text"), "stored");
+  assert.equal(fs.linkSync.mock.callCount(), 2);
+  assert.throws(() => fileStore(entriesIn(folder)[0]).put(1, "text"), { code: "ENOTDIR" });
 });
 
 test("an alias cannot name a file outside the store", () => {

@@ -15,7 +15,7 @@ export async function get(alias: string, options: GetOptions): Promise<void> {
 
 /** A mistake in the settings must not keep anyone from deleting their data. */
 export async function purge(alias: string | undefined): Promise<void> {
-  const { store, journal } = await openAnyway();
-  if (alias === undefined) for (const stored of [store, journal]) stored.clear();
+  const { store, journal, sessions } = await openAnyway();
+  if (alias === undefined) for (const stored of [store, journal, sessions]) stored.clear();
   else if (!store.delete(/^\d+$/.test(alias) ? Number(alias) : Number.NaN)) throw unknown(alias);
 }

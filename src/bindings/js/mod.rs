@@ -2,6 +2,8 @@
 
 mod activity;
 mod agent;
+mod files;
+mod home;
 mod hook;
 mod input;
 mod journal;
@@ -29,10 +31,14 @@ fn start() {
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        let thrown = js_sys::Error::new(&error.to_string());
-        let _ = js_sys::Reflect::set(&thrown, &"code".into(), &error.code().into());
-        thrown.into()
+        js_error(error.code(), &error.to_string())
     }
+}
+
+fn js_error(code: &str, message: &str) -> JsValue {
+    let thrown = js_sys::Error::new(message);
+    let _ = js_sys::Reflect::set(&thrown, &"code".into(), &code.into());
+    thrown.into()
 }
 
 /// A record as a plain object. Many small objects cross faster as JSON text.
