@@ -1,5 +1,7 @@
 //! What the tool's name, the command and the media type say about a text. Any of them may be missing.
 
+use super::range::{self, Choice};
+use super::route::Signal;
 use super::{CompressOptions, Kind};
 
 /// Tools that return a file, by their name in lower case without separators or an MCP server's prefix.
@@ -23,6 +25,8 @@ const FETCH_TOOLS: &[&str] = &["toolweir_get", "whittle_get"];
 
 const READERS: &[&str] = &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content"];
 const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "sqlite3", "psql", "mysql"];
+/// Programs that print no more lines than they are given.
+const FILTERS: &[&str] = &["grep", "egrep", "rg", "awk", "cut", "tr", "sort", "uniq", "tac", "tee", "column"];
 const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 
 /// Commands that print nothing of their own, or only a heading.
@@ -34,7 +38,7 @@ const WRAPPERS: &[&str] = &["sudo", "env", "time", "command", "exec", "do", "the
 
 /// Where a text came from. A command of several parts is the last of these that any part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(super) enum Provenance {
     /// Nothing is known.
     Unknown,
     Search,
@@ -48,49 +52,90 @@ pub(super) enum Source {
     Fetch,
 }
 
-/// The source of a text, and the name of the hint that gave it.
-pub(super) fn source(options: &CompressOptions) -> (Source, &'static str) {
-    match options.tool_name.as_deref().map_or(Source::Unknown, of_tool) {
-        Source::Unknown => (options.command.as_deref().map_or(Source::Unknown, of_command), "command"),
-        source => (source, "tool_name"),
+/// What a call says about its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Hints {
+    pub provenance: Provenance,
+    /// How far the command picked its lines, so that folding them would hide what was asked for.
+    pub choice: Choice,
+}
+
+impl From<Provenance> for Hints {
+    fn from(provenance: Provenance) -> Self {
+        Self { provenance, choice: Choice::None }
     }
 }
 
-fn of_tool(name: &str) -> Source {
+/// The hints of a call, and the option that gave them.
+pub(super) fn read(options: &CompressOptions) -> (Hints, Signal) {
+    match options.tool_name.as_deref().map_or(Provenance::Unknown, of_tool) {
+        Provenance::Unknown => (of_command(options.command.as_deref().unwrap_or_default()), Signal::Command),
+        provenance => (provenance.into(), Signal::ToolName),
+    }
+}
+
+fn of_tool(name: &str) -> Provenance {
     let name = name.to_ascii_lowercase();
     let own = name.rsplit("__").next().unwrap_or_default().replace(['_', '-'], "");
     if FETCH_TOOLS.iter().any(|fetch| name.ends_with(fetch)) {
-        Source::Fetch
+        Provenance::Fetch
     } else if READ_TOOLS.contains(&own.as_str()) {
-        Source::File
+        Provenance::File
     } else if matches!(own.as_str(), "grep" | "glob") {
-        Source::Search
+        Provenance::Search
     } else {
-        Source::Unknown
+        Provenance::Unknown
     }
 }
 
-fn of_command(command: &str) -> Source {
-    let sources: Vec<Source> = split(command).iter().filter_map(|pipeline| of_pipeline(pipeline)).collect();
-    match sources.iter().copied().max().unwrap_or(Source::Unknown) {
-        source if sources.iter().all(|&other| other == source) => source,
-        Source::File => Source::PartlyFile,
-        Source::Search | Source::Log => Source::Unknown,
-        source => source,
+fn of_command(command: &str) -> Hints {
+    let of_part = |stages: &Vec<_>| {
+        let (provenance, choice) = (of_pipeline(stages)?, choice_of(stages));
+        // The end of a saved log was asked for, whatever wrote it.
+        let is_end_of_log = provenance == Provenance::Log && choice == Choice::Screenful;
+        Some(Hints { provenance, choice: if is_end_of_log { Choice::Exact } else { choice } })
+    };
+    let parts: Vec<Hints> = split(command).iter().filter_map(of_part).collect();
+    let choice = parts.iter().map(|part| part.choice).min().unwrap_or(Choice::None);
+    let is_chosen_log = |part: &Hints| *part == Hints { provenance: Provenance::Log, choice: Choice::Exact };
+    let provenance = match parts.iter().map(|part| part.provenance).max().unwrap_or(Provenance::Unknown) {
+        Provenance::Fetch => Provenance::Fetch,
+        // Among other output, the lines picked from a log are spared as a file's are.
+        _ if choice != Choice::Exact && parts.iter().any(is_chosen_log) => Provenance::PartlyFile,
+        last if parts.iter().all(|part| part.provenance == last) => last,
+        Provenance::File => Provenance::PartlyFile,
+        Provenance::Search | Provenance::Log => Provenance::Unknown,
+        last => last,
+    };
+    Hints { provenance, choice }
+}
+
+/// The narrowest choice among the stages of a pipeline whose output is only filtered from then on.
+fn choice_of(stages: &[Vec<&str>]) -> Choice {
+    let mut choice = Choice::None;
+    let stages = stages.iter().rev().take_while(|words| !words.contains(&"xargs"));
+    for (name, arguments) in stages.filter_map(|words| invocation(words)) {
+        choice = choice.max(range::choice(name, arguments));
+        if !READERS.contains(&name) && !FILTERS.contains(&name) {
+            break;
+        }
     }
+    choice
 }
 
 /// `None` stands for a pipeline that prints nothing to speak of.
-fn of_pipeline(stages: &[Vec<&str>]) -> Option<Source> {
+fn of_pipeline(stages: &[Vec<&str>]) -> Option<Provenance> {
     let is_ours =
         |word: &str| program(word).split(['@', '.']).next().is_some_and(|name| matches!(name, "toolweir" | "whittle"));
     if stages.iter().any(|words| words.windows(2).any(|pair| is_ours(pair[0]) && pair[1] == "get")) {
-        return Some(Source::Fetch);
+        return Some(Provenance::Fetch);
     }
     let mut stages = stages.iter().filter_map(|words| invocation(words));
     let (name, arguments) = stages.next()?;
     let has = |word: &str| arguments.contains(&word);
-    let reads = READERS.contains(&name) || (name == "git" && (has("show") || has("blame") || has("cat-file")));
+    let reads = READERS.contains(&name)
+        || (name.ends_with("awk") && range::choice(name, arguments) == Choice::Exact)
+        || (name == "git" && (has("show") || has("blame") || has("cat-file")));
     if reads && arguments.iter().any(|word| word.starts_with("<<") || matches!(*word, ">" | ">>" | "-i")) {
         return None;
     }
@@ -100,25 +145,25 @@ fn of_pipeline(stages: &[Vec<&str>]) -> Option<Source> {
             .filter(|word| word.contains(['.', '/']) && !word.contains('>') && !word.starts_with('-'))
             .peekable();
         match files.peek().is_some() && files.all(|file| is_log(file)) {
-            true => Source::Log,
-            false if stages.all(|(name, _)| READERS.contains(&name)) => Source::File,
-            false => Source::Unknown,
+            true => Provenance::Log,
+            false if stages.all(|(name, _)| READERS.contains(&name)) => Provenance::File,
+            false => Provenance::Unknown,
         }
     } else if QUIET.contains(&name) && stages.next().is_none() {
         return None;
     } else if SEARCHERS.contains(&name) || (name == "git" && ["grep", "log", "reflog"].into_iter().any(has)) {
-        Source::Search
+        Provenance::Search
     } else if LOG_READERS.contains(&name)
         || (has("logs") && ["docker", "docker-compose", "podman", "kubectl"].contains(&name))
     {
-        Source::Log
+        Provenance::Log
     } else if name.ends_with("test")
         || has("test")
         || ["jest", "mocha", "ava"].iter().any(|runner| name == *runner || has(runner))
     {
-        Source::Tests
+        Provenance::Tests
     } else {
-        Source::Unknown
+        Provenance::Unknown
     })
 }
 
@@ -195,15 +240,17 @@ mod tests {
 
     #[test]
     fn tells_reads_and_fetches_from_other_commands() {
-        use Source::*;
+        use Provenance::*;
         for (command, expected) in [
             ("cat package.json", File),
             ("cd api && sed -n '1,40p;80p' src/log.rs | head -n 20", File),
             ("echo == a; /bin/cat a.json; echo == b; tail -5 logs/README.md", File),
             ("git -C api show HEAD~1:data.json", File),
             ("bash -lc 'cat Makefile'", File),
+            ("awk 'NR>=3 && NR<=9' package.json", File),
             ("cat app.log config.json 2>&1", File),
             ("cat package.json && npm test", PartlyFile),
+            ("sed -n 5,9p app.log; ./report.sh", PartlyFile),
             ("cat > a.py <<EOF", Unknown),
             ("cat data.json | jq .", Unknown),
             ("tail -n 50 /var/log/syslog.1", Log),
@@ -216,7 +263,47 @@ mod tests {
             ("toolweir run make", Unknown),
             ("", Unknown),
         ] {
-            assert_eq!(of_command(command), expected, "{command}");
+            assert_eq!(of_command(command).provenance, expected, "{command}");
+        }
+    }
+
+    #[test]
+    fn tells_a_chosen_range_from_a_guard_against_floods() {
+        for command in [
+            "sed -n '300,339p' app.log",
+            "sed -n -e 3,+400p -e '900p;950p' app.log 2>/dev/null",
+            "sed -n '300,339{p};340q' app.log",
+            "sed -n '/10:00:00/,/10:05:00/p' app.log",
+            "sed '300,339!d' app.log",
+            "awk 'NR >= 300 && NR <= 339' app.log",
+            "awk 'NR==300,NR==339' app.log",
+            "cd logs && head app.log",
+            "head -n40 a.log; echo; tail --lines=40 b.log",
+            "tail -c 2000 app.log",
+            "tail -n +300 app.log | head -40 | cut -c1-200",
+            "./server 2>&1 | tail -n 20",
+            "kubectl -n shop logs api-0 --tail=30",
+            "docker logs -n 30 api",
+            "journalctl -u api -n 30",
+            "Get-Content app.log -Tail 30",
+        ] {
+            assert_eq!(of_command(command).choice, Choice::Exact, "{command}");
+        }
+        for command in [
+            "sed -n '300,$p' app.log",
+            "sed 's/a/b/' app.log",
+            "awk 'NR>1 {print $2}' app.log",
+            "awk 'NR==1 || $3>5' app.log",
+            "tail -n 500 app.log",
+            "tail -n +2 app.log",
+            "head -n -2 app.log",
+            "tail -f app.log",
+            "ls *.log | head -3 | xargs cat",
+            "head -1 jobs.txt | ./run.sh",
+            "tail -5 app.log; ./server",
+            "kubectl -n shop logs api-0",
+        ] {
+            assert_eq!(of_command(command).choice, Choice::None, "{command}");
         }
     }
 }

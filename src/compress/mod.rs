@@ -10,27 +10,31 @@ mod lines;
 mod outcome;
 mod page;
 pub(crate) mod pipeline;
+mod range;
 mod request;
+mod route;
 mod search;
 mod shrink;
 mod table;
+mod view;
 
 pub use footer::DEFAULT_FETCH_HINT;
 pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;
 
+use self::route::Routing;
 use crate::redact::{Redacted, Redactor};
 
 /// What [`shrink`] made of a text.
-pub(crate) struct Draft {
+struct Draft {
     pub detected: Kind,
-    pub gate: Gate,
+    pub routing: Routing,
     pub outcome: Result<Shrunk, SkipReason>,
 }
 
 /// A smaller text, without its footer.
-pub(crate) struct Shrunk {
+struct Shrunk {
     pub text: String,
     pub steps: Vec<&'static str>,
     pub lossless: bool,
@@ -38,7 +42,7 @@ pub(crate) struct Shrunk {
 
 /// Shrinks `text`. A lossy result leaves room in the budget for a line break and `footer`, which the caller appends
 /// once the original is stored.
-pub(crate) fn shrink(text: &Redacted, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
+fn shrink(text: &Redacted, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
     shrink::draft(text, options, footer, redactor)
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::route::{Class, Routing};
 use crate::redact::Finding;
 use crate::text::estimate_tokens;
 
@@ -54,7 +55,7 @@ impl CompressResult {
             skip_reason: Some(reason),
             detected: Kind::Unknown,
             strategy: String::new(),
-            gate: Gate::unexamined(signal),
+            gate: Gate { klass: Class::Structured.name().into(), signal: signal.into() },
             lossless: true,
             alias: None,
             original_tokens: 0,
@@ -148,9 +149,8 @@ pub struct Gate {
     pub signal: String,
 }
 
-impl Gate {
-    /// The gate of a text that detection never saw.
-    pub(crate) fn unexamined(signal: &str) -> Self {
-        Self { klass: "code_structured".into(), signal: signal.into() }
+impl From<Routing> for Gate {
+    fn from(routing: Routing) -> Self {
+        Self { klass: routing.class.name().into(), signal: routing.signal.name().into() }
     }
 }

@@ -10,8 +10,7 @@ const NARROW_IT: &str = "\n[… the page ends here: fetch less at a time, with -
 /// Cuts a fetch that is over its budget to one page, with a last line that says how to go on.
 pub(super) fn page_fetch(result: &mut CompressResult, options: &CompressOptions) {
     let text = &result.compressed;
-    let is_over = |budget: &usize| result.gate.signal == "fetch" && exceeds_chars(text, *budget);
-    let Some(budget) = options.max_chars.filter(is_over) else { return };
+    let Some(budget) = options.max_chars.filter(|&budget| exceeds_chars(text, budget)) else { return };
     let selection = options.command.as_deref().and_then(|command| selection_of(command, budget));
     result.compressed = match selection {
         Some(selection) => selection.paged(text),

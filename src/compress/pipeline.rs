@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::footer::footer;
-use super::{Action, CompressOptions, CompressResult, Draft, Gate, Kind, Shrunk, SkipReason, shrink};
+use super::route::{Class, Routing, Signal};
+use super::{Action, CompressOptions, CompressResult, Draft, Kind, Shrunk, SkipReason, shrink};
 use crate::alias::{Alias, MAX_ALIAS};
 use crate::host::{Answer, Link, Need};
 use crate::redact::{Redacted, Redaction};
@@ -52,7 +53,7 @@ pub(crate) async fn process<'a>(
     let tokens = if masked { estimate_tokens(&text) } else { original_tokens };
     let text = Arc::new(text);
     let longest_footer = footer(weir.fetch_hint(), MAX_ALIAS);
-    let (detected, gate, outcome) =
+    let (detected, routing, outcome) =
         Pipeline { weir, link, options, text: &text, masked, tokens, longest_footer }.run().await;
 
     let skip_reason = outcome.as_ref().err().copied();
@@ -72,7 +73,7 @@ pub(crate) async fn process<'a>(
         skip_reason,
         detected,
         strategy: shrunk.steps.join("+"),
-        gate,
+        gate: routing.into(),
         lossless: shrunk.lossless,
         alias,
         original_tokens,
@@ -80,7 +81,9 @@ pub(crate) async fn process<'a>(
         reduction: reduction(original_tokens, tokens),
         redactions: findings,
     };
-    super::page::page_fetch(&mut result, options);
+    if routing.signal == Signal::Fetch {
+        super::page::page_fetch(&mut result, options);
+    }
     Processed { result, original }
 }
 
@@ -90,12 +93,12 @@ pub(crate) fn reduction(before: usize, after: usize) -> f64 {
 }
 
 impl Pipeline<'_, '_> {
-    async fn run(&self) -> (Kind, Gate, Result<Accepted, SkipReason>) {
+    async fn run(&self) -> (Kind, Routing, Result<Accepted, SkipReason>) {
         if let Some((signal, reason)) = self.reason_not_to_look() {
-            return (Kind::Unknown, Gate::unexamined(signal), Err(reason));
+            return (Kind::Unknown, Routing { class: Class::Structured, signal }, Err(reason));
         }
-        let Draft { detected, gate, mut outcome } = self.draft(self.options);
-        if detected == Kind::Prose && gate.klass == "prose" && self.weir.config().prose && !self.options.lossless {
+        let Draft { detected, routing, mut outcome } = self.draft(self.options);
+        if routing.class == Class::Prose && self.weir.config().prose && !self.options.lossless {
             outcome = match self.ask_prose_service().await {
                 Ok(shorter) => Ok(shorter),
                 Err(reason) => outcome.or(Err(reason)),
@@ -105,23 +108,23 @@ impl Pipeline<'_, '_> {
             Ok(shrunk) => self.settle(shrunk).await,
             Err(reason) => Err(reason),
         };
-        (detected, gate, outcome)
+        (detected, routing, outcome)
     }
 
     fn draft(&self, options: &CompressOptions) -> Draft {
         shrink(self.text, options, &self.longest_footer, self.weir.redactor())
     }
 
-    fn reason_not_to_look(&self) -> Option<(&'static str, SkipReason)> {
+    fn reason_not_to_look(&self) -> Option<(Signal, SkipReason)> {
         let config = self.weir.config();
         if !config.compression || config.exempt.covers(self.options) {
-            Some(("settings", SkipReason::NoCompressor))
+            Some((Signal::Settings, SkipReason::NoCompressor))
         } else if config.limits.max_chars.is_some_and(|limit| exceeds_chars(self.text, limit)) {
-            Some(("length", SkipReason::TooLarge))
+            Some((Signal::Length, SkipReason::TooLarge))
         } else if self.tokens < self.options.min_tokens.unwrap_or(limits::MIN_TOKENS)
             && self.fits_budget(self.text, self.tokens)
         {
-            Some(("length", SkipReason::TooShort))
+            Some((Signal::Length, SkipReason::TooShort))
         } else {
             None
         }

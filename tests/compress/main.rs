@@ -1,6 +1,7 @@
 //! Detection and compression, through the public API.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod asked;
 mod budget;
 mod corpus;
 mod logs;

@@ -7,7 +7,7 @@ use super::frames::is_library;
 use super::hash::{self, Index};
 use super::pattern::matches_any;
 use super::plan::{Echo, Fate, Plan};
-use super::rows::{Rows, indent};
+use super::rows::{TextRows, indent};
 
 /// A shorter message costs less than its place in a list of locations.
 const MIN_ECHO_BYTES: usize = 20;
@@ -107,7 +107,7 @@ pub(crate) fn is_head(line: &str) -> bool {
 }
 
 /// The diagnostic that begins at `row`, and how many rows its head takes.
-pub(super) fn at<'a>(rows: &Rows<'a>, row: usize) -> Option<(Diagnostic<'a>, usize)> {
+pub(super) fn at<'a>(rows: &TextRows<'a>, row: usize) -> Option<(Diagnostic<'a>, usize)> {
     let line = rows.get(row);
     match rows.get(row + 1).trim_ascii_start().strip_prefix("--> ") {
         Some(location) if line.starts_with(char::is_alphabetic) => {
@@ -132,12 +132,12 @@ fn is_pointer(line: &str) -> bool {
     line.bytes().all(|byte| b"^~ \t".contains(&byte)) && (line.contains('^') || line.contains(" ~"))
 }
 
-fn is_source(rows: &Rows, row: usize) -> bool {
+fn is_source(rows: &TextRows, row: usize) -> bool {
     is_excerpt(rows.get(row)) || is_pointer(rows.get(row + 1))
 }
 
 /// The rows under a head that belong to it. An error's reach across a wrapped message or a blank line to its excerpt.
-fn body(rows: &Rows, plan: &Plan, heads: &[Option<Severity>], start: usize, is_error: bool) -> Range<usize> {
+fn body(rows: &TextRows, plan: &Plan, heads: &[Option<Severity>], start: usize, is_error: bool) -> Range<usize> {
     let belongs = |&row: &usize| {
         let line = rows.get(row);
         let is_note = heads[row].map(|severity| severity == Severity::Note);
@@ -157,7 +157,7 @@ fn kind(message: &str) -> u64 {
 }
 
 /// Marks diagnostics, and returns whether there were any. `beside_tests` says that they are not the main news.
-pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool) -> bool {
+pub(super) fn mark<'a>(rows: &TextRows<'a>, plan: &mut Plan<'a>, beside_tests: bool) -> bool {
     let mut heads: Vec<Option<Severity>> = (0..rows.len())
         .map(|row| (plan.fates[row] == Fate::Open).then(|| at(rows, row))?.map(|(found, _)| found.severity))
         .collect();
@@ -205,7 +205,7 @@ pub(super) fn mark<'a>(rows: &Rows<'a>, plan: &mut Plan<'a>, beside_tests: bool)
 }
 
 /// Marks the further overloads that a C++ compiler tried in a library, with why each failed. The user's own all stay.
-fn mark_candidates(rows: &Rows, plan: &mut Plan, heads: &mut [Option<Severity>]) {
+fn mark_candidates(rows: &TextRows, plan: &mut Plan, heads: &mut [Option<Severity>]) {
     let (mut candidates, mut goes, mut start) = (0, false, 0);
     for (row, head) in heads.iter_mut().enumerate() {
         if head.is_none() && !goes {
@@ -237,7 +237,7 @@ fn mark_candidates(rows: &Rows, plan: &mut Plan, heads: &mut [Option<Severity>])
 }
 
 /// Whether a row of a body says only what the source and the rule's name would.
-fn is_stock(rows: &Rows, row: usize) -> bool {
+fn is_stock(rows: &TextRows, row: usize) -> bool {
     let line = rows.get(row);
     let is_indented_with = |opening: &str| indent(line) > 0 && line.trim_ascii_start().starts_with(opening);
     is_source(rows, row) || line.starts_with("help: ") || is_indented_with("= ") || is_indented_with("- ")

@@ -3,7 +3,7 @@
 use super::formats::LIBRARY_FRAMES;
 use super::pattern::matches_any;
 use super::plan::{Fate, Plan};
-use super::rows::{Rows, indent};
+use super::rows::{TextRows, indent};
 
 /// A frame as its language prints it.
 struct Frame {
@@ -20,7 +20,7 @@ pub(super) fn is_frame(line: &str) -> bool {
     matches_any(FRAMES, line)
 }
 
-fn frame_at(rows: &Rows, row: usize) -> Option<Frame> {
+fn frame_at(rows: &TextRows, row: usize) -> Option<Frame> {
     let (line, next) = (rows.get(row), rows.get(row + 1));
     let text = line.trim_ascii();
     let frame = |rows, place, innermost_last| Some(Frame { rows, place, innermost_last });
@@ -56,7 +56,7 @@ fn frame_at(rows: &Rows, row: usize) -> Option<Frame> {
 
 /// pytest lists the arguments and the whole function above a frame's place. Of a library's, only the lines that it
 /// points at stay, and the values that are more than an address.
-fn mark_listing(rows: &Rows, plan: &mut Plan, place: usize) {
+fn mark_listing(rows: &TextRows, plan: &mut Plan, place: usize) {
     let line = rows.get(place);
     if plan.fates[place] != Fate::Failure
         || indent(line) > 0
@@ -84,7 +84,7 @@ pub(super) fn is_library(place: &str) -> bool {
 }
 
 /// Marks the frames of runtimes, frameworks and dependencies.
-pub(super) fn mark(rows: &Rows, plan: &mut Plan) {
+pub(super) fn mark(rows: &TextRows, plan: &mut Plan) {
     let mut follows_frame = false;
     let mut row = 0;
     while row < rows.len() {

@@ -1,7 +1,7 @@
 //! What the reader said it is after.
 
 use super::plan::Plan;
-use super::rows::Rows;
+use super::rows::TextRows;
 
 /// Each word costs a pass over the text.
 const MAX_WORDS: usize = 12;
@@ -17,7 +17,7 @@ const STOP_WORDS: &[&str] =
 pub(super) struct Intent(Vec<String>);
 
 impl Intent {
-    pub fn new(intent: Option<&str>, rows: &Rows) -> Self {
+    pub fn new(intent: Option<&str>, rows: &TextRows) -> Self {
         let words = intent.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && c != '_');
         let words = words.filter(|word| {
             word.len() >= MIN_WORD_BYTES && !STOP_WORDS.iter().any(|stop| word.eq_ignore_ascii_case(stop))
@@ -33,7 +33,7 @@ impl Intent {
     }
 
     /// Brings back the first omitted lines that hold a word.
-    pub fn restore(&self, rows: &Rows, plan: &mut Plan) {
+    pub fn restore(&self, rows: &TextRows, plan: &mut Plan) {
         if self.0.is_empty() {
             return;
         }

@@ -27,8 +27,8 @@ use self::alarm::Alarm;
 use self::formats::Role;
 use self::intent::Intent;
 use self::plan::{Fate, Plan};
-use self::rows::Rows;
-use super::hints::Source;
+use self::rows::TextRows;
+use super::hints::Provenance;
 use super::{CompressOptions, Kind};
 
 /// After a failure that nothing explains, this many rows at the end stay.
@@ -36,7 +36,7 @@ const TAIL_ROWS: usize = 20;
 
 /// What the compressors made of a text.
 pub(super) struct Reading<'a> {
-    rows: &'a Rows<'a>,
+    rows: &'a TextRows<'a>,
     plan: Plan<'a>,
     intent: Intent,
     /// Whether the command is known to have failed.
@@ -47,7 +47,7 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// A reading that keeps every row, for a text that loses lines only to a budget.
-    pub fn whole(rows: &'a Rows<'a>, kind: Kind, options: &CompressOptions) -> Self {
+    pub fn whole(rows: &'a TextRows<'a>, kind: Kind, options: &CompressOptions) -> Self {
         Self {
             rows,
             plan: Plan::new(rows),
@@ -57,7 +57,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub fn new(rows: &'a Rows<'a>, source: Source, options: &CompressOptions) -> Self {
+    pub fn new(rows: &'a TextRows<'a>, provenance: Provenance, options: &CompressOptions) -> Self {
         let mut reading = Self::whole(rows, Kind::Unknown, options);
         if !rows.are_lines() {
             return reading;
@@ -65,18 +65,18 @@ impl<'a> Reading<'a> {
         let plan = &mut reading.plan;
         stretches::pin_quoted(rows, plan);
         // Each line that a search or a query found was asked for, whatever it looks like.
-        let may_fold = source != Source::Search;
-        let tests = may_fold && runs::mark(rows, plan, source == Source::Tests);
+        let may_fold = provenance != Provenance::Search;
+        let tests = may_fold && runs::mark(rows, plan, provenance == Provenance::Tests);
         let build = may_fold && (diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan));
         // Any line that is not surely a tool's own could be from the file that the command also printed.
-        let is_all_output = source != Source::PartlyFile;
+        let is_all_output = provenance != Provenance::PartlyFile;
         let mut log = false;
         if is_all_output {
             repeats::mark_duplicates(rows, plan);
             repeats::mark_cycles(rows, plan);
         }
         if is_all_output && may_fold {
-            let context = logs::Context { known_log: source == Source::Log, in_tests: tests };
+            let context = logs::Context { known_log: provenance == Provenance::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
         }
         if tests || (build && !log) {
@@ -117,7 +117,7 @@ impl<'a> Reading<'a> {
 }
 
 /// The last line stays, as the state that things were left in. So does the tail of a failure that nothing explains.
-fn keep_ending(rows: &Rows, plan: &mut Plan, failed: bool) {
+fn keep_ending(rows: &TextRows, plan: &mut Plan, failed: bool) {
     let Some(last) = (0..rows.len()).rfind(|&row| !rows.is_blank(row)) else { return };
     let tail = (last + 1).saturating_sub(TAIL_ROWS)..last + 1;
     let tells_failure = |row: usize| plan.fates[row].stays() && alarm::of(rows.get(row)) == Alarm::Error;

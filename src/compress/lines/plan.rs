@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rows::Rows;
+use super::rows::TextRows;
 
 /// What becomes of a row, and why. The first three stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,7 @@ pub(super) struct Plan<'a> {
 
 impl Plan<'_> {
     /// A plan that keeps everything.
-    pub fn new(rows: &Rows) -> Self {
+    pub fn new(rows: &TextRows) -> Self {
         Self { fates: vec![Fate::Open; rows.len()], echoes: vec![], repeats: vec![], notes: vec![], packed: vec![] }
     }
 

@@ -4,7 +4,7 @@ use super::alarm::{self, Alarm};
 use super::body;
 use super::formats::{Last, PROGRESS};
 use super::plan::{Fate, Plan};
-use super::rows::Rows;
+use super::rows::TextRows;
 
 /// With fewer such lines, a text is something else that happens to hold one.
 const MIN_LINES: usize = 3;
@@ -29,7 +29,7 @@ fn sounds_bad(line: &str) -> bool {
 }
 
 /// Marks progress, and returns whether there was any.
-pub(super) fn mark(rows: &Rows, plan: &mut Plan) -> bool {
+pub(super) fn mark(rows: &TextRows, plan: &mut Plan) -> bool {
     let sorts: Vec<Option<Last>> =
         (0..rows.len()).map(|row| (plan.fates[row] == Fate::Open).then(|| sort_of(rows.get(row)))?).collect();
     if sorts.iter().flatten().count() < MIN_LINES {

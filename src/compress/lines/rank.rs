@@ -7,7 +7,7 @@ use super::diagnostics::{self, Severity};
 use super::formats::Role;
 use super::hash::{self, Index};
 use super::plan::{Fate, Plan};
-use super::rows::{Rows, indent};
+use super::rows::{TextRows, indent};
 use super::{logs, runs};
 use crate::compress::Kind;
 
@@ -35,7 +35,7 @@ const TAIL_ROWS: usize = 10;
 /// A diagnostic looks this far up for the name of its file.
 const MAX_LIST_ROWS: usize = 1000;
 
-pub(super) fn rank(rows: &Rows, plan: &Plan, kind: Kind) -> Vec<Rank> {
+pub(super) fn rank(rows: &TextRows, plan: &Plan, kind: Kind) -> Vec<Rank> {
     let mut ranks = vec![Rank::Ordinary; rows.len()];
     let mut raise = |range: Range<usize>, rank: Rank| {
         ranks[range.start..range.end.min(rows.len())].iter_mut().for_each(|old| *old = rank.min(*old));
@@ -80,7 +80,7 @@ pub(super) fn rank(rows: &Rows, plan: &Plan, kind: Kind) -> Vec<Rank> {
 }
 
 /// The row that says where the diagnostic at `row` is, if that row does not say so itself.
-pub(super) fn place_of(rows: &Rows, row: usize) -> Option<usize> {
+pub(super) fn place_of(rows: &TextRows, row: usize) -> Option<usize> {
     match diagnostics::at(rows, row)? {
         (_, 2) => Some(row + 1),
         _ if indent(rows.get(row)) > 0 => {

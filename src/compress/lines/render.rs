@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::plan::{Fate, Plan};
-use super::rows::Rows;
+use super::rows::TextRows;
 use crate::text::estimate_tokens;
 
 /// How every marker and note begins.
@@ -32,7 +32,7 @@ const NAMES: &[(Fate, &str, &str)] = &[
 
 /// Turns a plan's choices into what pays: blank lines join their neighbours, runs too short for a marker come back,
 /// and the locations of repeated diagnostics become notes.
-pub(super) fn settle(rows: &Rows, plan: &mut Plan) {
+pub(super) fn settle(rows: &TextRows, plan: &mut Plan) {
     absorb_blanks(rows, plan);
     let mut marker = String::new();
     let mut start = 0;
@@ -54,7 +54,7 @@ pub(super) fn settle(rows: &Rows, plan: &mut Plan) {
     list_locations(plan);
 }
 
-fn absorb_blanks(rows: &Rows, plan: &mut Plan) {
+fn absorb_blanks(rows: &TextRows, plan: &mut Plan) {
     for row in 1..rows.len() {
         if !plan.fates[row - 1].stays() && plan.fates[row].stays() && rows.is_blank(row) {
             plan.fates[row] = Fate::Filler;
@@ -85,7 +85,7 @@ fn echoes_in(plan: &Plan, run: &Range<usize>) -> Range<usize> {
 }
 
 /// The text of a plan. `write_kept` writes a stretch of rows that stay.
-pub(super) fn render(rows: &Rows, plan: &Plan, write_kept: &dyn Fn(&mut String, Range<usize>)) -> String {
+pub(super) fn render(rows: &TextRows, plan: &Plan, write_kept: &dyn Fn(&mut String, Range<usize>)) -> String {
     let mut out = String::new();
     let mut notes = plan.notes.iter().filter(|(row, _)| plan.fates[*row].stays()).peekable();
     let mut packed = plan.packed.iter().peekable();
@@ -128,7 +128,7 @@ pub(super) fn write_lines(out: &mut String, (first, last): (usize, usize)) {
     let _ = if first == last { write!(out, "line {first}") } else { write!(out, "lines {first}-{last}") };
 }
 
-fn write_marker(out: &mut String, rows: &Rows, plan: &Plan, run: Range<usize>) {
+fn write_marker(out: &mut String, rows: &TextRows, plan: &Plan, run: Range<usize>) {
     out.push_str(OPENING);
     write_lines(out, rows.lines(run.clone()));
     let mut counts = [0; Fate::COUNT];
@@ -167,7 +167,7 @@ fn write_marker(out: &mut String, rows: &Rows, plan: &Plan, run: Range<usize>) {
 }
 
 /// Names the lines that a run repeats, if it repeats one block.
-fn write_repeat(out: &mut String, rows: &Rows, plan: &Plan, run: &Range<usize>) {
+fn write_repeat(out: &mut String, rows: &TextRows, plan: &Plan, run: &Range<usize>) {
     let first = plan.repeats.partition_point(|(block, _)| block.end <= run.start);
     let last = plan.repeats.partition_point(|(block, _)| block.start < run.end);
     match plan.repeats.get(first..last) {

@@ -3,7 +3,7 @@
 use super::alarm::{self, Alarm};
 use super::hash::{self, Index};
 use super::plan::{Fate, Plan};
-use super::rows::Rows;
+use super::rows::TextRows;
 
 /// Fewer copies of a line are easier to read than their count.
 const MIN_DUPLICATES: usize = 5;
@@ -19,7 +19,7 @@ fn is_free(fate: Fate) -> bool {
 }
 
 /// Marks the copies in each run of equal lines. The count says all that they did, so this is safe for data too.
-pub(super) fn mark_duplicates(rows: &Rows, plan: &mut Plan) {
+pub(super) fn mark_duplicates(rows: &TextRows, plan: &mut Plan) {
     let mut row = 0;
     while row < rows.len() {
         let line = rows.get(row);
@@ -33,7 +33,7 @@ pub(super) fn mark_duplicates(rows: &Rows, plan: &mut Plan) {
 }
 
 /// Marks the turns of a recursion through several functions, between its first and its last.
-pub(super) fn mark_cycles(rows: &Rows, plan: &mut Plan) {
+pub(super) fn mark_cycles(rows: &TextRows, plan: &mut Plan) {
     let mut row = 0;
     while row < rows.len() {
         let line = rows.get(row);
@@ -61,7 +61,7 @@ fn may_be_source(line: &str) -> bool {
 }
 
 /// Marks blocks that were shown before. What went wrong stays in each, so that no failure has to be guessed.
-pub(super) fn mark_blocks(rows: &Rows, plan: &mut Plan) {
+pub(super) fn mark_blocks(rows: &TextRows, plan: &mut Plan) {
     let mut first_seen = Index::default();
     let mut row = 0;
     while row + MIN_BLOCK_ROWS <= rows.len() {

@@ -8,7 +8,7 @@ const FREE_ROWS: usize = 1 << 17;
 const BYTES_PER_ROW: usize = 12;
 
 /// The lines of a text. Offsets are `u32`, which holds any input under the size limit.
-pub(crate) struct Rows<'a> {
+pub(crate) struct TextRows<'a> {
     text: &'a str,
     /// Where each row starts, and then where the text ends.
     starts: Vec<u32>,
@@ -18,7 +18,7 @@ pub(crate) struct Rows<'a> {
     original_lines: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> TextRows<'a> {
     /// Splits a text that is its own original.
     pub fn new(text: &'a str) -> Self {
         let lines = count_lines(text);

@@ -6,7 +6,7 @@ use super::formats::{Role, TESTS};
 use super::hash::{self, Index};
 use super::pattern::matches_any;
 use super::plan::{Fate, Plan};
-use super::rows::{Rows, indent};
+use super::rows::{TextRows, indent};
 use super::{alarm, body};
 
 /// Go's `ok` lines are its only summary, so they become a count only when there are more than this.
@@ -24,7 +24,7 @@ pub(super) fn role(line: &str) -> Option<Role> {
 }
 
 /// Marks the passes and the failures. Returns whether the text holds a test run; if not, the plan is untouched.
-pub(super) fn mark(rows: &Rows, plan: &mut Plan, expected: bool) -> bool {
+pub(super) fn mark(rows: &TextRows, plan: &mut Plan, expected: bool) -> bool {
     let (roles, formats): (Vec<Option<Role>>, Vec<u8>) = (0..rows.len())
         .map(|row| TESTS.find(body(rows.get(row))).filter(|_| plan.fates[row] == Fate::Open))
         .map(|found| found.map_or((None, 0), |found| (Some(found.meaning), found.entry)))
@@ -48,7 +48,7 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, expected: bool) -> bool {
 }
 
 /// Whether the text ends in something like the totals of a runner that the table does not know.
-fn has_totals(rows: &Rows) -> bool {
+fn has_totals(rows: &TextRows) -> bool {
     const LINES: usize = 12;
     (rows.len().saturating_sub(LINES)..rows.len()).map(|row| rows.get(row)).any(|line| {
         let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
@@ -75,7 +75,13 @@ impl Position {
 }
 
 /// Marks each line by its role, and returns the names of the tests that passed.
-fn mark_verdicts(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>], formats: &[u8], fold_packages: bool) -> Index {
+fn mark_verdicts(
+    rows: &TextRows,
+    plan: &mut Plan,
+    roles: &[Option<Role>],
+    formats: &[u8],
+    fold_packages: bool,
+) -> Index {
     let mut passed = Index::default();
     let has_starts = roles.iter().any(|role| matches!(role, Some(Role::Start | Role::LooseStart)));
     let mut position = Position::default();
@@ -154,18 +160,18 @@ fn name(line: &str) -> u64 {
 }
 
 /// The rows after `row` that are blank or indented further than it.
-fn indented_below(rows: &Rows, row: usize) -> Range<usize> {
+fn indented_below(rows: &TextRows, row: usize) -> Range<usize> {
     let depth = indent(rows.get(row));
     let is_inside = |next: &usize| rows.is_blank(*next) || indent(rows.get(*next)) > depth;
     row + 1..row + 1 + (row + 1..rows.len()).take_while(is_inside).count()
 }
 
-fn follows_details(rows: &Rows, row: usize) -> bool {
+fn follows_details(rows: &TextRows, row: usize) -> bool {
     rows.get(row.wrapping_sub(1)).trim_ascii() == "..."
 }
 
 /// Where a pass ends: TAP may put a short YAML block of timings under it.
-fn details_end(rows: &Rows, row: usize) -> usize {
+fn details_end(rows: &TextRows, row: usize) -> usize {
     const MAX_DETAILS: usize = 5;
     let is = |row: usize, text: &str| rows.get(row).trim_ascii() == text;
     let last = is(row + 1, "---").then(|| (row + 2..row + 2 + MAX_DETAILS).find(|&end| is(end, "...")));
@@ -173,7 +179,7 @@ fn details_end(rows: &Rows, row: usize) -> usize {
 }
 
 /// RSpec's outline marks failures and pending examples, and leaves a pass as a bare indented line.
-fn mark_outline(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>]) {
+fn mark_outline(rows: &TextRows, plan: &mut Plan, roles: &[Option<Role>]) {
     let is_totals = |row: usize| roles[row] == Some(Role::Summary) && rows.get(row).contains(" example");
     let Some(totals) = (0..rows.len()).find(|&row| is_totals(row)) else { return };
     let is_end = |line: &str| line == "Failures:" || line.starts_with("Pending:") || line.starts_with("Finished in ");
@@ -192,7 +198,7 @@ fn mark_outline(rows: &Rows, plan: &mut Plan, roles: &[Option<Role>]) {
 }
 
 /// Whether `row` only announces tests that passed. The start of a test that never ended must stay: it crashed or hung.
-fn introduces_passes(rows: &Rows, plan: &Plan, roles: &[Option<Role>], passed: &Index, row: usize) -> bool {
+fn introduces_passes(rows: &TextRows, plan: &Plan, roles: &[Option<Role>], passed: &Index, row: usize) -> bool {
     let has_gone = |row: usize| matches!(plan.fates[row], Fate::Passed | Fate::Suite | Fate::Filler);
     let is_start = |row: usize| matches!(roles[row], Some(Role::Start | Role::LooseStart));
     let line = rows.get(row);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::alarm::{self, Alarm};
 use super::pattern::{Table, matches_any};
 use super::plan::{Fate, Packed, Plan};
-use super::rows::{Rows, indent};
+use super::rows::{TextRows, indent};
 use crate::compress::{detect, json, regroup};
 
 /// A shorter listing is not worth a change of form in the middle of a text.
@@ -28,7 +28,7 @@ static QUOTATIONS: Table<&str> = Table::new(&[
 ]);
 
 /// Pins what quotes a file: the hunks of a diff, fenced code, long strings and the data of an SQL dump.
-pub(super) fn pin_quoted(rows: &Rows, plan: &mut Plan) {
+pub(super) fn pin_quoted(rows: &TextRows, plan: &mut Plan) {
     // A bit for each sort of quotation that nothing further down closes.
     let mut unclosed = 0u32;
     let mut row = 0;
@@ -58,7 +58,7 @@ fn hunk_rows(header: &str) -> usize {
 
 /// Packs the JSON, the search results and the tables among the rows that nothing has claimed. With
 /// `keeps_places`, `path:line` is where something went wrong, and is not split as a match would be.
-pub(super) fn pack(rows: &Rows, plan: &mut Plan, keeps_places: bool) {
+pub(super) fn pack(rows: &TextRows, plan: &mut Plan, keeps_places: bool) {
     let is_open = |row: usize| plan.fates.get(row) == Some(&Fate::Open) && !rows.is_blank(row);
     let mut row = 0;
     while row < rows.len() {
@@ -88,7 +88,7 @@ fn opens_json(line: &str) -> bool {
 }
 
 /// The rows of what looks like an indented document, or a run of one-line documents.
-fn json_at(rows: &Rows, start: usize, is_open: &dyn Fn(usize) -> bool) -> Option<Range<usize>> {
+fn json_at(rows: &TextRows, start: usize, is_open: &dyn Fn(usize) -> bool) -> Option<Range<usize>> {
     let line = rows.get(start);
     if !opens_json(line) {
         return None;
@@ -106,7 +106,7 @@ fn pack_json(text: &str) -> Option<String> {
     (packed.len() + MIN_JSON_SAVING <= text.len()).then_some(packed)
 }
 
-fn pack_listing(rows: &Rows, stretch: Range<usize>, keeps_places: bool) -> Option<String> {
+fn pack_listing(rows: &TextRows, stretch: Range<usize>, keeps_places: bool) -> Option<String> {
     let text = rows.span(stretch.clone());
     // An error is quoted with its spacing, and a log's columns are no table.
     let is_listing = stretch.len() >= MIN_LISTING_ROWS

@@ -14,7 +14,7 @@ use super::alarm::{self, Alarm};
 use super::hash::{self, Index};
 use super::pattern::matches_any;
 use super::plan::{Fate, Plan};
-use super::rows::Rows;
+use super::rows::TextRows;
 
 /// A template with no more records than this is shown in full: routine ones, warnings, errors, and lines with no mark
 /// of a log but that they repeat.
@@ -72,7 +72,7 @@ pub(super) fn alarm_of_record(line: &str) -> Option<Alarm> {
 }
 
 /// Marks the records that say nothing new. Returns how many rows are in records that bear the mark of a log.
-pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
+pub(super) fn mark(rows: &TextRows, plan: &mut Plan, context: Context) -> usize {
     let mut clusters = Clusters::new(rows.len(), context);
     let (mut current, mut next) = (Message::default(), Message::default());
     let mut open: Option<(usize, Opening)> = None;
@@ -108,14 +108,14 @@ pub(super) fn mark(rows: &Rows, plan: &mut Plan, context: Context) -> usize {
 }
 
 /// The line at `row`. .NET's console logger gives the level and the source one line, and the message the next.
-fn head_text<'a>(rows: &Rows<'a>, row: usize) -> &'a str {
+fn head_text<'a>(rows: &TextRows<'a>, row: usize) -> &'a str {
     let line = rows.get(row);
     let is_split = line.ends_with(']') && matches_any(&["info: *[~]"], line) && rows.get(row + 1).starts_with("  ");
     if is_split { rows.span(row..row + 2).trim_ascii_end() } else { line }
 }
 
 /// Where the record at `row` ends, if it is Jest's: `console.log`, a message, and its place between blank lines.
-fn console_call(rows: &Rows, row: usize) -> Option<usize> {
+fn console_call(rows: &TextRows, row: usize) -> Option<usize> {
     let is_call = matches!(rows.get(row).trim_ascii_start(), "console.log" | "console.info" | "console.debug");
     let end = is_call.then(|| (row + 3..rows.len()).find(|&below| !matches_any(&[" at *"], rows.get(below))))??;
     (end > row + 3 && rows.is_blank(row + 2) && rows.is_blank(end)).then_some(end + 1)
@@ -149,7 +149,7 @@ impl Clusters {
         }
     }
 
-    fn add(&mut self, rows: &Rows, record: Range<usize>, opening: Opening, message: &Message) {
+    fn add(&mut self, rows: &TextRows, record: Range<usize>, opening: Opening, message: &Message) {
         let (mut template, mut alarm) = (message.template, message.alarm);
         if record.len() > 1 && head_text(rows, record.start).len() < rows.span(record.clone()).trim_ascii_end().len() {
             // Tracebacks are alike whatever ids they name. Any other text under a record is data, and must be equal.

@@ -1,0 +1,48 @@
+//! Detail that was asked for is not folded away.
+
+use toolweir::compress::CompressOptions;
+
+use crate::support::*;
+
+fn readings(count: usize) -> String {
+    lines(count, |n| format!("{} INFO meter {n} read {} Wh", time(n), 500 + n * 3))
+}
+
+#[test]
+fn a_range_that_the_command_chose_is_not_folded() {
+    let text = readings(40);
+    for chosen in [
+        "sed -n '300,339p' meter.log",
+        "awk 'NR>=300 && NR<340' meter.log",
+        "tail -40 meter.log",
+        "docker logs meter 2>&1 | head -n 40",
+        "./meter 2>&1 | tail -n 40",
+        "sed -n '300,339p' meter.log; ./check.sh",
+    ] {
+        assert_eq!(compress_with(&text, &command(chosen)).compressed, text, "{chosen}");
+    }
+    assert!(!compress_with(&text, &command("tail -n 4000 meter.log")).lossless);
+}
+
+#[test]
+fn a_chosen_range_still_loses_its_colours() {
+    let coloured = readings(40).replace("INFO", "\x1b[32mINFO\x1b[0m");
+    assert_eq!(compress_with(&coloured, &command("tail -40 meter.log")).compressed, readings(40));
+}
+
+#[test]
+fn a_chosen_range_that_misses_its_budget_is_folded_before_it_is_cut() {
+    let options = CompressOptions { max_chars: Some(3000), ..command("sed -n 1,900p meter.log") };
+    let result = compress_with(&readings(900), &options);
+    assert_eq!(result.strategy, "log");
+    assert_covers(&readings(900), &result);
+}
+
+#[test]
+fn a_screenful_of_a_test_run_is_folded_unless_it_was_picked_from_a_log() {
+    let run = lines(39, |n| format!("test {} ... ok", word(n))) + "test result: ok. 90 passed; 0 failed\n";
+    assert!(!compress_with(&run, &command("cargo test | tail -40")).lossless);
+    for chosen in ["tail -40 test.log", "cargo test | sed -n 52,91p"] {
+        assert_eq!(compress_with(&run, &command(chosen)).compressed, run, "{chosen}");
+    }
+}
