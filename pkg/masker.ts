@@ -5,9 +5,18 @@ import { afterTrap, type Engine } from "./core/engine.js";
 const PIECE_LENGTH = 1 << 20;
 
 /** Masks text that comes in chunks. Each call gives what is now known to be safe, which may be nothing. */
-export interface Masker {
-  push(chunk: string): string;
-  finish(): string;
+export interface Masker<Chunk = string> {
+  push(chunk: Chunk): Chunk;
+  finish(): Chunk;
+}
+
+/** Throws if the core fails: a notice in another encoding would damage the file. */
+export function byteMasker(engine: Engine): Masker<Uint8Array> {
+  const [stream, core] = engine.call((weir, core) => [weir.redactByteStream(), core] as const);
+  return {
+    push: (chunk) => engine.runtime.call(() => stream.push(core.input(chunk)), core),
+    finish: () => engine.runtime.call(() => stream.finish(), core),
+  };
 }
 
 export function masker(engine: Engine): Masker {

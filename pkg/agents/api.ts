@@ -1,6 +1,7 @@
 import type { Engine } from "../core/engine.js";
+import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
-import { type Masker, masker } from "../masker.js";
+import { byteMasker, type Masker, masker } from "../masker.js";
 import type { CompressResult } from "../records/compress.js";
 import type { Weir } from "../types.js";
 
@@ -15,7 +16,7 @@ export interface McpCall {
   isError?: boolean | undefined;
 }
 
-/** What the shell prefix and the proxy need of the core. It is no part of the public API. */
+/** What the command line and the AI SDK's filter need of the core. It is no part of the public API. */
 export interface AgentApi {
   /** The command that the model asked for, out of Claude Code's script. */
   commandInScript(script: string): string | undefined;
@@ -25,12 +26,23 @@ export interface AgentApi {
   maskNotice(eventName: string): string;
   /** `redactStream` without web streams, which take a short-lived process milliseconds to load. */
   masker(): Masker;
-  /** A JSON-RPC response to a tool call, masked and shrunk. */
-  mcpResponse(message: string, call: McpCall): Promise<string>;
+  /** The same for a file's bytes. What is not masked comes out as it went in. */
+  byteMasker(): Masker<Uint8Array>;
+  /** A file that holds text, masked in its own encoding. Any other as it is. */
+  maskedFile(bytes: Uint8Array, mediaType: string): Uint8Array;
+  maskedBase64File(base64: string, mediaType: string): string;
+  /** A name for `text` that no other text has. */
+  digest(text: string): string;
+  /** Any JSON-RPC message from an MCP server, masked, and shrunk if it is a tool's result. */
+  mcpMessage(message: string, call: McpCall): Promise<McpMessage>;
 }
 
-interface McpResponse {
+export interface McpMessage {
   json: string;
+  maskedUris: [masked: string, real: string][];
+}
+
+interface McpResponse extends McpMessage {
   result: CompressResult | null;
   original: string | null;
 }
@@ -48,15 +60,23 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
         engine.call((weir, core) => weir.commandBudget(core.input(command), exitCode, output.slice(0, OPENING))),
       maskNotice: (eventName) => engine.runtime.call(({ api }) => api.maskNotice(eventName)),
       masker: () => masker(engine),
-      async mcpResponse(message, call) {
-        const { json, result, original } = await engine.run<McpResponse>((weir, core) =>
+      byteMasker: () => byteMasker(engine),
+      maskedFile(bytes, mediaType) {
+        if (bytes.length > engine.limits.maxInputBytes) throw tooLarge(engine.limits.maxInputBytes);
+        return engine.call((weir, core) => weir.redactFile(core.input(bytes), mediaType)) ?? bytes;
+      },
+      maskedBase64File: (base64, mediaType) =>
+        engine.call((weir, core) => weir.redactBase64File(core.input(engine.checked(base64)), mediaType)) ?? base64,
+      digest: (text) => engine.runtime.call((core) => core.api.digest(core.input(engine.checked(text)))),
+      async mcpMessage(message, call) {
+        const { json, maskedUris, result, original } = await engine.run<McpResponse>((weir, core) =>
           weir.mcpResponse(core.input(engine.checked(message)), JSON.stringify(call)),
         );
         const { toolName, startedAtMs, isError } = call;
         const exitCode = isError ? 1 : undefined;
         if (result && observer.isListening)
           observer.compressed(original ?? result.compressed, { toolName, startedAtMs, exitCode }, result);
-        return json;
+        return { json, maskedUris };
       },
     },
   };

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { decoded, encodingOf } from "../core/decode.js";
 import { codeOf, messageOf, tooLarge } from "../errors.js";
 import type { Ends, Limits } from "../types.js";
 
@@ -43,7 +44,7 @@ export async function readInput(file: string | undefined, limit: number): Promis
     if (size > limit) throw tooLarge(limit);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString();
+  return decoded(Buffer.concat(chunks));
 }
 
 /** Stdin without the stream machinery, which costs a short-lived process several milliseconds to load. */
@@ -71,11 +72,12 @@ export function readFileOrEnds(path: string, { maxInputBytes, endBytes }: Limits
     const stats = fs.fstatSync(fd);
     if (!stats.isFile()) return undefined;
     if (stats.size <= maxInputBytes) return fs.readFileSync(fd);
-    const part = (position: number): string => {
+    const part = (position: number): Buffer => {
       const buffer = Buffer.alloc(endBytes);
-      return buffer.toString("utf8", 0, fs.readSync(fd, buffer, 0, endBytes, position));
+      return buffer.subarray(0, fs.readSync(fd, buffer, 0, endBytes, position));
     };
-    return { head: part(0), tail: part(stats.size - endBytes), size: stats.size };
+    const head = part(0);
+    return { head: decoded(head), tail: decoded(part(stats.size - endBytes), encodingOf(head)), size: stats.size };
   } finally {
     fs.closeSync(fd);
   }

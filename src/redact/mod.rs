@@ -6,6 +6,7 @@
 mod bytes;
 mod context;
 mod custom;
+mod encoded;
 mod escapes;
 mod formats;
 mod hit;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use custom::Custom;
+pub use encoded::RedactByteStream;
 use hit::{Form, Hit, Source};
 #[doc(hidden)]
 pub use keys::is_credential_key;

@@ -152,6 +152,136 @@ test("structured content is masked and stays valid for its schema", async (t) =>
   assert.doesNotMatch(JSON.stringify(unfit), /QWZX/);
 });
 
+test("the official client reads resources and prompts masked, and can still ask for a masked address", async (t) => {
+  const env = (value, encoding) => Buffer.from(`\ufeff# café\r\nDB_PASSWORD=${value}\r\n`, encoding).toString("base64");
+  const picture = Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff", "latin1"),
+    Buffer.from(` ${token} `),
+  ]);
+  const contents = (value) => [
+    { uri: "file:///a", text: `user,password\nada,${value}\n` },
+    ...["utf8", "utf16le"].map((encoding) => ({ uri: "file:///b", blob: env(value, encoding) })),
+    { uri: "file:///c", blob: Buffer.from(`# café\nDB_PASSWORD=${value}`, "latin1").toString("base64") },
+    { uri: "file:///d", mimeType: "image/png", blob: picture.toString("base64") },
+  ];
+  const blocks = (value) => contents(value).map((resource) => ({ type: "resource", resource }));
+  const messages = (value) => blocks(value).map((content) => ({ role: "user", content }));
+  const database = `postgres://app:${password}@db`;
+  const client = await proxied(t, [[]], {
+    "resources/list": result({ resources: [{ name: "orders", uri: `${database}/orders`, description: token }] }),
+    "resources/templates/list": result({ resourceTemplates: [{ name: "any", uriTemplate: `${database}/t/{name}` }] }),
+    [`${database}/orders`]: result({ contents: contents(password) }),
+    [`${database}/t/users`]: result({ contents: [] }),
+    [`${database}.example.org/`]: result({ contents: [] }),
+    "prompts/get": result({ messages: messages(password) }),
+    attach: result({ content: [text("done"), ...blocks(password)] }),
+  });
+  const mask = "[REDACTED:password]";
+
+  const [{ resources }, { resourceTemplates }] = [await client.listResources(), await client.listResourceTemplates()];
+  assert.doesNotMatch(JSON.stringify([resources, resourceTemplates]), new RegExp(`${token}|${password}`));
+  for (const uri of [resources[0].uri, new URL(resources[0].uri).href]) {
+    assert.deepEqual((await client.readResource({ uri })).contents, contents(mask));
+  }
+  const expanded = resourceTemplates[0].uriTemplate.replace("{name}", "users");
+  assert.deepEqual(await client.readResource({ uri: expanded }), { contents: [] });
+  await assert.rejects(client.readResource({ uri: resources[0].uri.replace("/orders", ".example.org/") }), /unknown/);
+  assert.deepEqual((await client.getPrompt({ name: "review" })).messages, messages(mask));
+  assert.deepEqual((await client.callTool({ name: "attach" })).content.slice(1), blocks(mask));
+});
+
+/** What a client gets of these messages from a server: `cat` sends them back as its own. */
+function relayed(messages) {
+  const input = messages.map((message) => `${JSON.stringify(message)}\n`).join("");
+  return cli(["proxy", "--", "cat"], { input }).stdout.trim().split("\n").map(JSON.parse);
+}
+
+test("every message that a model could read is masked, and nothing else in it changes", () => {
+  const messages = (secret, value = secret) => {
+    const said = `use ${secret} now`;
+    const sampling = {
+      method: "sampling/createMessage",
+      params: {
+        systemPrompt: said,
+        maxTokens: 100,
+        messages: [
+          { role: "user", content: text(said) },
+          { role: "assistant", content: [{ type: "tool_use", id: token, name: "login", input: { said } }] },
+          { role: "user", content: [{ type: "tool_result", toolUseId: token, content: [text(said)] }] },
+        ],
+      },
+    };
+    const properties = {
+      password: { type: "string", description: "The account's password", minLength: 8 },
+      description: { type: "string", description: said, default: secret },
+      token: { enum: ["a1B2c3D4e5F6g7H8"], pattern: "^token=[a-z0-9]{16}$" },
+    };
+    const tools = [{ name: "login", description: said, inputSchema: { type: "object", properties } }];
+    return [
+      { method: "notifications/message", params: { level: "info", data: said } },
+      { method: "notifications/message", params: { level: "error", logger: "db", data: { db: { password: value } } } },
+      { method: "notifications/progress", params: { progressToken: token, progress: 1, message: said } },
+      { method: "notifications/cancelled", params: { requestId: token, reason: said } },
+      { method: "vendor/news", params: { items: [{ said }] } },
+      { id: token, ...sampling },
+      { id: 1, result: { resultType: "input_required", inputRequests: { ask: sampling }, requestState: token } },
+      { id: 2, result: { instructions: said, capabilities: {}, _meta: { said, progressToken: token } } },
+      { id: 3, result: { tools, nextCursor: token } },
+      { id: 4, result: { tasks: [{ taskId: token, status: "failed", statusMessage: said }] } },
+      { id: 5, result: { content: [{ type: "image", mimeType: "image/svg+xml", data: btoa(`<a>${said}</a>`) }] } },
+      { id: 6, result: { contents: [{ uri: "file:///a", blob: said }] } },
+      { id: null, error: { code: -32603, message: said, data: { password: value } } },
+    ];
+  };
+  assert.deepEqual(
+    relayed(messages(token, password)),
+    messages(cli(["redact"], { input: token }).stdout, "[REDACTED]"),
+  );
+});
+
+test("what is for the user stays as it is, in each form of an elicitation", () => {
+  const url = `https://example.com/connect?access_token=${token}`;
+  const params = { mode: "url", elicitationId: token, url, message: `Open ${url}` };
+  const messages = [
+    { id: 1, method: "elicitation/create", params },
+    { id: 2, error: { code: -32042, message: "Sign in first", data: { elicitations: [params] } } },
+    { id: 3, result: { resultType: "input_required", inputRequests: { a: { method: "elicitation/create", params } } } },
+    { id: 4, result: { taskId: "t", inputRequests: { a: { method: "elicitation/create", params } } } },
+    { method: "notifications/elicitation/complete", params: { elicitationId: token } },
+    { id: 5, result: { completion: { values: [url] } } },
+  ];
+  assert.deepEqual(relayed(messages), messages);
+});
+
+test("the get tool is listed once when a cursor is empty", async (t) => {
+  const names = async (client, params) => (await client.listTools(params)).tools.map(({ name }) => name);
+  const script = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const page = (name) => ({ tools: [{ name, inputSchema: { type: "object" } }] });
+    const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } };
+    const result = method === "initialize" ? hello : params?.cursor === "" ? page("b") : { ...page("a"), nextCursor: "" };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  })`;
+  const paged = await connect(t, ["proxy", "--", process.execPath, "-e", script]);
+  assert.deepEqual([await names(paged), await names(paged, { cursor: "" })], [["a", "toolweir_get"], ["b"]]);
+  // This client starts with an empty cursor, which no server gave it.
+  const eager = await connect(t, ["proxy", "--", process.execPath, "-e", script]);
+  assert.deepEqual(await names(eager, { cursor: "" }), ["b", "toolweir_get"]);
+});
+
+test("a message past the input limit is withheld, and whoever waits for it is told", () => {
+  const long = token.padEnd(33 << 20);
+  const answers = relayed([
+    { id: 1, method: "tools/call", params: { name: "logs" } },
+    { id: 1, result: { content: [text(long)] } },
+    { method: "notifications/message", params: { data: long } },
+    { id: 2, result: { contents: [{ text: long }] } },
+  ]);
+  assert.equal(answers.length, 3);
+  assert.match(answers[1].result.content[0].text, /withheld its result/);
+  assert.match(answers[2].error.message, /withheld the answer: .*larger than the limit/);
+});
+
 test("all else passes through byte for byte, in both directions", () => {
   const lines = [
     '{"jsonrpc":"2.0", "id":12345678901234567890, "method":"resources/read", "params":{"n":1.50e3,"s":"\\u00e9"}}\r\n',

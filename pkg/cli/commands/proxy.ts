@@ -31,10 +31,13 @@ export async function proxy([program = "", ...words]: string[], flags: { maxToke
   }
 
   let isBusy = false;
-  async function relayResponses(from: AsyncIterable<Buffer>): Promise<true> {
+  async function relayResponses(from: AsyncIterable<Buffer>, server: Writable): Promise<true> {
     for await (const line of lines(from)) {
       isBusy = true;
-      await send(process.stdout, await filter.fromServer(line));
+      const { forward, answer } = await filter.fromServer(line);
+      // Not awaited: a server may read nothing until it has written all.
+      if (answer) server.write(answer);
+      if (forward) await send(process.stdout, forward);
       isBusy = false;
     }
     return true;
@@ -43,7 +46,7 @@ export async function proxy([program = "", ...words]: string[], flags: { maxToke
   relayRequests(stdin)
     .catch(warn)
     .finally(() => stdin.end());
-  const relayed = relayResponses(stdout);
+  const relayed = relayResponses(stdout, stdin);
   try {
     process.exitCode = await exitCode(server, program, "exit");
     while (!(await Promise.race([relayed, sleep(LINGER_MS)])) && isBusy);

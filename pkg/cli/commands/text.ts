@@ -1,6 +1,5 @@
-import { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import type { ReadableWritablePair } from "node:stream/web";
+import { agentOf } from "../../agents/api.js";
 import type { CompressOptions } from "../../types.js";
 import { openInput, print, readInput } from "../io.js";
 import { open, SHELL_HINT } from "../open.js";
@@ -15,8 +14,12 @@ export async function compress(file: File, { json, ...options }: CompressOptions
 
 export async function redact(file: File): Promise<void> {
   const { weir } = await open();
-  const masker = Duplex.fromWeb(weir.redactStream() as ReadableWritablePair, { decodeStrings: false });
-  await pipeline(openInput(file).setEncoding("utf8"), masker, process.stdout);
+  const masker = agentOf(weir).byteMasker();
+  async function* masked(chunks: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) yield masker.push(chunk);
+    yield masker.finish();
+  }
+  await pipeline(masked(openInput(file)), process.stdout);
 }
 
 export async function expand(file: File): Promise<void> {

@@ -1,14 +1,13 @@
-import { agentOf } from "../../agents/api.js";
+import { agentOf, type McpMessage } from "../../agents/api.js";
 import { GET_TOOL, MCP_GET_TOOL, mcpPage, WHITTLE_TOOL } from "../../agents/get-tool.js";
 import { messageOf } from "../../errors.js";
 import type { Weir } from "../../types.js";
-import { appended, type Message, messagesOf, responseTo } from "./messages.js";
+import { BoundedMap } from "./bounded-map.js";
+import { appended, errorTo, type Message, messagesOf, replaced, responseTo } from "./messages.js";
+import { MaskedUris } from "./uris.js";
 
-/** A cancelled request is never answered, so past this many the oldest are forgotten. They are still filtered. */
-const MAX_PENDING = 10_000;
-
-/** The requests whose answer may hold a tool's result, in any revision of the protocol. */
-const GIVE_RESULTS: unknown[] = ["tools/call", "tasks/result", "tasks/get"];
+/** The requests whose answer is a tool's result, which can tell the model of a failure. */
+const GIVE_RESULTS: unknown[] = ["tools/call", "tasks/result"];
 
 const BLANKED_NOTE =
   "toolweir masked credentials in this result; zeros or x's stand for them where the schema demands.";
@@ -24,43 +23,47 @@ interface Request {
 
 type Line = Buffer | string;
 
-/** Decides what becomes of each line between an MCP client and its server. A line that needs no change keeps its bytes. */
+/** What goes on to the other side, and what the proxy answers itself. */
+export interface Relayed {
+  forward?: Line | undefined;
+  answer?: Line | undefined;
+}
+
+type Outcome = { forward?: string; answer?: string };
+
+/**
+ * Follows the talk between an MCP client and its server. The core masks each of the server's messages; this adds the get
+ * tool, and tells the core which tool a result is from. A line that needs no change keeps its bytes.
+ */
 export class McpFilter {
   readonly #weir: Weir;
   readonly #maxTokens: number | undefined;
-  readonly #pending = new Map<unknown, Request>();
+  readonly #pending = new BoundedMap<unknown, Request>();
   /** The server's tools, with their output schemas. */
   readonly #tools = new Map<unknown, object | undefined>();
   /** The tool behind each task that the server has begun. */
-  readonly #tasks = new Map<unknown, string | undefined>();
+  readonly #tasks = new BoundedMap<unknown, string>();
+  readonly #uris = new MaskedUris();
+  /** An empty cursor is a valid one. Unless the server gave it, a client that sends it means the first page. */
+  #gaveEmptyCursor = false;
 
   constructor(weir: Weir, maxTokens: number | undefined) {
     this.#weir = weir;
     this.#maxTokens = maxTokens;
   }
 
-  /** What goes on to the server, and what the proxy answers itself. */
-  async fromClient(line: Buffer): Promise<{ forward?: Line | undefined; answer?: Line | undefined }> {
-    const { isBatch = false, parts = [] } = messagesOf(line.toString()) ?? {};
-    const [others, answers]: [string[], string[]] = [[], []];
-    for (const [message, text] of parts) {
-      if (this.#isFetch(message)) {
-        answers.push(responseTo(text, await mcpPage(this.#weir, message.params?.arguments)));
-      } else {
-        this.#remember(message);
-        others.push(text);
-      }
-    }
-    return answers.length ? { forward: joined(others, isBatch), answer: joined(answers, isBatch) } : { forward: line };
+  async fromClient(line: Buffer): Promise<Relayed> {
+    const relayed = await relay(line, async (message, text) => {
+      if (this.#isFetch(message))
+        return { answer: responseTo(text, await mcpPage(this.#weir, message.params?.arguments)) };
+      this.#remember(message);
+      return { forward: this.#withRealUri(message, text) };
+    });
+    return relayed ?? { forward: line };
   }
 
-  async fromServer(line: Buffer): Promise<Line> {
-    const found = messagesOf(line.toString());
-    if (!found) return this.#masked(line);
-    const texts: string[] = [];
-    for (const [message, text] of found.parts) texts.push(await this.#response(message, text));
-    const isSame = found.parts.every(([, text], index) => text === texts[index]);
-    return isSame ? line : (joined(texts, found.isBatch) ?? line);
+  async fromServer(line: Buffer): Promise<Relayed> {
+    return (await relay(line, (message, text) => this.#filtered(message, text))) ?? { forward: this.#masked(line) };
   }
 
   /** What is not quite JSON, such as Python's `NaN`, may still be a result to a lenient client. */
@@ -77,55 +80,98 @@ export class McpFilter {
 
   #remember({ id, method, params }: Message): void {
     if (id === undefined || method === undefined) return;
-    const toolName = typeof params?.name === "string" ? params.name : this.#tasks.get(params?.taskId);
-    setBounded(this.#pending, id, { method, toolName, isFirstPage: !params?.cursor, startedAtMs: Date.now() });
+    const { name, taskId, cursor } = params ?? {};
+    const toolName = method === "tools/call" && typeof name === "string" ? name : this.#tasks.get(taskId);
+    const isFirstPage = cursor === "" ? !this.#gaveEmptyCursor : (cursor ?? null) === null;
+    this.#pending.set(id, { method, toolName, isFirstPage, startedAtMs: Date.now() });
   }
 
-  async #response(message: Message, text: string): Promise<string> {
-    // A task's news may hold its result.
-    if (String(message.method).startsWith("notifications/tasks"))
-      return this.#masked(Buffer.from(text)).toString().trim();
-    if (message.method !== undefined || !(message.result || message.error)) return text;
-    const request = this.#pending.get(message.id);
-    this.#pending.delete(message.id);
-    const taskId = message.result?.task?.taskId ?? message.result?.taskId;
-    if (taskId !== undefined && request?.toolName) setBounded(this.#tasks, taskId, request.toolName);
-    // In doubt it is a tool's: ids too big for a double can clash, and a server may answer twice.
-    const isTools = !request || GIVE_RESULTS.includes(request.method);
-    if (isTools || Array.isArray(message.result?.content)) return this.#toolResponse(message, text, request);
-    return request.method === "tools/list" ? this.#toolList(message, text, request.isFirstPage) : text;
+  #withRealUri({ params }: Message, text: string): string {
+    const [uri, path] = params?.ref ? [params.ref.uri, ["params", "ref", "uri"]] : [params?.uri, ["params", "uri"]];
+    const real = typeof uri === "string" ? this.#uris.restored(uri) : undefined;
+    return real ? replaced(text, path, real) : text;
+  }
+
+  /** The request that `message` answers, which is then forgotten. */
+  #answered({ id, method, result }: Message): Request | undefined {
+    if (method !== undefined) return undefined;
+    const request = this.#pending.get(id);
+    this.#pending.delete(id);
+    const taskId = result?.task?.taskId ?? result?.taskId;
+    if (taskId !== undefined && request?.toolName) this.#tasks.set(taskId, request.toolName);
+    return request;
+  }
+
+  async #filtered(message: Message, text: string): Promise<Outcome> {
+    const request = this.#answered(message);
+    const toolName = request?.toolName ?? this.#tasks.get(message.params?.taskId);
+    const schema = this.#tools.get(toolName);
+    let filtered: McpMessage;
+    try {
+      filtered = await agentOf(this.#weir).mcpMessage(text, {
+        toolName,
+        outputSchema: schema && JSON.stringify(schema),
+        maxTokens: this.#maxTokens,
+        startedAtMs: request?.startedAtMs,
+        isError: message.result?.isError === true,
+      });
+    } catch (error) {
+      return withheld(message, text, request, messageOf(error));
+    }
+    const { json, maskedUris } = filtered;
+    for (const [masked, real] of maskedUris) this.#uris.add(masked, real);
+    if (request?.method === "tools/list") return { forward: this.#toolList(message, json, request.isFirstPage) };
+    return { forward: schema && json !== text ? await fitted(message, json, schema) : json };
   }
 
   #toolList({ result }: Message, text: string, isFirstPage: boolean): string {
     if (!Array.isArray(result?.tools)) return text;
+    if (result.nextCursor === "") this.#gaveEmptyCursor = true;
     for (const tool of result.tools as ({ name?: unknown; outputSchema?: object } | null)[]) {
       this.#tools.set(tool?.name, tool?.outputSchema);
     }
     return isFirstPage && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], MCP_GET_TOOL) : text;
   }
+}
 
-  async #toolResponse({ result }: Message, text: string, request: Request | undefined): Promise<string> {
-    const { toolName, startedAtMs } = request ?? {};
-    const schema = this.#tools.get(toolName);
-    const outputSchema = schema && JSON.stringify(schema);
-    const call = { toolName, outputSchema, maxTokens: this.#maxTokens, startedAtMs, isError: result?.isError === true };
-    let filtered: string;
-    try {
-      filtered = await agentOf(this.#weir).mcpResponse(text, call);
-    } catch (error) {
-      return responseTo(text, failure(`The call ended, but toolweir withheld its result: ${messageOf(error)}`));
-    }
-    if (!schema || filtered === text || result?.structuredContent === undefined) return filtered;
+/** Has `decide` settle each message on a line. Nothing if the line is not JSON. */
+async function relay(
+  line: Buffer,
+  decide: (message: Message, text: string) => Promise<Outcome>,
+): Promise<Relayed | undefined> {
+  const found = messagesOf(line.toString());
+  if (!found) return undefined;
+  const outcomes: Outcome[] = [];
+  for (const [message, text] of found.parts) outcomes.push(await decide(message, text));
+  if (found.parts.every(([, text], index) => text === outcomes[index]?.forward)) return { forward: line };
+  const all = (key: keyof Outcome): string | undefined =>
+    joined(
+      outcomes.flatMap((outcome) => outcome[key] ?? []),
+      found.isBatch,
+    );
+  return { forward: all("forward"), answer: all("answer") };
+}
 
-    const { content, structuredContent }: NonNullable<Message["result"]> = JSON.parse(filtered).result;
-    const masked = JSON.stringify(structuredContent);
-    if (masked === JSON.stringify(result.structuredContent)) return filtered;
-    if ((await fits(schema, structuredContent)) || !(await fits(schema, result.structuredContent))) {
-      return appended(filtered, ["result", "content"], { type: "text", text: BLANKED_NOTE });
-    }
-    // Only an error may go without the content that its schema promises.
-    return responseTo(text, failure(`${UNFIT_NOTE}\n${masked}`, Array.isArray(content) ? content : []));
+/** A message that could not be masked is not passed on, and whoever waits for an answer is told why. */
+function withheld({ id, method }: Message, text: string, request: Request | undefined, reason: string): Outcome {
+  if (id === undefined) return {};
+  if (method !== undefined) return { answer: errorTo(text, `toolweir withheld this request: ${reason}`) };
+  if (!GIVE_RESULTS.includes(request?.method))
+    return { forward: errorTo(text, `toolweir withheld the answer: ${reason}`) };
+  return { forward: responseTo(text, failure(`The call ended, but toolweir withheld its result: ${reason}`)) };
+}
+
+/** A tool's `filtered` result in a form that a client which checks it against `schema` takes. */
+async function fitted({ result }: Message, filtered: string, schema: object): Promise<string> {
+  if (result?.structuredContent === undefined) return filtered;
+  const { content, structuredContent }: NonNullable<Message["result"]> = JSON.parse(filtered).result;
+  const masked = JSON.stringify(structuredContent);
+  if (masked === JSON.stringify(result.structuredContent)) return filtered;
+  if ((await fits(schema, structuredContent)) || !(await fits(schema, result.structuredContent))) {
+    return appended(filtered, ["result", "content"], { type: "text", text: BLANKED_NOTE });
   }
+  // Only an error may go without the content that its schema promises.
+  return responseTo(filtered, failure(`${UNFIT_NOTE}\n${masked}`, Array.isArray(content) ? content : []));
 }
 
 /** Checks as the official client does. */
@@ -145,9 +191,4 @@ function failure(text: string, more: unknown[] = []): object {
 function joined(messages: string[], isBatch: boolean): string | undefined {
   if (messages.length === 0) return undefined;
   return isBatch ? `[${messages.join(",")}]\n` : `${messages[0]}\n`;
-}
-
-function setBounded<T>(map: Map<unknown, T>, key: unknown, value: T): void {
-  map.set(key, value);
-  if (map.size > MAX_PENDING) map.delete(map.keys().next().value);
 }

@@ -7,9 +7,17 @@ const LINE_FEED = 0x0a;
 export interface Message {
   id?: unknown;
   method?: unknown;
-  params?: { name?: unknown; arguments?: unknown; cursor?: unknown; taskId?: unknown } | null;
+  params?: {
+    name?: unknown;
+    arguments?: unknown;
+    cursor?: unknown;
+    taskId?: unknown;
+    uri?: unknown;
+    ref?: { uri?: unknown } | null;
+  } | null;
   result?: {
     tools?: unknown;
+    nextCursor?: unknown;
     content?: unknown;
     structuredContent?: unknown;
     isError?: unknown;
@@ -51,12 +59,28 @@ function nodeAt(json: string, path: JSONPath): Node | undefined {
   return root && findNodeAtLocation(root, path);
 }
 
-/** A response that has the id of `message`, spelled as it is there. */
+/** JSON-RPC's code for an internal error. */
+const INTERNAL_ERROR = -32603;
+
 export function responseTo(message: string, result: object): string {
-  const id = nodeAt(message, ["id"]);
   // Revision 2026-07-28 requires the type, and earlier ones allow it.
-  const typed = JSON.stringify({ resultType: "complete", ...result });
-  return `{"jsonrpc":"2.0","id":${id ? textOf(message, id) : "null"},"result":${typed}}`;
+  return withIdOf(message, "result", { resultType: "complete", ...result });
+}
+
+export function errorTo(message: string, reason: string): string {
+  return withIdOf(message, "error", { code: INTERNAL_ERROR, message: reason });
+}
+
+/** A response that has the id of `message`, spelled as it is there. */
+function withIdOf(message: string, key: string, value: object): string {
+  const id = nodeAt(message, ["id"]);
+  return `{"jsonrpc":"2.0","id":${id ? textOf(message, id) : "null"},"${key}":${JSON.stringify(value)}}`;
+}
+
+/** `json` with `value` in place of what is at `path`. */
+export function replaced(json: string, path: JSONPath, value: unknown): string {
+  const node = nodeAt(json, path);
+  return node ? json.slice(0, node.offset) + JSON.stringify(value) + json.slice(node.offset + node.length) : json;
 }
 
 /** `json` with `item` at the end of the array at `path`. */

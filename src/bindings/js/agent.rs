@@ -10,8 +10,10 @@ use super::{options, to_js};
 use crate::{CompressResult, Error, hook};
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Response<'a> {
     json: String,
+    masked_uris: Vec<(String, String)>,
     result: Option<&'a CompressResult>,
     original: Option<&'a str>,
 }
@@ -27,9 +29,9 @@ impl JsWeir {
     pub fn mcp_response(&self, message: Input, call: &str) -> Result<Task, Error> {
         let job = hook::mcp_response(&self.0, message.into_text(), options(call)?);
         Ok(Task::new(job, |response| {
-            let hook::McpResponse { json, report } = response?;
+            let hook::McpResponse { json, report, masked_uris } = response?;
             let original = report.as_ref().and_then(|report| report.originals.first()).map(|text| &***text);
-            to_js(&Response { json, result: report.as_ref().map(|report| &report.result), original })
+            to_js(&Response { json, masked_uris, result: report.as_ref().map(|report| &report.result), original })
         }))
     }
 }

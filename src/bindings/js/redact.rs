@@ -7,7 +7,7 @@ use super::input::Input;
 use super::weir::JsWeir;
 use super::{options, to_js};
 use crate::Error;
-use crate::redact::{Finding, RedactStream, secrets_from_env};
+use crate::redact::{Finding, RedactByteStream, RedactStream, secrets_from_env};
 
 #[derive(Serialize)]
 struct Masked<'a> {
@@ -34,6 +34,35 @@ impl JsWeir {
     #[wasm_bindgen(js_name = redactStream)]
     pub fn redact_stream(&self) -> Stream {
         Stream(self.0.redactor().stream())
+    }
+
+    #[wasm_bindgen(js_name = redactByteStream)]
+    pub fn redact_byte_stream(&self) -> ByteStream {
+        ByteStream(self.0.redactor().byte_stream())
+    }
+
+    #[wasm_bindgen(js_name = redactFile)]
+    pub fn redact_file(&self, bytes: Input, media_type: &str) -> Option<Vec<u8>> {
+        self.0.redactor().file(&bytes.into_bytes(), media_type)
+    }
+
+    #[wasm_bindgen(js_name = redactBase64File)]
+    pub fn redact_base64_file(&self, base64: Input, media_type: &str) -> Option<String> {
+        self.0.redactor().base64_file(&base64.into_text(), media_type)
+    }
+}
+
+#[wasm_bindgen]
+pub struct ByteStream(RedactByteStream);
+
+#[wasm_bindgen]
+impl ByteStream {
+    pub fn push(&mut self, chunk: Input) -> Vec<u8> {
+        self.0.push(&chunk.into_bytes())
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.0.finish()
     }
 }
 

@@ -21,3 +21,9 @@ pub fn bounded_text(text: Input, limit: usize) -> Option<String> {
 pub fn estimate_tokens(text: Input) -> usize {
     text::estimate_tokens(&text.into_text())
 }
+
+/// A name for `text` that no other text has.
+#[wasm_bindgen]
+pub fn digest(text: Input) -> String {
+    blake3::hash(&text.into_bytes()).to_hex().to_string()
+}

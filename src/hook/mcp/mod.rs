@@ -1,6 +1,8 @@
-//! An MCP server's answer to a tool call, on its way to any client.
+//! An MCP server's messages, on their way to any client.
 
+mod places;
 mod structured;
+mod walk;
 
 use std::ops::Range;
 
@@ -12,6 +14,7 @@ use super::response;
 use crate::host::Job;
 use crate::json::Node;
 use crate::{CompressOptions, Error, Weir};
+use walk::Walk;
 
 /// What is known of the call that a response answers.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -25,18 +28,22 @@ pub struct McpCall {
     pub max_tokens: Option<usize>,
 }
 
-/// A JSON-RPC response after its way through the weir.
+/// A server's message after its way through the weir.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct McpResponse {
     /// Its JSON text. Whatever was not masked or shrunk is as it came, byte for byte.
     pub json: String,
-    /// What the model gets of the content blocks, if there are any.
+    /// What the model gets of a tool's content blocks, if there are any.
     pub report: Option<CallReport>,
+    /// Each resource's URI, or template, that held a credential: masked, and as the server knows it.
+    #[doc(hidden)]
+    pub masked_uris: Vec<(String, String)>,
 }
 
-/// Shrinks the text blocks of a response to `tools/call`, and masks every other string of its result or error.
-/// `structuredContent` is only masked, in a way that its schema allows.
+/// Masks all that a model could get to read in one JSON-RPC message from a server: a response, a request or a
+/// notification. The text blocks of a tool's result are also shrunk, and its `structuredContent` stays valid for its
+/// schema. What is for the user, such as an elicitation, and the server's own handles stay as they are.
 pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static, Result<McpResponse, Error>> {
     let weir = weir.clone();
     Job::new(|link| async move {
@@ -44,39 +51,24 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
         let McpCall { tool_name, output_schema, max_tokens } = call;
         let options = CompressOptions { tool_name, max_tokens, ..CompressOptions::default() };
         let root = Node::parse(&message)?;
-        let parts = root.members().into_iter().flat_map(|members| members.0).flat_map(|(key, node)| match &*key {
-            "result" => node.members().map(|members| members.0).unwrap_or_default(),
-            "error" => vec![(key, node)],
-            _ => Vec::new(),
-        });
-        let parts: Vec<_> = parts.collect();
 
-        let is_structured = parts.iter().any(|(key, _)| key == "structuredContent");
-        let (mut edits, mut report) = (Vec::new(), None);
-        for (key, node) in parts {
-            let json = match key.as_str() {
-                "structuredContent" => structured::mask(weir.redactor(), node, output_schema.as_deref()),
-                "error" => weir.redactor().json(node.0).text.into_inner().into_owned(),
-                // The server's own handles, which a client sends back unread and a mask would break.
-                "requestState" | "taskId" => continue,
-                "content" => {
-                    let shrunk = match extract(node) {
-                        // Servers repeat their structured content as text, which must not show what is masked there.
-                        Some(blocks) if is_structured => {
-                            response::shrink_structured(&weir, &link, blocks, &options).await
-                        }
-                        Some(blocks) => response::shrink(&weir, &link, blocks, &options).await,
-                        None => None,
-                    };
-                    let filtered = shrunk.unwrap_or_else(|| response::mask(&weir, node));
-                    report = Some(filtered.report);
-                    filtered.json
-                }
-                _ => weir.redactor().json_strings(node.0).text.into_inner().into_owned(),
-            };
-            edits.push((node.range_in(&message), json));
+        let result = root.get("result").and_then(Node::members);
+        let blocks = result.as_ref().and_then(|result| result.get("content"));
+        let is_structured = result.is_some_and(|result| result.get("structuredContent").is_some());
+        let shrunk = match blocks.and_then(extract) {
+            // Servers repeat their structured content as text, which must not show what is masked there.
+            Some(texts) if is_structured => response::shrink_structured(&weir, &link, texts, &options).await,
+            Some(texts) => response::shrink(&weir, &link, texts, &options).await,
+            None => None,
+        };
+        let shrunk = shrunk.or_else(|| Some(response::mask(&weir, blocks?)));
+
+        let mut walk = Walk::new(weir.redactor(), &message, output_schema.as_deref());
+        if let Some((blocks, shrunk)) = blocks.zip(shrunk.as_ref()) {
+            walk.take_texts(blocks, Node(&shrunk.json));
         }
-        Ok(McpResponse { json: spliced(&message, edits), report })
+        let (json, masked_uris) = walk.finish(root);
+        Ok(McpResponse { json, report: shrunk.map(|shrunk| shrunk.report), masked_uris })
     })
 }
 
