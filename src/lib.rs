@@ -84,6 +84,7 @@ mod order;
 mod records;
 pub mod redact;
 pub mod session;
+mod shell;
 pub mod text;
 #[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
 mod viewer;

@@ -2,21 +2,39 @@
 
 use super::CompressOptions;
 use crate::config::Exempt;
+use crate::shell::{Command, Script};
+
+const QUOTES: [char; 2] = ['\'', '"'];
 
 impl Exempt {
     pub(crate) fn covers(&self, call: &CompressOptions) -> bool {
-        let command = call.command.as_deref().unwrap_or_default();
-        let commands = command.split(['&', '|', ';', '\n', '(', ')']).map(str::trim);
-        let words = command.split(|c: char| c.is_whitespace() || "'\"=<>;|&()".contains(c));
-        let paths = words.chain(call.path.as_deref()).filter(|path| !path.is_empty());
+        let is_needed = !self.commands.is_empty() || !self.paths.is_empty();
+        let script = call.command.as_deref().filter(|_| is_needed).map(Script::parse).unwrap_or_default();
+        let commands = || script.commands().chain(&script.unseen);
+        let spellings: Vec<String> = commands().flat_map(spellings).collect();
+        let paths: Vec<&str> = commands().flat_map(possible_paths).chain(call.path.as_deref()).collect();
         call.tool_name.iter().any(|tool| self.tools.iter().any(|pattern| fits(pattern, tool)))
-            || self.commands.iter().any(|pattern| commands.clone().any(|command| starts_as(pattern, command)))
-            || self.paths.iter().any(|pattern| paths.clone().any(|path| lies_in(pattern, path)))
+            || self.commands.iter().any(|pattern| spellings.iter().any(|command| starts_as(pattern, command)))
+            || self.paths.iter().any(|pattern| paths.iter().any(|path| !path.is_empty() && lies_in(pattern, path)))
     }
 }
 
+/// A command with its variables and wrappers, without them, and without its program's folder too. None has quotes.
+fn spellings(command: &Command) -> [String; 3] {
+    let bare = command.invocation().map(|(name, arguments)| format!("{name} {}", arguments.join(" ")));
+    [command.words.join(" "), command.unwrapped().join(" "), bare.unwrap_or_default()]
+        .map(|spelling| spelling.replace(QUOTES, ""))
+}
+
+/// Its words and the files that it redirects to, and their parts: a path may stand in `--out=a` or in `open('a')`.
+fn possible_paths(command: &Command) -> impl Iterator<Item = &str> {
+    let words = command.words.iter().chain(command.redirections.iter().map(|redirection| &redirection.target));
+    let is_gap = |mark: char| mark.is_whitespace() || QUOTES.contains(&mark) || "=()".contains(mark);
+    words.flat_map(move |word| word.split(is_gap).chain([word.as_str()]))
+}
+
 fn starts_as(pattern: &str, command: &str) -> bool {
-    fits(&format!("{pattern} *"), &format!("{command} "))
+    fits(&format!("{} *", pattern.replace(QUOTES, "")), &format!("{command} "))
 }
 
 /// A pattern names whole components, anywhere in the path, so that it fits relative and absolute paths alike.
@@ -31,4 +49,26 @@ fn fits(pattern: &str, text: &str) -> bool {
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
     between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+}
+
+#[test]
+fn a_command_is_exempt_however_it_is_started() {
+    let commands = ["terraform plan", "sudo nft list", "psql -c 'select *"].map(String::from).into();
+    let exempt = Exempt { commands, paths: vec!["my data/".into()], ..Exempt::default() };
+    let covers =
+        |command: &str| exempt.covers(&CompressOptions { command: Some(command.into()), ..Default::default() });
+    for command in [
+        "TF_LOG=1 terraform plan",
+        "cd infra && time ./bin/terraform  plan -out x 2>&1 | tail",
+        "bash -lc 'terraform plan'",
+        "echo $(terraform plan)",
+        "sudo nft list ruleset",
+        "psql -c \"select 1\"",
+        "sort < 'my data/a.csv'",
+    ] {
+        assert!(covers(command), "{command}");
+    }
+    for command in ["terraform planet", "git commit -m 'fix; terraform plan'", "cat <<E\nterraform plan\nE"] {
+        assert!(!covers(command), "{command}");
+    }
 }

@@ -3,6 +3,7 @@
 use super::range::{self, Choice};
 use super::route::Signal;
 use super::{CompressOptions, Kind};
+use crate::shell::{Command, Pipeline, Script, file_name};
 
 /// Tools that return a file, by their name in lower case without separators or an MCP server's prefix.
 const READ_TOOLS: &[&str] = &[
@@ -32,9 +33,6 @@ const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 /// Commands that print nothing of their own, or only a heading.
 const QUIET: &[&str] =
     &["cd", "pushd", "popd", "export", "set", "echo", "printf", "true", "sleep", "for", "done", "fi"];
-
-/// Words that only run the command after them.
-const WRAPPERS: &[&str] = &["sudo", "env", "time", "command", "exec", "do", "then", "bash", "sh", "zsh", "xargs"];
 
 /// Where a text came from. A command of several parts is the last of these that any part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,13 +87,13 @@ fn of_tool(name: &str) -> Provenance {
 }
 
 fn of_command(command: &str) -> Hints {
-    let of_part = |stages: &Vec<_>| {
+    let of_part = |Pipeline { commands: stages, .. }: &Pipeline| {
         let (provenance, choice) = (of_pipeline(stages)?, choice_of(stages));
         // The end of a saved log was asked for, whatever wrote it.
         let is_end_of_log = provenance == Provenance::Log && choice == Choice::Screenful;
         Some(Hints { provenance, choice: if is_end_of_log { Choice::Exact } else { choice } })
     };
-    let parts: Vec<Hints> = split(command).iter().filter_map(of_part).collect();
+    let parts: Vec<Hints> = Script::parse(command).pipelines.iter().filter_map(of_part).collect();
     let choice = parts.iter().map(|part| part.choice).min().unwrap_or(Choice::None);
     let is_chosen_log = |part: &Hints| *part == Hints { provenance: Provenance::Log, choice: Choice::Exact };
     let provenance = match parts.iter().map(|part| part.provenance).max().unwrap_or(Provenance::Unknown) {
@@ -111,11 +109,11 @@ fn of_command(command: &str) -> Hints {
 }
 
 /// The narrowest choice among the stages of a pipeline whose output is only filtered from then on.
-fn choice_of(stages: &[Vec<&str>]) -> Choice {
+fn choice_of(stages: &[Command]) -> Choice {
     let mut choice = Choice::None;
-    let stages = stages.iter().rev().take_while(|words| !words.contains(&"xargs"));
-    for (name, arguments) in stages.filter_map(|words| invocation(words)) {
-        choice = choice.max(range::choice(name, arguments));
+    let stages = stages.iter().rev().take_while(|stage| !stage.is_run_by("xargs"));
+    for (name, arguments) in stages.filter_map(Command::invocation) {
+        choice = choice.max(range::choice(name, &arguments));
         if !READERS.contains(&name) && !FILTERS.contains(&name) {
             break;
         }
@@ -124,29 +122,29 @@ fn choice_of(stages: &[Vec<&str>]) -> Choice {
 }
 
 /// `None` stands for a pipeline that prints nothing to speak of.
-fn of_pipeline(stages: &[Vec<&str>]) -> Option<Provenance> {
-    let is_ours =
-        |word: &str| program(word).split(['@', '.']).next().is_some_and(|name| matches!(name, "toolweir" | "whittle"));
-    if stages.iter().any(|words| words.windows(2).any(|pair| is_ours(pair[0]) && pair[1] == "get")) {
+fn of_pipeline(stages: &[Command]) -> Option<Provenance> {
+    if stages.iter().any(|stage| stage.fetch_arguments().is_some()) {
         return Some(Provenance::Fetch);
     }
-    let mut stages = stages.iter().filter_map(|words| invocation(words));
-    let (name, arguments) = stages.next()?;
+    let mut stages = stages.iter().filter_map(|stage| Some((stage, stage.invocation()?)));
+    let (first, (name, arguments)) = stages.next()?;
     let has = |word: &str| arguments.contains(&word);
     let reads = READERS.contains(&name)
-        || (name.ends_with("awk") && range::choice(name, arguments) == Choice::Exact)
+        || (name.ends_with("awk") && range::choice(name, &arguments) == Choice::Exact)
         || (name == "git" && (has("show") || has("blame") || has("cat-file")));
-    if reads && arguments.iter().any(|word| word.starts_with("<<") || matches!(*word, ">" | ">>" | "-i")) {
+    if reads && (first.has_inline_input() || first.writes_to_file() || has("-i")) {
         return None;
     }
     Some(if reads {
         let mut files = arguments
             .iter()
-            .filter(|word| word.contains(['.', '/']) && !word.contains('>') && !word.starts_with('-'))
+            .copied()
+            .chain(first.input())
+            .filter(|word| word.contains(['.', '/']) && !word.starts_with('-'))
             .peekable();
-        match files.peek().is_some() && files.all(|file| is_log(file)) {
+        match files.peek().is_some() && files.all(is_log) {
             true => Provenance::Log,
-            false if stages.all(|(name, _)| READERS.contains(&name)) => Provenance::File,
+            false if stages.all(|(_, (name, _))| READERS.contains(&name)) => Provenance::File,
             false => Provenance::Unknown,
         }
     } else if QUIET.contains(&name) && stages.next().is_none() {
@@ -167,56 +165,16 @@ fn of_pipeline(stages: &[Vec<&str>]) -> Option<Provenance> {
     })
 }
 
-/// A stage's program and its arguments, past variables and wrappers.
-fn invocation<'a, 'b>(words: &'b [&'a str]) -> Option<(&'a str, &'b [&'a str])> {
-    let start = words
-        .iter()
-        .position(|word| !(word.contains('=') || word.starts_with('-') || WRAPPERS.contains(&program(word))))?;
-    Some((program(words[start]), &words[start + 1..]))
-}
-
-fn program(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
 /// Whether a path names a log. `src/log.rs` and `logs/README.md` do not.
 fn is_log(path: &str) -> bool {
     let name =
-        program(path).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-').to_ascii_lowercase();
+        file_name(path).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-').to_ascii_lowercase();
     let is_plain = !name.contains('.') || name.ends_with(".txt");
     [".log", "_log", ".out", ".err", ".output", ".log.txt", "-log.txt", "_log.txt"]
         .iter()
         .any(|ending| name.ends_with(ending))
         || matches!(name.as_str(), "log.txt" | "logs.txt" | "syslog")
         || (is_plain && path.split('/').rev().skip(1).any(|directory| matches!(directory, "log" | "logs")))
-}
-
-/// A shell command as pipelines of stages of words. Quotes only hide operators, so `sh -c 'cat x'` reads as `cat x`.
-fn split(command: &str) -> Vec<Vec<Vec<&str>>> {
-    // A here-document is data, and a hint needs no more than the start of a script.
-    const MAX_BYTES: usize = 4096;
-    let command = &command[..command.floor_char_boundary(MAX_BYTES)];
-    let bytes = command.as_bytes();
-    let (mut pipelines, mut stages, mut start, mut quote) = (Vec::new(), Vec::new(), 0, None);
-    for at in 0..=bytes.len() {
-        let (previous, byte) = (bytes.get(at.wrapping_sub(1)).copied(), bytes.get(at).copied());
-        match byte {
-            Some(b'\'' | b'"') if quote.is_none() || quote == byte => quote = quote.xor(byte),
-            Some(_) if quote.is_some() || previous == Some(b'\\') => {}
-            Some(b'&') if previous == Some(b'>') => {}
-            Some(b'|' | b'&' | b';' | b'\n') | None => {
-                let words =
-                    command[start..at].split_ascii_whitespace().map(|word| word.trim_matches(['\'', '"', '(', ')']));
-                stages.push(words.filter(|word| !word.is_empty()).collect());
-                start = at + 1;
-                if byte != Some(b'|') || previous == Some(b'|') {
-                    pipelines.push(std::mem::take(&mut stages));
-                }
-            }
-            Some(_) => {}
-        }
-    }
-    pipelines
 }
 
 /// The kind that a media type names, if it is one that is never rewritten.
@@ -256,6 +214,9 @@ mod tests {
             ("tail -n 50 /var/log/syslog.1", Log),
             ("cat server.log.2 | grep -v health", Log),
             ("kubectl -n shop logs api-0 | tail", Log),
+            ("time pytest", Tests),
+            ("timeout 60 sudo -u app cat 'my notes.json'", File),
+            ("cat > a.py <<EOF\ncat b.json\nEOF", Unknown),
             ("CI=1 npm test 2>&1 | tail -100", Tests),
             ("grep -rn 'a|b; cat x' src", Search),
             ("npx -y toolweir@1 get 42 --lines 1-9 | grep x", Fetch),

@@ -3,6 +3,7 @@
 use super::pipeline::reduction;
 use super::{Action, CompressOptions, CompressResult};
 use crate::alias::{GetOptions, Selection};
+use crate::shell::{Command, Script};
 use crate::text::{estimate_tokens, exceeds_chars};
 
 const NARROW_IT: &str = "\n[… the page ends here: fetch less at a time, with --lines or --grep]";
@@ -23,11 +24,14 @@ pub(super) fn page_fetch(result: &mut CompressResult, options: &CompressOptions)
 
 /// What the command asked for, if the output is that of one fetch and nothing else.
 fn selection_of(command: &str, page_bytes: usize) -> Option<Selection> {
-    let words: Vec<_> = command.split([' ', '=', '\'', '"']).filter(|word| !word.is_empty()).collect();
-    if command.contains('|') || words.iter().filter(|word| **word == "get").count() != 1 {
-        return None;
-    }
-    let value = |flag: &str| words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].to_owned());
+    let script = Script::parse(command);
+    let mut fetches = script.commands().filter_map(Command::fetch_arguments);
+    let is_piped = script.pipelines.iter().any(|pipeline| pipeline.commands.len() > 1);
+    let words = fetches.next().filter(|_| !is_piped && fetches.next().is_none())?;
+    let value = |flag: &str| {
+        let joined = || words.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='));
+        words.windows(2).find(|pair| pair[0] == flag).map(|pair| &*pair[1]).or_else(joined).map(String::from)
+    };
     let offset = value("--offset").and_then(|offset| offset.parse::<u32>().ok()).map(|offset| offset as usize);
     let options = GetOptions { lines: value("--lines"), grep: value("--grep"), page_bytes: Some(page_bytes), offset };
     Selection::new(&options).ok()

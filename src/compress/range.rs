@@ -24,7 +24,7 @@ pub(super) enum Choice {
 pub(super) fn choice(program: &str, arguments: &[&str]) -> Choice {
     let is_exact = match program {
         "sed" => is_sed_range(arguments),
-        "awk" | "gawk" | "mawk" => is_awk_range(&arguments.concat()),
+        "awk" | "gawk" | "mawk" => is_awk_range(&arguments.concat().replace(' ', "")),
         _ => false,
     };
     match lines_from_an_end(program, arguments) {
@@ -78,7 +78,7 @@ fn count(word: &str) -> Option<usize> {
 /// deletes all others (`3,9!d`) or quits at a line (`9q`).
 fn is_sed_range(arguments: &[&str]) -> bool {
     let is_quiet = arguments.iter().any(|word| matches!(*word, "-n" | "-ne" | "-nE" | "-En" | "--quiet" | "--silent"));
-    let has_patterns = || is_quiet && arguments.concat().contains("/,/");
+    let has_patterns = || is_quiet && arguments.concat().replace(' ', "").contains("/,/");
     let is_bounded = |command: &str| {
         let action = command.trim_start_matches(|c: char| c.is_ascii_digit() || ",+".contains(c));
         match action.trim_matches(['{', '}']) {
@@ -86,7 +86,7 @@ fn is_sed_range(arguments: &[&str]) -> bool {
             action => matches!(action, "q" | "!d"),
         }
     };
-    let commands = arguments.iter().flat_map(|word| word.split(';'));
+    let commands = arguments.iter().flat_map(|word| word.split([';', ' ']));
     let mut numbered =
         commands.filter(|command| starts_with_digit(command) && !command.contains(['.', '>'])).peekable();
     (numbered.peek().is_some() && numbered.all(is_bounded)) || has_patterns()

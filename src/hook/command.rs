@@ -1,6 +1,7 @@
 //! A command as Claude Code's shell prefix meets it: inside the client's script, and with a budget that depends on
 //! how it ended.
 
+use crate::shell::{Script, first_word};
 use crate::{Weir, limits};
 
 /// What follows the command in the client's script.
@@ -20,30 +21,10 @@ const ANSWER_WITH_1: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "diff", "find
 /// ```
 pub fn command_in_script(script: &str) -> Option<String> {
     script.match_indices("eval ").take(MAX_EVALS).find_map(|(at, eval)| {
-        let (command, rest) = first_word(&script[at + eval.len()..])?;
+        let (command, rest) = first_word(&script[at + eval.len()..]);
         let rest = rest.trim_start_matches([' ', '\\', '<']).trim_start_matches("/dev/null ");
         rest.starts_with(EPILOGUE).then_some(command)
     })
-}
-
-/// The first word of `text` as a POSIX shell reads it, and what follows.
-fn first_word(text: &str) -> Option<(String, &str)> {
-    let (mut word, mut quote, mut chars) = (String::new(), None, text.char_indices());
-    loop {
-        match (chars.next()?, quote) {
-            ((at, ' '), None) => return Some((word, &text[at..])),
-            ((_, mark @ ('\'' | '"')), None) => quote = Some(mark),
-            ((_, mark), Some(open)) if mark == open => quote = None,
-            ((_, '\\'), None | Some('"')) => {
-                let (_, escaped) = chars.next()?;
-                if quote.is_some() && !"\\\"$`".contains(escaped) {
-                    word.push('\\');
-                }
-                word.push(escaped);
-            }
-            ((_, other), _) => word.push(other),
-        }
-    }
 }
 
 /// How many characters the client keeps of a command's output, which starts with `opening`. It shows a picture whole.
@@ -56,23 +37,19 @@ pub fn command_budget(weir: &Weir, command: &str, exit_code: i32, opening: &str)
 }
 
 fn is_failure(command: &str, exit_code: i32) -> bool {
-    let last = last_command(command);
-    let is_named = |name: &&str| last.strip_prefix(name).is_some_and(|rest| rest.starts_with(' '));
-    exit_code != 0 && !(exit_code == 1 && ANSWER_WITH_1.iter().any(is_named))
+    let is_answer = || {
+        let last = last_command(command).unwrap_or_default();
+        ANSWER_WITH_1.iter().any(|name| last.strip_prefix(name).is_some_and(|rest| rest.starts_with(' ')))
+    };
+    exit_code != 0 && !(exit_code == 1 && is_answer())
 }
 
-/// The last command of a list or pipeline. After `&&` there is none, since what came before may be what failed.
-fn last_command(command: &str) -> &str {
-    let (command, mut start, mut quote) = (command.trim(), 0, None);
-    for (at, mark) in command.char_indices() {
-        match (mark, quote) {
-            ('\'' | '"', None) => quote = Some(mark),
-            (_, Some(open)) if mark == open => quote = None,
-            ('|' | ';' | '\n', None) => start = at + 1,
-            _ => {}
-        }
-    }
-    Some(command[start..].trim_start()).filter(|last| !last.contains("&&")).unwrap_or_default()
+/// The last command of a list or pipeline, as the client names it: it sees through no wrapper, group or `sh -c`. After
+/// `&&` there is none, since what came before may be what failed.
+fn last_command(command: &str) -> Option<String> {
+    let script = Script::parse(command);
+    let pipeline = script.pipelines.last().filter(|last| !last.needs_success || last.commands.len() > 1)?;
+    pipeline.commands.last().filter(|last| !last.is_nested && !script.is_cut).map(|last| last.words.join(" "))
 }
 
 #[cfg(test)]

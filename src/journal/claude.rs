@@ -8,6 +8,7 @@ use crate::hook::HookEvent;
 use crate::json::Node;
 use crate::limits::MAX_SUMMARY_BYTES;
 use crate::redact::Redactor;
+use crate::shell::{Command, Script, file_name};
 
 /// The argument that says what a call is about: the first of these that it has.
 const LABEL_KEYS: [&str; 9] =
@@ -46,10 +47,10 @@ pub(super) fn operation(redactor: &Redactor, event: &HookEvent) -> Operation {
 
 fn command_kind(line: &str) -> Option<Presenter> {
     let among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-    line.split(['&', '|', ';', '\n']).find_map(|command| {
+    Script::parse(line).commands().find_map(|command| {
         // `test -f x` is the shell's own.
-        let words = command.split_whitespace().filter(|_| !command.trim_start().starts_with("test "));
-        let mut programs = words.filter(|word| !word.contains('=')).filter_map(|word| word.rsplit('/').next());
+        let (name, arguments) = command.invocation().filter(|(name, _)| *name != "test")?;
+        let mut programs = [name].into_iter().chain(arguments).filter(|word| !word.contains('=')).map(file_name);
         let task = programs.find(|word| !among(RUNNERS, word))?.split(':').next()?.trim_start_matches("--");
         COMMAND_KINDS.iter().find(|(_, words)| among(words, task)).map(|(presenter, _)| *presenter)
     })
@@ -110,9 +111,11 @@ pub(super) fn fetched_alias(event: &HookEvent, tool: &str) -> Option<Alias> {
         return parse_alias(input.get("id").or_else(|| input.get("alias"))?.0.trim_matches('"')).ok();
     }
     let command = event.input_text("command")?;
-    let words: Vec<&str> = command.split([' ', '\n', ';', '|', '"', '\'']).filter(|word| !word.is_empty()).collect();
-    let fetch = words.windows(2).position(|pair| pair[0].contains("toolweir") && pair[1] == "get")?;
-    words[fetch..].iter().find_map(|word| parse_alias(word).ok())
+    Script::parse(&command)
+        .commands()
+        .find_map(Command::fetch_arguments)?
+        .iter()
+        .find_map(|word| parse_alias(word).ok())
 }
 
 /// The kind of subagent that the call starts, if it starts one.
@@ -128,4 +131,11 @@ pub(super) fn duration(event: &HookEvent) -> u64 {
 pub(super) fn ends_command(event: &HookEvent) -> bool {
     let in_background = event.response().is_some_and(|response| response.get("backgroundTaskId").is_some());
     event.name().starts_with("PostToolUse") && event.text("tool_name").as_deref() == Some("Bash") && !in_background
+}
+
+#[test]
+fn a_test_run_is_one_however_it_is_started() {
+    let kinds = ["time pytest", "CI=1 timeout 60 npm run test:unit", "bash -c 'cd a && cargo test'"].map(command_kind);
+    assert_eq!(kinds, [Some(Presenter::Tests); 3]);
+    assert_eq!(["test -f a", "git commit -m 'wip; pytest next'"].map(command_kind), [None; 2]);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BinaryHeap};
 
+use chrono::{DateTime, NaiveDate};
 use serde::{Deserialize, Serialize};
 
 use super::Timeline;
@@ -9,7 +10,6 @@ use super::timeline::{fetched, is_in_session};
 use crate::activity::{Row, State};
 
 const MINUTE_MS: u64 = 60_000;
-const DAY_MS: u64 = 24 * 60 * MINUTE_MS;
 
 /// The widths of a chart's bars, in minutes. The narrowest that gives at most `MAX_BUCKETS` is taken.
 const BUCKET_MINUTES: [u64; 7] = [1, 5, 15, 60, 6 * 60, 24 * 60, 7 * 24 * 60];
@@ -133,7 +133,7 @@ impl Timeline {
             let tokens = fetched(row).map_or(0, |fetched| fetched.tokens);
             // Padded, so that the keys sort as numbers.
             let bucket = format!("{:>16}", row.started_at.saturating_sub(local % bucket_ms));
-            for totals in [&mut total, days.of(date(local / DAY_MS)), buckets.of(bucket)] {
+            for totals in [&mut total, days.of(date(local)), buckets.of(bucket)] {
                 totals.add_call(row);
                 totals.add_fetch(tokens);
             }
@@ -157,22 +157,14 @@ fn largest_uncompressed(calls: &[(&Row, Option<&Row>)]) -> Vec<Row> {
     rows
 }
 
-/// The Gregorian date of a day since 1970. Years are counted from March, which puts the leap day last.
-fn date(days: u64) -> String {
-    const DAYS_IN_400_YEARS: u64 = 146_097;
-    const MARCH_OF_YEAR_0_TO_1970: u64 = 719_468;
-    let days = days + MARCH_OF_YEAR_0_TO_1970;
-    let (era, day_of_era) = (days / DAYS_IN_400_YEARS, days % DAYS_IN_400_YEARS);
-    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-    let months_from_march = (5 * day_of_year + 2) / 153;
-    let day = day_of_year - (153 * months_from_march + 2) / 5 + 1;
-    let month = (months_from_march + 2) % 12 + 1;
-    format!("{:04}-{month:02}-{day:02}", era * 400 + year_of_era + u64::from(month <= 2))
+/// The date of a time in epoch milliseconds, such as `2026-01-05`.
+fn date(time: u64) -> String {
+    let time = time.try_into().ok().and_then(DateTime::from_timestamp_millis);
+    time.map_or(NaiveDate::MAX, |time| time.date_naive()).to_string()
 }
 
 #[test]
 fn dates_cross_leap_days_and_years() {
-    let dates = [0, 11_016, 11_017, 20_818, 20_819, 47_541].map(date);
+    let dates = [0, 11_016, 11_017, 20_818, 20_819, 47_541].map(|day| date(day * 24 * 60 * MINUTE_MS));
     assert_eq!(dates, ["1970-01-01", "2000-02-29", "2000-03-01", "2026-12-31", "2027-01-01", "2100-03-01"]);
 }

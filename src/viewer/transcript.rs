@@ -80,14 +80,7 @@ fn text_of(content: Node) -> String {
     content.text().unwrap_or_else(|| texts.join("\n"))
 }
 
-/// Reads a time in UTC, such as `2026-01-05T10:09:40.250Z`, as epoch milliseconds.
+/// Reads a time such as `2026-01-05T10:09:40.250Z` as epoch milliseconds.
 pub(super) fn epoch_ms(time: &str) -> Option<u64> {
-    let (whole, fraction) = time.strip_suffix('Z')?.split_at_checked(19)?;
-    let mut parts = whole.split(['-', 'T', ':']).map(|part| part.parse::<u16>().ok().map(u64::from));
-    let [year, month, day, hour, minute, second] = std::array::from_fn(|_| parts.next().flatten());
-    // Years are counted from March, which puts the leap day last.
-    let (year, month) = (year?.checked_sub(u64::from(month? < 3))?, (month? + 9) % 12);
-    let days = (year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day?).checked_sub(719_469)?;
-    let ms: u64 = [fraction.trim_start_matches('.'), "000"].concat().get(..3)?.parse().ok()?;
-    Some((((days * 24 + hour?) * 60 + minute?) * 60 + second?) * 1000 + ms)
+    chrono::DateTime::parse_from_rfc3339(time).ok()?.timestamp_millis().try_into().ok()
 }

@@ -1,0 +1,107 @@
+//! A command line as a shell reads it: which programs it runs, with which arguments, and where their output goes.
+//!
+//! Nothing is expanded or run, and no line is an error: an agent's command may be cut, wrong, or PowerShell's. That is
+//! why this is not a crate's parser, which gives a whole tree or nothing.
+
+mod parse;
+mod wrappers;
+
+pub(crate) use parse::first_word;
+
+/// A command line or a script, with its groups, loops and `sh -c` flattened.
+#[derive(Debug, Default)]
+pub(crate) struct Script {
+    /// What prints the output, in order.
+    pub pipelines: Vec<Pipeline>,
+    /// Commands that run and print nothing themselves: those inside `$(…)`, and the `sh -c` around a script.
+    pub unseen: Vec<Command>,
+    /// Whether it was too long to be read to its end.
+    pub is_cut: bool,
+}
+
+/// Commands of which each reads the output of the one before it. There is at least one.
+#[derive(Debug, Default)]
+pub(crate) struct Pipeline {
+    pub commands: Vec<Command>,
+    /// Whether it follows `&&`, and so may not have run.
+    pub needs_success: bool,
+}
+
+/// One simple command, such as `CI=1 time npm test 2>&1`.
+#[derive(Debug, Default)]
+pub(crate) struct Command {
+    /// Without their quotes, from the first variable or wrapper on. Redirections are not among them.
+    pub words: Vec<String>,
+    pub redirections: Vec<Redirection>,
+    /// Whether it stands in parentheses, or in another shell's script.
+    pub is_nested: bool,
+}
+
+/// `2>` and `errors.log`, or `<<` and `EOF`.
+#[derive(Debug)]
+pub(crate) struct Redirection {
+    pub operator: String,
+    pub target: String,
+}
+
+impl Script {
+    pub fn parse(line: &str) -> Self {
+        parse::script(line)
+    }
+
+    /// The commands of all its pipelines.
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.pipelines.iter().flat_map(|pipeline| &pipeline.commands)
+    }
+}
+
+impl Command {
+    /// The words from the real program on: of `CI=1 sudo -u app timeout 60 npm test`, the last two.
+    pub fn unwrapped(&self) -> &[String] {
+        wrappers::unwrapped(&self.words)
+    }
+
+    /// The real program's name, without its folder, and its arguments.
+    pub fn invocation(&self) -> Option<(&str, Vec<&str>)> {
+        let (path, arguments) = self.unwrapped().split_first()?;
+        Some((file_name(path), arguments.iter().map(String::as_str).collect()))
+    }
+
+    /// Whether it runs through `wrapper`, such as `xargs`.
+    pub fn is_run_by(&self, wrapper: &str) -> bool {
+        self.words[..self.words.len() - self.unwrapped().len()].iter().any(|word| file_name(word) == wrapper)
+    }
+
+    /// The file that `<` gives it to read.
+    pub fn input(&self) -> Option<&str> {
+        self.redirections.iter().find(|found| found.operator == "<").map(|found| found.target.as_str())
+    }
+
+    /// Whether it reads a here-document or a here-string.
+    pub fn has_inline_input(&self) -> bool {
+        self.redirections.iter().any(|found| found.operator.starts_with("<<"))
+    }
+
+    /// Whether its standard output goes to a file, and so is not seen.
+    pub fn writes_to_file(&self) -> bool {
+        self.redirections.iter().any(|Redirection { operator, target }| {
+            let is_shown = matches!(target.as_str(), "/dev/stdout" | "/dev/stderr");
+            matches!(operator.trim_start_matches(['1', '&']), ">" | ">>" | ">|") && !is_shown
+        })
+    }
+
+    /// What follows `toolweir get`, if this fetches an original, through `npx` or any other launcher.
+    pub fn fetch_arguments(&self) -> Option<&[String]> {
+        let is_ours = |word: &str| matches!(file_name(word).split(['@', '.']).next(), Some("toolweir" | "whittle"));
+        let at = self.words.windows(2).position(|pair| is_ours(&pair[0]) && pair[1] == "get")?;
+        Some(&self.words[at + 2..])
+    }
+}
+
+/// The last component of a Unix or Windows path.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
