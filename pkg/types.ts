@@ -1,12 +1,16 @@
 import type { ActivityApi, Sink } from "./activity/types.js";
 import type { Journal, JournalApi } from "./journal/types.js";
 import type { CompressResult, Finding } from "./records/compress.js";
+import type * as core from "./records/options.js";
 import type { SessionApi } from "./session-types.js";
 
 /** The name of an original: a positive integer of at most 15 digits. */
 export type Alias = number;
 
 export type MaybePromise<T> = T | Promise<T>;
+
+/** One of the core's option types, with any of its fields left out. */
+type Given<T> = { [Key in keyof T]?: T[Key] | undefined };
 
 /** `exists` refreshes the expiry. `conflict` means that other content is there, and stays. */
 export type PutOutcome = "stored" | "exists" | "conflict";
@@ -40,16 +44,7 @@ export type ReadFile = (path: string, limits: Limits) => MaybePromise<string | U
 /** Gives redacted prose back shorter, or nothing to leave it as it is. `rate` is the share to keep. */
 export type ProseService = (text: string, options: { rate: number }) => MaybePromise<string | undefined>;
 
-export interface LimitOptions {
-  /** Larger input is refused. At most, and by default, 32 MiB; in a worker 8 MiB. */
-  maxInputBytes?: number | undefined;
-  /** Longer text is masked, and skipped as `too_large`. By default there is no such ceiling. */
-  maxChars?: number | undefined;
-  /** Longer prose is skipped as `too_large_prose`. By default 100,000. */
-  proseMaxChars?: number | undefined;
-  /** Where the agent cuts a command's output, which a hook's reply has to fit. By default 30,000. */
-  commandChars?: number | undefined;
-}
+export interface LimitOptions extends Given<core.Limits> {}
 
 /** The limits in force. */
 export interface Limits {
@@ -64,42 +59,22 @@ export interface Limits {
 }
 
 /** A credential format of your own. */
-export interface Rule {
-  /** The name in the mask. */
-  id: string;
-  /** A regular expression. */
+export interface Rule extends Pick<core.UserRule, "id">, Partial<Omit<core.UserRule, "id" | "pattern">> {
+  /** A regular expression. If it has a group named `secret`, only that is masked. */
   pattern: string | RegExp;
-  /** Words of which one must be near for the pattern to be tried. */
-  triggers?: string[];
 }
 
 /** Calls whose output is masked but never made smaller. In each pattern, `*` stands for any text. */
-export interface Exempt {
-  tools?: string[];
-  /** How a command starts. Each command of a list or pipeline counts. */
-  commands?: string[];
-  /** Files or folders that a call names. */
-  paths?: string[];
-}
+export interface Exempt extends Partial<core.Exempt> {}
 
-export interface WeirOptions {
+export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "prose" | "limits">> {
   /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
   store?: Store | null | undefined;
-  /** Keeps one tenant's aliases apart from another's in a shared store. */
-  namespace?: string | undefined;
-  /** The footer's wording; `{alias}` stands for the alias. The default names `toolweir_get`. */
-  fetchHint?: string | undefined;
-  /** Values that are masked wherever they appear, also when base64- or URL-encoded. */
-  secrets?: string[] | undefined;
   /** An environment, such as `process.env`: credential-named variables that look like secrets join `secrets`. */
   env?: Record<string, string | undefined> | undefined;
   rules?: Rule[] | undefined;
   /** What is never masked. */
   allow?: (string | RegExp)[] | undefined;
-  /** `false` masks nothing. */
-  redaction?: boolean | undefined;
-  /** `false` only masks. */
-  compression?: boolean | undefined;
   exempt?: Exempt | undefined;
   /** Shortens prose: the URL of a service with `/v1/compress`, or a function. */
   prose?: string | ProseService | undefined;
@@ -113,28 +88,7 @@ export interface WeirOptions {
 }
 
 /** Hints may be missing: formats are recognised by their content. */
-export interface CompressOptions {
-  toolName?: string | undefined;
-  command?: string | undefined;
-  /** The file or folder that the call names. */
-  path?: string | undefined;
-  exitCode?: number | undefined;
-  /** A media type, such as `text/x-python`. */
-  contentType?: string | undefined;
-  /** `prose` or `code_structured`: overrides detection's choice between the two. */
-  contentClass?: string | undefined;
-  /** What the reader is after. Lines that hold its words are the last of their rank to go to a budget. */
-  intent?: string | undefined;
-  /** The share of prose to keep: 0.1 to 1, by default 0.6. */
-  rate?: number | undefined;
-  /** Cuts any kind of text to this many tokens, footer included. */
-  maxTokens?: number | undefined;
-  /** Cuts any kind of text to this length, footer included. */
-  maxChars?: number | undefined;
-  /** Text of fewer tokens is only masked. By default 64. */
-  minTokens?: number | undefined;
-  /** Removes nothing but presentation, even if the text then misses its budget. */
-  lossless?: boolean | undefined;
+export interface CompressOptions extends Given<core.CompressOptions> {
   /** For the call's events: when the tool began, in epoch milliseconds. */
   startedAtMs?: number | undefined;
   /**
@@ -144,16 +98,7 @@ export interface CompressOptions {
   beforeHook?: { sentChars: number } | undefined;
 }
 
-export interface GetOptions {
-  /** A range as markers give it: `40-80`, `40` or `40-`. */
-  lines?: string | undefined;
-  /** Literal text: gives the lines that hold it, numbered, with a little context. */
-  grep?: string | undefined;
-  /** For a model: ends the answer within this many bytes, with a line that says how to go on. */
-  pageBytes?: number | undefined;
-  /** Bytes of the answer to leave out, as the page before said. */
-  offset?: number | undefined;
-}
+export interface GetOptions extends Given<core.GetOptions> {}
 
 export interface Redaction {
   text: string;

@@ -9,6 +9,7 @@ import { hookApi } from "./hook.js";
 import { journalApi, observed } from "./journal/index.js";
 import { Observer } from "./journal/observer.js";
 import { proseService } from "./prose.js";
+import type { Config } from "./records/options.js";
 import { redactionApi } from "./redaction.js";
 import { sessionApi } from "./session.js";
 import { memoryStore } from "./stores/memory.js";
@@ -55,7 +56,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions):
     throw fail("invalid_option", "store: expected an object with get and put, or null");
   }
   const prose = typeof options.prose === "string" ? proseService(options.prose) : (options.prose ?? undefined);
-  const config = {
+  const config: Record<keyof Config, unknown> = {
     namespace,
     fetchHint,
     redaction,

@@ -69,7 +69,6 @@ pub mod activity;
 pub mod alias;
 mod bindings;
 pub mod compress;
-mod config;
 mod error;
 mod facade;
 pub mod home;
@@ -84,6 +83,7 @@ mod order;
 mod records;
 pub mod redact;
 pub mod session;
+pub mod settings;
 mod shell;
 pub mod text;
 #[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
@@ -92,7 +92,7 @@ mod weir;
 
 pub use alias::{Alias, GetOptions, MemoryStore, Put, Store, StoreError};
 pub use compress::{CompressOptions, CompressResult};
-pub use config::{Config, Exempt, Limits};
 pub use error::Error;
 pub use redact::Redacted;
+pub use settings::{Config, Exempt, Limits};
 pub use weir::Weir;

@@ -3,6 +3,9 @@
 /// The largest input, in bytes. Work takes a few times the input in memory, and wasm never gives memory back.
 pub const MAX_INPUT_BYTES: usize = 32 << 20;
 
+/// The largest settings file. Every hook reads it, and a project's arrives with a cloned repository.
+pub const MAX_SETTINGS_BYTES: u64 = 1 << 20;
+
 /// The most that `expand` writes. No input gives a form that stands for more, but a few crafted bytes could.
 pub const MAX_EXPANDED_BYTES: usize = 2 * MAX_INPUT_BYTES;
 

@@ -27,3 +27,9 @@ fn compression_records() {
     use crate::compress::{Action, CompressResult, Gate, Kind, SkipReason};
     check_records!("compress", "", CompressResult, Action, SkipReason, Kind, Gate, crate::redact::Finding);
 }
+
+#[test]
+fn option_records() {
+    use crate::{CompressOptions, Config, Exempt, GetOptions, Limits};
+    check_records!("options", "", Config, crate::redact::UserRule, Exempt, Limits, CompressOptions, GetOptions);
+}

@@ -1,23 +1,22 @@
-import { join } from "node:path";
 import { createWeir } from "../entry/node.js";
+import { fail } from "../errors.js";
 import { batched } from "../journal/batched.js";
 import { fileJournal } from "../journal/file.js";
 import { type FileSessions, fileSessions } from "../journal/file-sessions.js";
 import type { Journal } from "../journal/types.js";
+import { proseService } from "../prose.js";
+import type { Loaded, Settings } from "../records/settings.js";
 import { fileStore } from "../stores/file.js";
 import type { SyncStore } from "../stores/memory.js";
 import type { Weir, WeirOptions } from "../types.js";
 import { warn } from "./io.js";
-import { homeDirectory, loadSettings } from "./settings.js";
-import type { Settings } from "./settings-keys.js";
+import { loadSettings } from "./settings.js";
 
 /** The footer for a reader who has a shell. */
 export const SHELL_HINT = "toolweir get {alias} [--lines A-B] [--grep TEXT]";
 
 /** The footer inside an agent, which has the tool once it is set up, and a shell in any case. */
 export const AGENT_HINT = "toolweir_get id={alias} with lines or grep, or run toolweir get";
-
-const DAY_MS = 24 * 3600_000;
 
 /** What a command works with. */
 export interface Opened {
@@ -29,60 +28,37 @@ export interface Opened {
   sessions: FileSessions;
   settings: Settings;
   home: string;
+  /** For the user of an agent, when part of the settings was left out. */
+  notice: string | undefined;
 }
 
 /** The user's weir. A mistake in the settings is an error that names the key. */
-export function open(options: WeirOptions = {}): Promise<Opened> {
-  const settings = loadSettings((error) => {
-    throw error;
-  });
-  return openWith(settings, options);
+export async function open(options: WeirOptions = {}): Promise<Opened> {
+  const loaded = await loadSettings();
+  if (loaded.mistakes.length > 0) throw fail("invalid_settings", loaded.mistakes.join("\n"));
+  return openWith(loaded, options);
 }
 
 /** The same inside an agent, where giving up would send the text unmasked: a mistake is reported and left out. */
 export async function openAnyway(options: WeirOptions = {}): Promise<Opened> {
-  const settings = loadSettings(warn);
-  try {
-    return await openWith(settings, options);
-  } catch (error) {
-    warn(error);
-    return openWith(await withoutBadPatterns(settings), options);
-  }
+  const loaded = await loadSettings();
+  for (const mistake of loaded.mistakes) warn(mistake);
+  return openWith(loaded, options);
 }
 
-/** Only the core can tell a bad pattern, and one of them must not take the user's other rules with it. */
-async function withoutBadPatterns(settings: Settings): Promise<Settings> {
-  const { rules, allow, secrets } = settings;
-  async function usable<T>(items: T[] = [], asOption: (item: T) => WeirOptions): Promise<T[]> {
-    const tried = await Promise.allSettled(items.map((item) => createWeir(asOption(item))));
-    return items.filter((_, index) => tried[index]?.status === "fulfilled");
-  }
-  return {
-    ...settings,
-    rules: await usable(rules, (rule) => ({ rules: [rule] })),
-    allow: await usable(allow, (pattern) => ({ allow: [pattern] })),
-    secrets: await usable(secrets, (secret) => ({ secrets: [secret] })),
-  };
-}
-
-async function openWith(settings: Settings, options: WeirOptions): Promise<Opened> {
-  const { redaction, compression, secrets, rules, allow, exempt, namespace, storeDays } = settings;
-  const { maxChars, proseMaxChars, commandChars } = settings;
-  const home = homeDirectory();
-  const store = fileStore(join(home, "store"), {
-    maxBytes: settings.storeMaxBytes,
-    ttlMs: storeDays && storeDays * DAY_MS,
-  });
-  const keep = settings.journal === "metadata" ? "metadata" : "full";
-  const journal = batched(fileJournal(join(home, "journal"), { keep }));
+async function openWith(loaded: Loaded & { home: string }, options: WeirOptions): Promise<Opened> {
+  const { settings, layout, home, notice } = loaded;
+  const { modelUrl } = settings;
+  const store = fileStore(layout.store, settings.store);
+  const journal = batched(fileJournal(layout.journal, { keep: settings.journal === "metadata" ? "metadata" : "full" }));
+  const sessions = fileSessions(layout.sessions);
   const weir = await createWeir({
-    ...{ store, redaction, compression, secrets, rules, allow, exempt, namespace },
+    ...settings.config,
+    store,
     journal: settings.journal === "off" ? null : journal,
-    // The server's token is a credential wherever it was set.
-    env: { ...process.env, TOOLWEIR_TOKEN: settings.token },
-    prose: settings.modelUrl,
-    limits: { maxChars, proseMaxChars, commandChars },
+    // Parsed only when it is asked, so that an address which Node refuses costs nothing but the prose.
+    prose: modelUrl === undefined ? undefined : (text, wishes) => proseService(modelUrl)(text, wishes),
     ...options,
   });
-  return { weir, store, journal, sessions: fileSessions(join(home, "sessions")), settings, home };
+  return { weir, store, journal, sessions, settings, home, notice };
 }

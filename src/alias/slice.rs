@@ -16,6 +16,7 @@ const PAGE_NOTE_BYTES: usize = 120;
 /// Which part of an original to fetch. The default is all of it, byte for byte.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct GetOptions {
     /// A range as markers give it, counted from 1: `40-80`, `40` or `40-`.
     pub lines: Option<String>,

@@ -1,7 +1,7 @@
 //! Which calls the user has exempted from compression.
 
 use super::CompressOptions;
-use crate::config::Exempt;
+use crate::settings::Exempt;
 use crate::shell::{Command, Script};
 
 const QUOTES: [char; 2] = ['\'', '"'];

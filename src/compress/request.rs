@@ -5,6 +5,7 @@ use serde::Deserialize;
 /// Hints and wishes for one text. Hints may be missing: formats are recognised by their content.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct CompressOptions {
     /// The tool that made the text. A read tool's or a fetch's text is never rewritten.
     pub tool_name: Option<String>,

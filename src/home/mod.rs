@@ -7,6 +7,7 @@
 mod disk;
 mod files;
 mod journal;
+mod layout;
 mod ledger;
 mod notes;
 mod sessions;
@@ -14,6 +15,8 @@ mod store;
 
 pub use files::{FileInfo, Files, Writing};
 pub use journal::{FileJournal, JournalLimits, Page};
+pub(crate) use layout::variable;
+pub use layout::{Layout, Platform, folder};
 pub use notes::Notes;
 pub use sessions::{Attempt, FileSessions, Turn};
 pub use store::{FileStore, StoreLimits};

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
 
+use serde::Serialize;
+
 use super::disk::{if_present, text_of};
 use super::ledger::{DRAFT_ENDING, Ledger};
 use super::{DAY_MS, FileInfo, Files, Writing};
@@ -15,8 +17,10 @@ const CLOCK_TICK_MS: f64 = 20.0;
 /// Keeps uses within one tick in their order. Node sets a file's time to the microsecond.
 const USE_STEP_MS: f64 = 0.005;
 
-/// How much a [`FileStore`] keeps.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// How much a file store keeps.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct StoreLimits {
     /// Past this, the least recently used originals go. By default 256 MiB.
     pub max_bytes: u64,

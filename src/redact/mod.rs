@@ -54,7 +54,8 @@ pub struct RedactOptions {
 }
 
 /// A credential format of the user's own.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct UserRule {
     /// The name in the mask.

@@ -50,7 +50,8 @@ test("a mistake fails at start-up, names its place and key, and quotes nothing",
     [{ user: { journal: "some" } }, /journal: expected off or metadata or full/],
     [{ user: { secrets: secret } }, /secrets: expected a list/],
     [{ user: { rules: [{ id: "a", pattern: "(" }] } }, /rules\[0\]\.pattern/],
-    [{ user: `{"secrets": ["${secret}",]}` }, /settings\.json: not valid JSON/],
+    [{ user: `{"secrets": ["${secret}" "b"]}` }, /settings\.json: not valid JSON on line 1: a comma is missing/],
+    [{ user: { [secret]: true } }, /settings\.json: \(key number 1\): no such setting/],
     [{ user: "[]" }, /expected a JSON object/],
     [{ project: { redaction: false } }, /\.toolweir\.json: redaction: a project's file can only/],
     [{ project: { allow: [".*"] } }, /allow: a project's file can only/],
@@ -70,5 +71,27 @@ test("no mistake and no project's file stops a hook from masking", () => {
     assert.equal(status, 0);
     assert.match(JSON.parse(stdout).hookSpecificOutput.updatedToolOutput, /^\[REDACTED:[\w-]+\] \[REDACTED:mine\]$/);
     assert.match(stderr, /^toolweir: /);
+  }
+});
+
+test("comments and trailing commas are no mistake", () => {
+  const user = `// Mine.\n{ "rules": [${JSON.stringify(rule("mine"))}, /* more to come */], }`;
+  assert.deepEqual(cli(["redact"], { ...place({ user }), input: "mine-1234" }), {
+    status: 0,
+    stdout: "[REDACTED:mine]",
+    stderr: "",
+  });
+});
+
+test("in a hook, one mistake costs that one rule or value", () => {
+  const input = JSON.stringify({ tool_response: "open sesame mine-1234 last-5678" });
+  const rules = (odd) => `"rules": [${JSON.stringify(rule("mine"))}, ${odd}, ${JSON.stringify(rule("last"))}]`;
+  for (const user of [
+    `{ "secrets": ["open sesame"], ${rules('{ "id": "odd", "patern": "x" }')} }`,
+    `{ "secrets": ["open sesame"], ${rules('{ "id": "odd", "pattern": "\\d+" }')} }`,
+    `{ "secrets": [1234, "open sesame", " "], ${rules("null")}, "modelUrl": "http://999.999.999.999" }`,
+  ]) {
+    const { stdout } = cli(["hook"], { ...place({ user }), input });
+    assert.match(stdout, /"\[REDACTED:known[^\]]*\] \[REDACTED:mine[^\]]*\] \[REDACTED:last[^\]]*\]"/);
   }
 });

@@ -33,8 +33,8 @@ export async function doctor(): Promise<void> {
 
   const opened =
     (await check("toolweir's settings", "Mend that setting; until then it is ignored.", open)) ?? (await openAnyway());
-  if (opened.settings.redaction === false) note("redaction is switched off");
-  if (opened.settings.compression === false) note("compression is switched off");
+  if (opened.settings.config.redaction === false) note("redaction is switched off");
+  if (opened.settings.config.compression === false) note("compression is switched off");
   const fix = "Make that folder writable, or set TOOLWEIR_HOME; until then only lossless steps are applied.";
   const alias = await check(`store in ${opened.home}`, fix, () => roundTrip(opened));
   if (installation) await checkClaude(installation, variables, alias);

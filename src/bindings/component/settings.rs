@@ -43,7 +43,7 @@ impl Convert<Config> for wit::Config {
             compression: self.compression.unwrap_or(default.compression),
             exempt: self.exempt.convert().unwrap_or_default(),
             limits: self.limits.convert().unwrap_or_default(),
-            ..default
+            prose: false,
         }
     }
 }
@@ -55,7 +55,7 @@ impl Convert<Limits> for wit::Limits {
             max_input_bytes: self.max_input_bytes.convert().unwrap_or(default.max_input_bytes),
             max_chars: self.max_chars.convert(),
             command_chars: self.command_chars.convert().unwrap_or(default.command_chars),
-            ..default
+            prose_max_chars: default.prose_max_chars,
         }
     }
 }

@@ -9,6 +9,7 @@ mod input;
 mod journal;
 mod redact;
 mod session;
+mod settings;
 mod task;
 mod text;
 mod viewer;

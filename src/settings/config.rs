@@ -1,19 +1,21 @@
 //! The settings of one [`Weir`](crate::Weir).
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::redact::UserRule;
 
-/// What a [`Weir`](crate::Weir) is made from.
-#[derive(Clone, Deserialize)]
+/// What a weir is made from.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Config {
     /// Keeps one tenant's aliases apart from another's in a shared store.
     pub namespace: String,
-    /// The footer's wording; `{alias}` stands for the alias.
+    /// The footer's wording; `{alias}` stands for the alias. The default names `toolweir_get`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub fetch_hint: Option<String>,
-    /// Values that are masked wherever they appear, also when encoded.
+    /// Values that are masked wherever they appear, also when base64- or URL-encoded.
     pub secrets: Vec<String>,
     /// The user's own credential formats.
     pub rules: Vec<UserRule>,
@@ -25,7 +27,7 @@ pub struct Config {
     pub compression: bool,
     /// What is masked but never made smaller.
     pub exempt: Exempt,
-    /// Whether the host answers [`Need::Prose`](crate::host::Need::Prose).
+    /// Whether the host has a prose service, and so answers `Need::Prose`.
     pub prose: bool,
     /// Sizes.
     pub limits: Limits,
@@ -49,7 +51,8 @@ impl Default for Config {
 }
 
 /// Calls whose output is never made smaller. In each pattern, `*` stands for any text.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, deny_unknown_fields)]
 pub struct Exempt {
     /// Tool names, such as `mcp__billing__*`.
@@ -61,12 +64,14 @@ pub struct Exempt {
 }
 
 /// The sizes that a host can set.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Limits {
-    /// Larger input is refused. At most, and by default, 32 MiB.
+    /// Larger input is refused. At most, and by default, 32 MiB; in a worker 8 MiB.
     pub max_input_bytes: usize,
     /// Longer text is masked, and skipped as `too_large`. By default there is no such ceiling.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_chars: Option<usize>,
     /// Longer prose is skipped as `too_large_prose`. By default 100,000.
     pub prose_max_chars: usize,
