@@ -2,10 +2,10 @@
 //!
 //! A miss here is rarely a loss: the compressors only touch lines that they recognise in their turn.
 
-use super::Kind;
 use super::lines::pattern::{Table, matches_any};
 use super::lines::rows::indent;
 use super::lines::{self, diagnostics, logs};
+use super::{Kind, base64};
 
 /// How many lines are sampled at the start of a text, and as many again after each third of it and at its end.
 const HEAD_LINES: usize = 16;
@@ -121,13 +121,15 @@ impl<'a> Sample<'a> {
     /// The kind of file that the text is, if it is one.
     pub fn verbatim_kind(&self) -> Option<Kind> {
         let first = *self.lines.first()?;
-        if self.count(&is_base64) * 10 >= self.lines.len() * 7 {
+        let is_encoded = |line: &str| is_base64(line) || base64::is_wrapped(first, line);
+        let is_mostly_encoded = self.count(&is_encoded) * 10 >= self.lines.len() * 7;
+        if is_mostly_encoded && (self.count(&is_base64) > 0 || base64::has_block(self.text)) {
             return Some(Kind::Base64);
         }
         let ends_in_output =
             || self.lines.iter().rev().take(4).any(|line| indent(line) == 0 && lines::is_tool_output(line));
         let opens_diff = matches_any(&["diff -*", "--- *", "Index: *", "@@ -~*", "commit *", "From *"], first);
-        if opens_diff && self.text.contains("\n@@ -") && !ends_in_output() {
+        if opens_diff && (first.starts_with("@@ -") || self.text.contains("\n@@ -")) && !ends_in_output() {
             return Some(Kind::Diff);
         }
         if matches_any(&["~a~*", "~c~*", "~d~*", "~,~c~*", "~,~d~*"], first)
@@ -212,6 +214,7 @@ fn is_json(line: &str) -> bool {
         || line.bytes().all(|byte| b"{}[],".contains(&byte))
 }
 
+/// Whether a line can only be base64, even on its own.
 fn is_base64(line: &str) -> bool {
     const MIN_BYTES: usize = 60;
     let has = |test: fn(&u8) -> bool| line.as_bytes().iter().any(test);

@@ -1,5 +1,6 @@
 //! Detects what a text is, and shrinks it by its kind.
 
+mod base64;
 mod detect;
 pub(crate) mod excerpt;
 mod exempt;
@@ -10,6 +11,7 @@ mod lines;
 mod outcome;
 mod page;
 pub(crate) mod pipeline;
+mod proof;
 mod range;
 mod request;
 mod route;

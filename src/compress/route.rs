@@ -27,6 +27,9 @@ impl<'a> Route<'a> {
             }
         }
         let sample = Sample::new(view.text);
+        if view.is_animated() {
+            return Self::Lines(sample);
+        }
         let (is_search, file_kind) = (provenance == Provenance::Search, sample.verbatim_kind());
         // What a search found in source files looks like code, so it gets its chance as a listing first.
         if let Some(kind) = file_kind.filter(|&kind| !is_search || kind == Kind::Diff) {

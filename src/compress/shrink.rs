@@ -28,7 +28,7 @@ pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, red
             (shrinker.verbatim(typed.or_else(|| Sample::new(text).verbatim_kind()).unwrap_or(Kind::Code)), hint)
         }
         (_, Some(kind)) => (shrinker.verbatim(kind), Signal::MediaType),
-        (_, None) => match shrinker.by_content() {
+        (_, None) => match shrinker.by_content(redactor) {
             // A new layout can make harmless text read as a credential, which a later pass would mask for good.
             (kind, Ok(shrunk)) if !redactor.secrets_in(&shrunk.text).is_empty() => {
                 (shrinker.verbatim(kind), Signal::Content)
@@ -78,12 +78,16 @@ impl Shrinker<'_> {
         (kind, Ok(Shrunk { text, steps: vec!["budget"], lossless: false }))
     }
 
-    fn by_content(&self) -> Verdict {
+    fn by_content(&self, redactor: &Redactor) -> Verdict {
         if footer::has_footer(self.text) {
             return self.verbatim(Kind::Unknown);
         }
-        let screen = terminal::render(self.text);
-        let view = View::new(self.text, screen.as_ref());
+        let mut transcript = terminal::transcribe(self.text, lines::sounds_bad);
+        // The redactor has seen the text as written and the screen at its end, but not every frame on the way there.
+        if let Some(transcript) = transcript.as_mut().filter(|transcript| transcript.has_joins) {
+            transcript.text = redactor.text(std::mem::take(&mut transcript.text)).text.into_inner().into_owned();
+        }
+        let view = View::new(self.text, transcript.as_ref());
         // A blank screen is never the result, so a budget is met from what was written.
         if view.had_escapes && view.text.trim().is_empty() && !self.fits(self.original) {
             return self.verbatim(Kind::Terminal);
@@ -121,11 +125,17 @@ impl Shrinker<'_> {
         }
         let kind = reading.kind;
         let lossless = reading.lossless().filter(|packed| self.is_final(packed));
-        let lossy = (!self.options.lossless).then(|| reading.lossy()).flatten();
         let plain = lossless.as_deref().unwrap_or(view.text);
+        let lossy = if self.options.lossless {
+            None
+        } else if self.is_chosen(step) && self.budget.holds(plain) {
+            reading.without_frames()
+        } else {
+            reading.lossy()
+        };
         // Rendering renumbers the lines, so a marker that is just too long here could pay in a second pass.
         let pays_later = || lossless.is_none() && view.had_escapes && !self.is_final(plain);
-        let is_needed = |lossy: &String| self.pays(step, plain, lossy) || !self.budget.holds(plain) || pays_later();
+        let is_needed = |lossy: &String| self.pays(plain, lossy) || !self.budget.holds(plain) || pays_later();
         match lossy.filter(is_needed) {
             Some(text) if self.budget.holds_with_footer(&text) => {
                 (kind, Ok(Shrunk { text, steps: view.steps(&[step_name(step)]), lossless: false }))
@@ -147,21 +157,25 @@ impl Shrinker<'_> {
                 let packs = reading.lossless().is_some_and(|packed| is_shorter(&packed, text));
                 !packs
                     && (self.options.lossless
-                        || !reading.lossy().is_some_and(|lossy| self.pays(reading.kind, text, &lossy)))
+                        || self.is_chosen(reading.kind)
+                        || !reading.lossy().is_some_and(|lossy| self.pays(text, &lossy)))
             }
         }
     }
 
-    /// Whether an omission saves enough, with its footer. No saving is worth lines that the command picked.
-    fn pays(&self, kind: Kind, plain: &str, lossy: &str) -> bool {
-        let saved = plain.len().saturating_sub(lossy.len() + self.footer.len() + 1);
-        let is_chosen = match self.hints.choice {
+    /// Whether the command picked the lines of a text of this kind, so that no saving is worth leaving one out.
+    fn is_chosen(&self, kind: Kind) -> bool {
+        match self.hints.choice {
             Choice::None => false,
             Choice::Screenful => !matches!(kind, Kind::Test | Kind::Build),
             Choice::Exact => true,
-        };
-        !is_chosen
-            && saved * MIN_SAVING_SHARE > plain.len()
+        }
+    }
+
+    /// Whether an omission saves enough, with its footer.
+    fn pays(&self, plain: &str, lossy: &str) -> bool {
+        let saved = plain.len().saturating_sub(lossy.len() + self.footer.len() + 1);
+        saved * MIN_SAVING_SHARE > plain.len()
             && (saved >= SURELY_PAYS
                 || estimate_tokens(lossy) + estimate_tokens(self.footer) + 1 < estimate_tokens(plain))
     }

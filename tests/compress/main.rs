@@ -4,7 +4,9 @@
 mod asked;
 mod budget;
 mod corpus;
+mod cover;
 mod logs;
+mod lossless;
 mod properties;
 mod runs;
 mod support;

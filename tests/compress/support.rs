@@ -1,7 +1,9 @@
-//! Helpers, and the checks that every result must pass.
+//! Helpers for all the tests here.
 
 use toolweir::compress::{CompressOptions, CompressResult};
 use toolweir::{MemoryStore, Weir};
+
+pub use crate::cover::{assert_covers, marked_range};
 
 pub fn compress_with(text: &str, options: &CompressOptions) -> CompressResult {
     Weir::default().compress(text, options).run(&mut MemoryStore::default()).unwrap()
@@ -49,41 +51,4 @@ pub fn assert_keeps(output: &str, needed: &[&str]) {
     for needed in needed {
         assert!(output.contains(needed), "{needed:?} is missing from:\n{output}");
     }
-}
-
-/// The range in `[… lines 3-9: …]` or `[… line 3: …]`.
-pub fn marked_range(line: &str) -> Option<(usize, usize)> {
-    let (range, _) = line.strip_prefix("[… line")?.trim_start_matches('s').trim_start().split_once(": ")?;
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    Some((first.parse().ok()?, last.parse().ok()?))
-}
-
-/// Checks that kept lines and marked ranges are the original's lines, each once and in order.
-#[track_caller]
-pub fn assert_covers(original: &str, result: &CompressResult) {
-    let is_repacked =
-        ["json", "search", "table", "mixed", "terminal"].iter().any(|step| result.strategy.contains(step));
-    if result.lossless || is_repacked || !result.redactions.is_empty() {
-        return;
-    }
-    let original: Vec<&str> = original.trim_start_matches('\u{feff}').lines().collect();
-    let output = &result.compressed;
-    let (body, footer) = output.rsplit_once('\n').unwrap();
-    assert!(footer.contains(&result.alias.unwrap().to_string()));
-    let mut next = 0;
-    for line in body.split('\n') {
-        if let Some((first, last)) = marked_range(line) {
-            assert!(first == next + 1 && last >= first, "{line} follows line {next} in:\n{output}");
-            next = last;
-        } else if let Some((start, _)) = line.split_once(&format!("[… line {}: ", next + 1)) {
-            assert!(
-                original[next].starts_with(start) && original[next].ends_with(line.rsplit_once(" cut]").unwrap().1)
-            );
-            next += 1;
-        } else if !line.starts_with("[… ") {
-            assert_eq!(Some(&line), original.get(next), "line {} in:\n{output}", next + 1);
-            next += 1;
-        }
-    }
-    assert_eq!(next, original.len(), "{output}");
 }

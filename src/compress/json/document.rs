@@ -13,6 +13,8 @@ pub(super) struct Document<'a> {
     /// container, the slot that follows its contents. Scalars in arrays take no slot, as they can be so dense.
     pub tape: Vec<u32>,
     pub is_stream: bool,
+    /// Whether it is a stream in rows and columns, as `[1] [2]` over `[3] [4]` is, which one value a line would not show.
+    pub is_grid: bool,
 }
 
 /// A value's place in its document.

@@ -30,11 +30,16 @@ pub(crate) fn pack(text: &str) -> Option<String> {
     }
     // `[1] 4242` is a stream of values too, but only by chance.
     let is_data = document.roots().all(|root| document.is_open(root.value, 0));
-    is_data.then(|| smallest(document))
+    (is_data && !document.is_grid).then(|| smallest(document))
 }
 
 fn smallest(document: Document) -> String {
-    reshape::reshape(&document).unwrap_or_else(|| document.text.into_owned())
+    reshape::reshape(&document).filter(|form| proves(&document, form)).unwrap_or_else(|| document.text.into_owned())
+}
+
+/// Whether `form` expands to the very bytes of the minified original.
+fn proves(original: &Document, form: &str) -> bool {
+    parse(form).is_ok_and(|form| restore::restore(&form).is_ok_and(|restored| restored == original.text))
 }
 
 /// The original JSON, minified, from its lossless form; of NDJSON or another stream, one value a line.

@@ -32,18 +32,22 @@ pub(super) fn parse(source: &str) -> Result<Document<'_>, Invalid> {
         open_slots: Vec::new(),
     };
     parser.value()?;
-    let mut values = 1;
+    let (mut has_rows, mut has_columns, mut is_stream) = (false, false, false);
     while parser.at < source.len() {
+        let end = parser.at;
         parser.separate_values()?;
+        let gap = &source[end..parser.at];
+        has_rows |= gap.contains(['\n', '\r']);
+        has_columns |= !gap.is_empty() && !gap.contains(['\n', '\r']);
+        is_stream = true;
         parser.value()?;
-        values += 1;
     }
     let text = if parser.minified.is_empty() {
         Cow::Borrowed(&source[start..])
     } else {
         Cow::Owned(parser.minified + &source[parser.copied..])
     };
-    Ok(Document { text, tape: parser.tape, is_stream: values > 1 })
+    Ok(Document { text, tape: parser.tape, is_stream, is_grid: has_rows && has_columns })
 }
 
 struct Parser<'a> {

@@ -30,7 +30,7 @@ pub(super) fn write_line(out: &mut String, line: &str, lines: (usize, usize), wi
     }
 }
 
-/// About `width` bytes of a note that lists locations.
+/// About `width` bytes of a note that lists locations or ids.
 pub(super) fn note(note: &str, width: usize) -> String {
     let end = note
         .as_bytes()
@@ -38,8 +38,9 @@ pub(super) fn note(note: &str, width: usize) -> String {
         .skip(width)
         .position(|&byte| byte == b' ')
         .filter(|_| note.len() > width.saturating_add(MIN_CUT));
-    match end.map(|end| note.split_at(width + end)) {
-        Some((shown, rest)) => format!("{shown} and {} more", rest.matches(' ').count()),
-        None => note.to_owned(),
-    }
+    let Some((shown, rest)) = end.map(|end| note.split_at(width + end)) else { return note.to_owned() };
+    // A list may already end in a count of what it leaves out.
+    let counted = rest.strip_suffix(" more").and_then(|rest| rest.rsplit_once(" and "));
+    let (rest, more) = counted.and_then(|(rest, more)| Some((rest, more.parse().ok()?))).unwrap_or((rest, 0));
+    format!("{shown} and {} more", rest.matches(' ').count() + more)
 }

@@ -263,6 +263,11 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("*: Refreshing state... [id=*]", Goes),
     ("*: Still *... [* elapsed]", Goes),
     ("~K .......... *", Goes),
+    // What Travis and GitLab write, and erase again, to fold and time a step
+    ("travis_fold:*", Goes),
+    ("travis_time:*", Goes),
+    ("section_start:~:*", Goes),
+    ("section_end:~:*", Goes),
     // docker, git
     ("#~ sha256:*", Goes),
     ("#~ extracting sha256:*", Goes),

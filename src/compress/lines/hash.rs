@@ -1,7 +1,7 @@
-//! A quick hash that is the same on every target, and a map keyed by it.
+//! Fingerprints of lines and templates, which need no randomness and are the same on every target, and a map keyed by them.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasherDefault, DefaultHasher, Hasher};
 
 /// Odd, with well-spread bits: the fractional part of the golden ratio.
 pub(super) const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -16,9 +16,9 @@ pub(super) fn mix(hash: u64, value: u64) -> u64 {
 }
 
 pub(super) fn of(text: &str) -> u64 {
-    let (words, rest) = text.as_bytes().as_chunks::<8>();
-    let hash = words.iter().fold(text.len() as u64, |hash, word| mix(hash, u64::from_le_bytes(*word)));
-    mix(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }
 
 /// The hash of a text without its numbers, save those after a colon, which tell one location from another.
@@ -40,7 +40,7 @@ pub(super) fn letters(text: &str) -> u64 {
 
 /// Remembers a row or a position for each hash. It cannot be iterated, so its order decides nothing.
 #[derive(Default)]
-pub(super) struct Index(HashMap<u64, u32, BuildHasherDefault<Unchanged>>);
+pub(super) struct Index(HashMap<u64, u32, BuildHasherDefault<DefaultHasher>>);
 
 impl Index {
     pub fn get(&self, hash: u64) -> Option<usize> {
@@ -63,22 +63,5 @@ impl Index {
             self.set(hash, value);
         }
         earlier
-    }
-}
-
-#[derive(Default)]
-struct Unchanged(u64);
-
-impl Hasher for Unchanged {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| mix(hash, u64::from(byte)));
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
     }
 }

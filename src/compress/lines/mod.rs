@@ -22,6 +22,7 @@ mod runs;
 mod stretches;
 
 pub(super) use budget::{Budget, cut};
+pub(super) use progress::sounds_bad;
 
 use self::alarm::Alarm;
 use self::formats::Role;
@@ -63,6 +64,7 @@ impl<'a> Reading<'a> {
             return reading;
         }
         let plan = &mut reading.plan;
+        mark_superseded(rows, plan);
         stretches::pin_quoted(rows, plan);
         // Each line that a search or a query found was asked for, whatever it looks like.
         let may_fold = provenance != Provenance::Search;
@@ -105,6 +107,14 @@ impl<'a> Reading<'a> {
         self.plan.omits_anything().then(|| self.write(&self.plan))
     }
 
+    /// The text without the frames that a terminal replaced, if it has any. No line of the original is missing from it.
+    pub fn without_frames(&self) -> Option<String> {
+        let mut plan = Plan::new(self.rows);
+        mark_superseded(self.rows, &mut plan);
+        render::settle(self.rows, &mut plan);
+        plan.omits_anything().then(|| self.write(&plan))
+    }
+
     /// The text with nothing omitted, if any of it could be packed.
     pub fn lossless(&self) -> Option<String> {
         let packed = (!self.plan.packed.is_empty()).then(|| self.plan.packed.clone())?;
@@ -114,6 +124,10 @@ impl<'a> Reading<'a> {
     fn write(&self, plan: &Plan) -> String {
         render::render(self.rows, plan, &|out, kept| out.push_str(self.rows.span(kept)))
     }
+}
+
+fn mark_superseded(rows: &TextRows, plan: &mut Plan) {
+    rows.superseded().for_each(|row| plan.fates[row] = Fate::Progress);
 }
 
 /// The last line stays, as the state that things were left in. So does the tail of a failure that nothing explains.

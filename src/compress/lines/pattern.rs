@@ -1,68 +1,81 @@
 //! Whole-line patterns: `*` is any text, `~` a number, and a space any run of blanks.
 
-/// Patterns with a meaning each, of which the first that matches counts. Built at compile time.
+use std::sync::OnceLock;
+
+/// Patterns with a meaning each, of which the first that matches counts.
 pub(crate) struct Table<T: 'static> {
     entries: &'static [(&'static str, T)],
-    /// For each byte, the entries (as bits) that a line starting with it, or ending with it, can match.
-    by_first: [u128; 256],
-    by_last: [u128; 256],
-    /// The same for the first byte that is no digit, which tells a timestamp from `12 passed`.
-    by_first_non_digit: [u128; 256],
+    /// One for every [`Sieve::ENTRIES`] entries, built on first use.
+    sieves: OnceLock<Vec<Sieve>>,
 }
 
 /// A line's match in a [`Table`].
 pub(crate) struct Found<'a, T> {
     pub meaning: T,
-    pub entry: u8,
+    pub entry: u16,
     /// The line from where the pattern's last `*` began.
     pub rest: &'a str,
 }
 
 impl<T: Copy> Table<T> {
     pub const fn new(entries: &'static [(&'static str, T)]) -> Self {
-        assert!(entries.len() <= u128::BITS as usize);
-        let mut table = Self { entries, by_first: [0; 256], by_last: [0; 256], by_first_non_digit: [0; 256] };
-        let mut entry = 0;
-        while entry < entries.len() {
-            let pattern = entries[entry].0.as_bytes();
-            admit(&mut table.by_first, pattern[0], entry);
-            admit(&mut table.by_last, pattern[pattern.len() - 1], entry);
-            let after_number = if pattern[0] == b'~' && pattern.len() > 1 { pattern[1] } else { b'*' };
-            admit(&mut table.by_first_non_digit, after_number, entry);
-            entry += 1;
-        }
-        table
+        Self { entries, sieves: OnceLock::new() }
     }
 
     /// The first entry that a trimmed line matches.
     pub fn find<'a>(&self, line: &'a str) -> Option<Found<'a, T>> {
         let bytes = line.as_bytes();
-        let mut candidates = self.by_first[usize::from(*bytes.first()?)] & self.by_last[usize::from(*bytes.last()?)];
-        if let Some(&byte) = bytes.iter().find(|byte| !byte.is_ascii_digit()) {
-            candidates &= self.by_first_non_digit[usize::from(byte)];
-        }
-        while candidates != 0 {
-            let entry = candidates.trailing_zeros() as u8;
-            let (pattern, meaning) = self.entries[usize::from(entry)];
-            if let Some(star) = last_star(pattern.as_bytes(), bytes) {
-                return Some(Found { meaning, entry, rest: line.get(star..).unwrap_or_default() });
+        let (first, last) = (usize::from(*bytes.first()?), usize::from(*bytes.last()?));
+        let non_digit = bytes.iter().find(|byte| !byte.is_ascii_digit()).map(|&byte| usize::from(byte));
+        let sieves = self.sieves.get_or_init(|| self.entries.chunks(Sieve::ENTRIES).map(Sieve::new).collect());
+        for (index, sieve) in sieves.iter().enumerate() {
+            let mut candidates = sieve.by_first[first] & sieve.by_last[last];
+            candidates &= non_digit.map_or(u64::MAX, |byte| sieve.by_first_non_digit[byte]);
+            while candidates != 0 {
+                let entry = index * Sieve::ENTRIES + candidates.trailing_zeros() as usize;
+                let (pattern, meaning) = self.entries[entry];
+                if let Some(star) = last_star(pattern.as_bytes(), bytes) {
+                    return Some(Found { meaning, entry: entry as u16, rest: line.get(star..).unwrap_or_default() });
+                }
+                candidates &= candidates - 1;
             }
-            candidates &= candidates - 1;
         }
         None
     }
 }
 
-const fn admit(sets: &mut [u128; 256], symbol: u8, entry: usize) {
-    let (mut byte, last) = match symbol {
-        b'*' => (0, u8::MAX as usize),
-        b'~' => (b'0' as usize, b'9' as usize),
-        _ => (symbol as usize, symbol as usize),
-    };
-    while byte <= last {
-        sets[byte] |= 1 << entry;
-        byte += 1;
+/// Rules out most entries of a table by three bytes of a line.
+struct Sieve {
+    /// For each byte, the entries (as bits) that a line starting with it, or ending with it, can match.
+    by_first: [u64; 256],
+    by_last: [u64; 256],
+    /// The same for the first byte that is no digit, which tells a timestamp from `12 passed`.
+    by_first_non_digit: [u64; 256],
+}
+
+impl Sieve {
+    const ENTRIES: usize = u64::BITS as usize;
+
+    fn new<T>(entries: &[(&str, T)]) -> Self {
+        let mut sieve = Self { by_first: [0; 256], by_last: [0; 256], by_first_non_digit: [0; 256] };
+        for (entry, (pattern, _)) in entries.iter().enumerate() {
+            let pattern = pattern.as_bytes();
+            admit(&mut sieve.by_first, pattern[0], entry);
+            admit(&mut sieve.by_last, pattern[pattern.len() - 1], entry);
+            let after_number = if pattern[0] == b'~' && pattern.len() > 1 { pattern[1] } else { b'*' };
+            admit(&mut sieve.by_first_non_digit, after_number, entry);
+        }
+        sieve
     }
+}
+
+fn admit(sets: &mut [u64; 256], symbol: u8, entry: usize) {
+    let bytes = match symbol {
+        b'*' => 0..=u8::MAX,
+        b'~' => b'0'..=b'9',
+        _ => symbol..=symbol,
+    };
+    bytes.for_each(|byte| sets[usize::from(byte)] |= 1 << entry);
 }
 
 /// Whether the whole of `line` matches any of `patterns`.
@@ -135,6 +148,15 @@ fn take(symbol: u8, rest: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_table_may_have_hundreds_of_rows() {
+        let rows = (0..400).map(|row| (&*format!("row {row} *").leak(), row)).chain([("*", 400)]);
+        let table = Table::new(rows.collect::<Vec<_>>().leak());
+        for (line, row) in [("row 0 a", 0), ("row 64 a", 64), ("row 399 a", 399), ("other", 400)] {
+            assert_eq!(table.find(line).map(|found| (found.meaning, found.entry)), Some((row, row)));
+        }
+    }
 
     #[test]
     fn matches_whole_lines() {

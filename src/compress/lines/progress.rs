@@ -19,7 +19,7 @@ fn sort_of(line: &str) -> Option<Last> {
 }
 
 /// A package may be called `libgpg-error`, so only a whole word counts here.
-fn sounds_bad(line: &str) -> bool {
+pub(crate) fn sounds_bad(line: &str) -> bool {
     let is_alarm = |word: &str| {
         let word = word.trim_matches(|c: char| c.is_ascii_punctuation());
         word.bytes().all(|byte| byte.is_ascii_alphabetic()) && alarm::of(word) != Alarm::Calm

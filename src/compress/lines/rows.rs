@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::terminal::Transcript;
+
 /// A text may always have this many rows, and one more for every [`BYTES_PER_ROW`]. Past that, as in megabytes of
 /// empty lines, a row holds several lines, so that the tables kept for each row stay smaller than the text.
 const FREE_ROWS: usize = 1 << 17;
@@ -13,8 +15,8 @@ pub(crate) struct TextRows<'a> {
     /// Where each row starts, and then where the text ends.
     starts: Vec<u32>,
     lines_per_row: usize,
-    /// For rendered terminal output, the original line that each line of `text` began on.
-    origins: Option<&'a [u32]>,
+    /// For terminal output, what ties `text` to the original.
+    transcript: Option<&'a Transcript>,
     original_lines: usize,
 }
 
@@ -30,12 +32,21 @@ impl<'a> TextRows<'a> {
         if starts.last() != Some(&(text.len() as u32)) {
             starts.push(text.len() as u32);
         }
-        Self { text, starts, lines_per_row, origins: None, original_lines: lines }
+        Self { text, starts, lines_per_row, transcript: None, original_lines: lines }
     }
 
-    /// Splits what a screen shows of `original`.
-    pub fn rendered(text: &'a str, origins: &'a [u32], original: &str) -> Self {
-        Self { origins: Some(origins), original_lines: count_lines(original), ..Self::new(text) }
+    /// Splits the transcript of `original`.
+    pub fn transcribed(transcript: &'a Transcript, original: &str) -> Self {
+        Self { transcript: Some(transcript), original_lines: count_lines(original), ..Self::new(&transcript.text) }
+    }
+
+    /// The rows that a terminal replaced with a similar one.
+    pub fn superseded(&self) -> impl Iterator<Item = usize> {
+        self.transcript
+            .filter(|_| self.are_lines())
+            .into_iter()
+            .flat_map(|all| &all.superseded)
+            .map(|&row| row as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -68,15 +79,18 @@ impl<'a> TextRows<'a> {
     /// The first and the last line of the original, from 1, that `rows` stand for.
     pub fn lines(&self, rows: Range<usize>) -> (usize, usize) {
         let first = self.origin(rows.start) + 1;
-        (first, self.origin(rows.end).max(first))
+        // Several rows can come from one line, which then counts for each.
+        (first, self.origin(rows.end).max(self.origin(rows.end.saturating_sub(1)) + 1).max(first))
     }
 
     fn origin(&self, row: usize) -> usize {
         let line = row * self.lines_per_row;
-        match self.origins {
+        match self.transcript {
             _ if row == 0 => 0,
             _ if row >= self.len() => self.original_lines,
-            Some(origins) => origins.get(line).map_or(self.original_lines, |&origin| origin as usize),
+            Some(Transcript { origins, .. }) => {
+                origins.get(line).map_or(self.original_lines, |&origin| origin as usize)
+            }
             None => line,
         }
     }

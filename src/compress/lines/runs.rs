@@ -25,7 +25,7 @@ pub(super) fn role(line: &str) -> Option<Role> {
 
 /// Marks the passes and the failures. Returns whether the text holds a test run; if not, the plan is untouched.
 pub(super) fn mark(rows: &TextRows, plan: &mut Plan, expected: bool) -> bool {
-    let (roles, formats): (Vec<Option<Role>>, Vec<u8>) = (0..rows.len())
+    let (roles, formats): (Vec<Option<Role>>, Vec<u16>) = (0..rows.len())
         .map(|row| TESTS.find(body(rows.get(row))).filter(|_| plan.fates[row] == Fate::Open))
         .map(|found| found.map_or((None, 0), |found| (Some(found.meaning), found.entry)))
         .unzip();
@@ -65,11 +65,11 @@ struct Position {
     /// Whether the runner has a format of its own, so that a tick is something that a test printed.
     strict: bool,
     /// The table's entry for the first pass. A pass in any other format is something that a test printed.
-    format: Option<u8>,
+    format: Option<u16>,
 }
 
 impl Position {
-    fn accepts_pass(&mut self, role: Role, format: u8) -> bool {
+    fn accepts_pass(&mut self, role: Role, format: u16) -> bool {
         !(self.strict && role == Role::LoosePass) && *self.format.get_or_insert(format) == format
     }
 }
@@ -79,7 +79,7 @@ fn mark_verdicts(
     rows: &TextRows,
     plan: &mut Plan,
     roles: &[Option<Role>],
-    formats: &[u8],
+    formats: &[u16],
     fold_packages: bool,
 ) -> Index {
     let mut passed = Index::default();

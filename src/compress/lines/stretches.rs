@@ -6,7 +6,7 @@ use super::alarm::{self, Alarm};
 use super::pattern::{Table, matches_any};
 use super::plan::{Fate, Packed, Plan};
 use super::rows::{TextRows, indent};
-use crate::compress::{detect, json, regroup};
+use crate::compress::{base64, detect, json, regroup};
 
 /// A shorter listing is not worth a change of form in the middle of a text.
 const MIN_LISTING_ROWS: usize = 8;
@@ -27,10 +27,10 @@ static QUOTATIONS: Table<&str> = Table::new(&[
     ("COPY * FROM stdin;", "\\."),
 ]);
 
-/// Pins what quotes a file: the hunks of a diff, fenced code, long strings and the data of an SQL dump.
+/// Pins what quotes a file: the hunks of a diff, fenced code, long strings, base64 and the data of an SQL dump.
 pub(super) fn pin_quoted(rows: &TextRows, plan: &mut Plan) {
-    // A bit for each sort of quotation that nothing further down closes.
-    let mut unclosed = 0u32;
+    // The sorts of quotation that nothing further down closes.
+    let mut unclosed = Vec::new();
     let mut row = 0;
     while row < rows.len() {
         let line = rows.get(row);
@@ -38,9 +38,11 @@ pub(super) fn pin_quoted(rows: &TextRows, plan: &mut Plan) {
         if line.starts_with("@@ -") {
             let is_inside = |&next: &usize| rows.get(next).starts_with([' ', '+', '-', '\\']);
             end += (row + 1..rows.len()).take_while(is_inside).take(hunk_rows(line)).count();
-        } else if let Some(found) = QUOTATIONS.find(line).filter(|found| unclosed >> found.entry & 1 == 0) {
+        } else if base64::is_wrapped(line, rows.get(row + 1)) {
+            end += (row + 1..rows.len()).take_while(|&next| base64::is_wrapped(line, rows.get(next))).count();
+        } else if let Some(found) = QUOTATIONS.find(line).filter(|found| !unclosed.contains(&found.entry)) {
             let close = (row + 1..rows.len()).find(|&next| rows.get(next).contains(found.meaning));
-            unclosed |= u32::from(close.is_none()) << found.entry;
+            unclosed.extend(close.is_none().then_some(found.entry));
             end = close.unwrap_or(row);
         }
         if end > row {

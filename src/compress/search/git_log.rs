@@ -1,6 +1,7 @@
 //! `git log` in its default format, with one line for each commit and its labels stated once.
 
 use super::split_line;
+use crate::compress::proof::{Original, has_same_words, is_joined, lines};
 
 /// How many authors' addresses are remembered. Others are repeated.
 const MAX_AUTHORS: usize = 64;
@@ -43,6 +44,62 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
         text = rest;
     }
     Some(out)
+}
+
+/// Reads the form back by what its first line says.
+pub(super) fn proves(text: &str, form: &str) -> bool {
+    let mut lines = lines(form);
+    let stated = lines.next().and_then(|titles| titles.split_once("Date (")?.1.split_once(" unless stated)"));
+    let usual = stated.map(|(usual, _)| format!(" {usual}")).unwrap_or_default();
+    let (mut original, mut addresses) = (Original::new(text), Vec::new());
+    let is_read = |line| match (read_row(line), line.strip_prefix(' ')) {
+        (Some(commit), _) => {
+            let address = address_of(commit.author, &mut addresses);
+            let date = [commit.date, missing_ending(commit.date, &usual)];
+            let is_date =
+                |line: &str| line.strip_prefix("Date:").is_some_and(|was| is_joined(was.trim_ascii_start(), &date));
+            original.take(&["commit ", commit.hash])
+                && commit.merge.is_none_or(|merge| original.take(&["Merge: ", merge]))
+                && original.take(&["Author: ", commit.author, address])
+                && original.take_if(is_date)
+                && (commit.subject.is_empty() || original.take(&[MESSAGE_INDENT, commit.subject]))
+        }
+        (None, Some(message)) => original.take(&[MESSAGE_INDENT, message]),
+        (None, None) => original.take_if(|was| has_same_words(was, line)),
+    };
+    lines.all(is_read) && original.is_used_up()
+}
+
+/// A commit's line in the form.
+fn read_row(line: &str) -> Option<Commit<'_>> {
+    let mut cells = line.splitn(4, " | ");
+    let head = cells.next().filter(|head| head.starts_with(|first: char| first.is_ascii_hexdigit()))?;
+    let (hash, merge) = head.split_once(" Merge: ").map_or((head, None), |(hash, merge)| (hash, Some(merge)));
+    Some(Commit { hash, merge, author: cells.next()?, date: cells.next()?, subject: cells.next()? })
+}
+
+/// What a reader adds to an author who has only a name: the address last given with it.
+fn address_of<'a>(author: &'a str, known: &mut Vec<(&'a str, &'a str)>) -> &'a str {
+    let (name, address) = author.split_at(author.rfind(" <").unwrap_or(author.len()));
+    match known.iter().position(|known| known.0 == name) {
+        Some(index) if address.is_empty() => return known[index].1,
+        Some(index) => known[index].1 = address,
+        None if known.len() < MAX_AUTHORS && !name.is_empty() => known.push((name, address)),
+        None => {}
+    }
+    ""
+}
+
+/// What a reader adds to a date, of the `usual` year and zone.
+fn missing_ending<'a>(date: &str, usual: &'a str) -> &'a str {
+    let last = date.rsplit(' ').next().unwrap_or_default();
+    if last.starts_with(['+', '-']) {
+        ""
+    } else if last.bytes().all(|byte| byte.is_ascii_digit()) {
+        &usual[usual.rfind(' ').unwrap_or(0)..]
+    } else {
+        usual
+    }
 }
 
 /// The year and zone of `date`, then its zone alone, as far as it ends in them. Each has its leading blank.

@@ -1,13 +1,14 @@
 //! `git status`, long or short, with the files of one state and directory on one line.
 
-use super::paths::List;
+use super::paths::{self, List};
 use super::{max_groups, split_line};
+use crate::compress::proof::{Original, is_joined, lines};
 
 const OPENINGS: [&str; 5] =
     ["On branch ", "HEAD detached ", "Not currently on any branch", "interactive rebase in ", "rebase in progress"];
 
 pub(super) fn pack(mut text: &str) -> Option<String> {
-    let is_long = OPENINGS.iter().any(|opening| text.starts_with(opening));
+    let is_long = is_long(text);
     let most = max_groups(text);
     let (mut out, mut list, mut state) = (String::new(), List::default(), "");
     let flush = |list: &mut List, state: &str, out: &mut String| {
@@ -22,7 +23,7 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
         match entry {
             Some((next, path)) => {
                 state = next;
-                list.add(path, "", true);
+                list.add(path, "");
             }
             None if is_long && !line.starts_with("diff --") || line.starts_with("## ") || line.starts_with("[… ") => {
                 out.extend([line, "\n"]);
@@ -33,6 +34,23 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
     }
     flush(&mut list, state, &mut out);
     Some(out)
+}
+
+pub(super) fn proves(text: &str, form: &str) -> bool {
+    let entry = if is_long(form) { long_entry } else { short_entry };
+    let mut original = Original::new(text);
+    let is_read = |line: &str| match entry(line) {
+        Some((state, group)) => paths::read_back(group, &mut |directory, name| {
+            original
+                .take_if(|line| entry(line).is_some_and(|was| was.0 == state && is_joined(was.1, &[directory, name])))
+        }),
+        None => original.take(&[line]),
+    };
+    lines(form).all(is_read) && original.is_used_up()
+}
+
+fn is_long(text: &str) -> bool {
+    OPENINGS.iter().any(|opening| text.starts_with(opening))
 }
 
 /// Splits `\tmodified:   path`. An untracked file has only the tab.

@@ -2,7 +2,8 @@
 //!
 //! A line is only ever split in two, and its second part is copied, so it cannot get another line's number.
 
-use super::{Census, Marks, SharedDirectory, has_extension, max_groups, split_line, without_drive};
+use super::{Census, Marks, SharedDirectory, has_extension, has_margin_sign, max_groups, split_line, without_drive};
+use crate::compress::proof::{Original, lines};
 
 /// No path that is worth looking for is longer.
 const MAX_PATH_BYTES: usize = 512;
@@ -13,6 +14,42 @@ pub(super) fn pack_numbered(text: &str) -> Option<String> {
 
 pub(super) fn pack_unnumbered(text: &str) -> Option<String> {
     pack(text, false)
+}
+
+pub(super) fn proves_numbered(text: &str, form: &str) -> bool {
+    proves(text, form, true)
+}
+
+pub(super) fn proves_unnumbered(text: &str, form: &str) -> bool {
+    proves(text, form, false)
+}
+
+/// Reads the form back: a line with lines of a file under it is that file's path, and any other stands for itself.
+fn proves(text: &str, form: &str, is_numbered: bool) -> bool {
+    let (shared, form) = SharedDirectory::read(form);
+    let (mut original, mut lines, mut path) = (Original::new(text), lines(form).peekable(), None);
+    // The `:` or `-` that a line of a file had after its path.
+    let sign = |line: &str| {
+        let rest = line.trim_start_matches(|character: char| character.is_ascii_digit());
+        [":", "-"].into_iter().find(|sign| rest.starts_with(sign) && (rest.len() < line.len()) == is_numbered)
+    };
+    while let Some(line) = lines.next() {
+        // Without numbers, `--` parts two hunks or is a line of context that holds a dash.
+        if line == "--" && original.take(&[line]) {
+            continue;
+        }
+        let is_proven = if let Some((path, sign)) = path.zip(sign(line)) {
+            let mut is_of = |path| original.take(&[shared, path, if is_numbered { sign } else { "" }, line]);
+            is_of(path) || path.strip_prefix("./").is_some_and(is_of)
+        } else {
+            path = lines.peek().filter(|&&next| sign(next).is_some() && next != "--").map(|_| line);
+            path.is_some() || original.take(&[line])
+        };
+        if !is_proven {
+            return false;
+        }
+    }
+    original.is_used_up()
 }
 
 /// Neighbouring lines of one file, or one line of no file if `path` is empty.
@@ -168,6 +205,7 @@ impl Reader {
         if marks.has(Marks::FOREIGN)
             || !marks.has(Marks::LETTER)
             || path.starts_with(' ')
+            || has_margin_sign(path)
             || path.ends_with(['/', '\\'])
         {
             return false;

@@ -16,10 +16,24 @@ pub(crate) fn pack(text: &str) -> Option<String> {
     regroup(text).filter(|form| regroup(form).is_none())
 }
 
+/// One format: how it is written, and how that is read back against the original.
+struct Format {
+    pack: fn(&str) -> Option<String>,
+    proves: fn(&str, &str) -> bool,
+}
+
+const FORMATS: [Format; 6] = [
+    Format { pack: git_log::pack, proves: git_log::proves },
+    Format { pack: git_status::pack, proves: git_status::proves },
+    Format { pack: grep::pack_numbered, proves: grep::proves_numbered },
+    Format { pack: grep::pack_unnumbered, proves: grep::proves_unnumbered },
+    Format { pack: paths::pack, proves: paths::proves },
+    Format { pack: tree::pack, proves: tree::proves },
+];
+
 fn regroup(text: &str) -> Option<String> {
-    let formats: [fn(&str) -> Option<String>; 6] =
-        [git_log::pack, git_status::pack, grep::pack_numbered, grep::pack_unnumbered, paths::pack, tree::pack];
-    let mut form = formats.iter().find_map(|pack| pack(text).filter(|form| pays(text, form)))?;
+    let proven = |format: &Format| (format.pack)(text).filter(|form| pays(text, form) && (format.proves)(text, form));
+    let mut form = FORMATS.iter().find_map(proven)?;
     if !text.ends_with('\n') {
         form.pop();
     }
@@ -63,6 +77,7 @@ struct SharedDirectory<'a> {
 }
 
 impl<'a> SharedDirectory<'a> {
+    const OPENING: &'static str = "[paths under ";
     /// Short directories stay in place, where a path can be copied whole.
     const MIN_BYTES: usize = 16;
     const MIN_SAVED_BYTES: usize = 120;
@@ -84,8 +99,13 @@ impl<'a> SharedDirectory<'a> {
         if bytes < Self::MIN_BYTES || bytes.saturating_mul(self.paths - 1) < Self::MIN_SAVED_BYTES {
             return 0;
         }
-        out.extend(["[paths under ", self.directory, "]\n"]);
+        out.extend([Self::OPENING, self.directory, "]\n"]);
         bytes
+    }
+
+    /// The directory that a form states, or an empty one, and the rest of the form.
+    fn read(form: &str) -> (&str, &str) {
+        form.strip_prefix(Self::OPENING).and_then(|rest| rest.split_once("]\n")).unwrap_or(("", form))
     }
 }
 
@@ -98,6 +118,11 @@ fn has_extension(path: &str) -> bool {
     let length = path.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
     let (stem, extension) = path.split_at(path.len() - length);
     stem.ends_with('.') && length <= 12 && extension.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether a would-be path starts with the sign of a diff, which belongs to its line and cannot be stated once for many.
+fn has_margin_sign(path: &str) -> bool {
+    path.starts_with(['+', '-'])
 }
 
 /// `path` without a leading `C:`.

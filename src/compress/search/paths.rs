@@ -1,27 +1,61 @@
-//! Lists of paths, as one line for each directory: `src/routes/: cart.js orders.js`.
+//! Lists of paths, with neighbours in one directory on one line: `src/routes/: cart.js orders.js`.
 
-use super::{Census, Marks, SharedDirectory, directory_of, has_extension, max_groups, split_line};
+use super::{Census, Marks, SharedDirectory, directory_of, has_extension, has_margin_sign, max_groups, split_line};
+use crate::compress::base64;
+use crate::compress::proof::{Original, is_joined, lines};
+
+/// A list with no file in it, such as `$PATH`, is read for its order, which is plainest with one path a line. It is only
+/// regrouped if that saves one part in this many.
+const MIN_SAVING_SHARE: usize = 5;
 
 pub(super) fn pack(text: &str) -> Option<String> {
-    let list =
-        List::read(text, true).and_then(|list| if list.is_walk() { Some(list) } else { List::read(text, false) })?;
+    let list = List::read(text)?;
+    // A list of bare words gains only line feeds, and could be anything.
+    if !list.census.is_convincing() || list.directories().all(str::is_empty) || base64::has_block(text) {
+        return None;
+    }
     let mut shared = SharedDirectory::default();
     list.directories().for_each(|directory| shared.add(directory));
-    // A list of bare words gains only line feeds, and could be anything.
-    (list.census.is_convincing() && list.directories().any(|directory| !directory.is_empty())).then(|| {
-        let mut out = String::with_capacity(text.len());
-        let shared_bytes = shared.state(&mut out);
-        list.write("", shared_bytes, &mut out);
-        out
-    })
+    let mut out = String::with_capacity(text.len());
+    let shared_bytes = shared.state(&mut out);
+    list.write("", shared_bytes, &mut out);
+    (text.lines().any(has_extension) || out.len() + text.len() / MIN_SAVING_SHARE <= text.len()).then_some(out)
 }
 
-/// Paths by directory, in the order of each directory's first path.
+pub(super) fn proves(text: &str, form: &str) -> bool {
+    let (shared, form) = SharedDirectory::read(form);
+    let mut original = Original::new(text);
+    // A tool's remark is under no directory, and is known by its blanks.
+    let is_read = |line: &str| {
+        read_back(line, &mut |directory, name| original.take_if(|path| is_joined(path, &[shared, directory, name])))
+            || (line.contains(' ') && original.take(&[line]))
+    };
+    lines(form).all(is_read) && original.is_used_up()
+}
+
+/// Offers each path on a line of the form to `take`, in order, as its directory and its name.
+pub(super) fn read_back(line: &str, take: &mut dyn FnMut(&str, &str) -> bool) -> bool {
+    let Some(end) = line.match_indices(": ").map(|(at, _)| at).find(|&at| line[..at].ends_with(['/', '\\'])) else {
+        return take("", line);
+    };
+    let (directory, mut names) = (&line[..end], &line[end + 1..]);
+    while let Some(rest) = names.strip_prefix(' ') {
+        let name;
+        (name, names) = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').unwrap_or((rest, "")),
+            None => rest.split_at(rest.find(' ').unwrap_or(rest.len())),
+        };
+        if !(take(directory, name) || (directory == "./" && take("", name))) {
+            return false;
+        }
+    }
+    names.is_empty()
+}
+
+/// Paths in their own order, which may be their meaning. Neighbours in one directory are a group.
 #[derive(Default)]
 pub(super) struct List<'a> {
     groups: Vec<Group<'a>>,
-    /// The groups that may still grow: the last path's, and those of the directories above it.
-    open: Vec<usize>,
     census: Census,
 }
 
@@ -35,11 +69,11 @@ struct Group<'a> {
 }
 
 impl<'a> List<'a> {
-    fn read(mut text: &'a str, may_return: bool) -> Option<Self> {
+    fn read(mut text: &'a str) -> Option<Self> {
         let most = max_groups(text);
         let mut list = Self::default();
         while let Some((line, rest)) = split_line(text) {
-            if list.add(line, rest, may_return) {
+            if list.add(line, rest) {
                 list.census.own += 1;
             } else if line.contains("/: ") || line.contains("\\: ") || line.starts_with("# ") {
                 // It would read as a directory's line, or is a comment in a file such as `.gitignore`.
@@ -52,24 +86,16 @@ impl<'a> List<'a> {
         Some(list)
     }
 
-    /// Adds a line, and tells whether it is a path. With `may_return` it can join a directory that a subtree interrupted.
-    pub fn add(&mut self, line: &'a str, after: &str, may_return: bool) -> bool {
+    /// Adds a line, and tells whether it is a path.
+    pub fn add(&mut self, line: &'a str, after: &str) -> bool {
         let is_path = is_path(line, after);
         let directory = directory_of(line.strip_suffix(['/', '\\']).unwrap_or(line));
-        let stays_open = |group: &Group| {
-            is_path && (group.directory == directory || may_return && directory.starts_with(group.directory))
-        };
-        while self.open.pop_if(|&mut index| !stays_open(&self.groups[index])).is_some() {}
-
-        match self.open.last().map(|&index| &mut self.groups[index]) {
-            Some(group) if group.directory.len() == directory.len() => {
+        match self.groups.last_mut() {
+            Some(group) if is_path && group.count > 0 && group.directory == directory => {
                 push_name(&mut group.others, &line[directory.len()..]);
                 group.count += 1;
             }
-            _ => {
-                self.open.extend(is_path.then_some(self.groups.len()));
-                self.groups.push(Group { directory, first: line, others: String::new(), count: is_path.into() });
-            }
+            _ => self.groups.push(Group { directory, first: line, others: String::new(), count: is_path.into() }),
         }
         is_path
     }
@@ -80,15 +106,6 @@ impl<'a> List<'a> {
 
     fn directories(&self) -> impl Iterator<Item = &'a str> {
         self.groups.iter().filter(|group| group.count > 0).map(|group| group.directory)
-    }
-
-    /// Whether the list walks a tree, never coming back to a subtree. Any other order, such as by age, is kept.
-    fn is_walk(&self) -> bool {
-        self.groups.split(|group| group.count == 0).all(|groups| {
-            let mut directories: Vec<_> = groups.iter().map(|group| group.directory).collect();
-            crate::order::sort(&mut directories);
-            directories.windows(2).all(|pair| pair[0] != pair[1])
-        })
     }
 
     /// Writes each group after `label`, less the first `shared_bytes` of its directory.
@@ -123,6 +140,9 @@ fn is_path(line: &str, after: &str) -> bool {
     let path = line.trim_end_matches(|character: char| character.is_ascii_digit()).strip_suffix(':');
     let marks = Marks::of(path.filter(|_| !line.ends_with(':')).unwrap_or(line));
     if line.is_empty() || marks.has(Marks::FOREIGN | Marks::COLON) || line.ends_with([',', '{', '(']) {
+        return false;
+    }
+    if has_margin_sign(line) {
         return false;
     }
     if !marks.has(Marks::BLANK) {

@@ -89,16 +89,38 @@ fn other_text_is_left_alone() {
 }
 
 #[test]
-fn a_walk_states_each_directory_once() {
-    let text = "Found 7 files\nsrc/app/a.js\nsrc/app/my lib\nsrc/app/my lib/x.js\nsrc/app/my lib/y z.js\nsrc/app/b/\nREADME\nC:\\t\\c.js\n";
-    let form = "Found 7 files\nsrc/app/: a.js \"my lib\" b/\nsrc/app/my lib/: x.js \"y z.js\"\nREADME\nC:\\t\\c.js\n";
+fn neighbours_state_their_directory_once() {
+    let text = "Found 8 files\nsrc/shop/app/a.js\nsrc/shop/app/b/\nsrc/shop/app/c.js\nsrc/shop/app/my lib\n\
+        src/shop/app/my lib/x.js\nsrc/shop/app/my lib/y z.js\nREADME\nC:\\t\\c.js\n";
+    let form = "Found 8 files\nsrc/shop/app/: a.js b/ c.js \"my lib\"\nsrc/shop/app/my lib/: x.js \"y z.js\"\nREADME\nC:\\t\\c.js\n";
     assert_eq!(packed(text), form);
 }
 
 #[test]
-fn another_order_is_kept() {
-    let text = "source/a.js\nsource/b.js\nsource/x/c.js\nsource/d.js\ntest/e.js\nsource/f.js\nsource/g.js\n";
-    assert_eq!(packed(text), "source/: a.js b.js\nsource/x/c.js\nsource/d.js\ntest/e.js\nsource/: f.js g.js\n");
+fn the_order_of_paths_is_kept() {
+    let text = "source/a\nsource/b\nsource/c\nsource/x/d\nsource/e\nsource/f\nsource/g\n";
+    assert_eq!(packed(text), "source/: a b c\nsource/x/d\nsource/: e f g\n");
+}
+
+#[test]
+fn a_form_that_reads_back_as_something_else_is_refused() {
+    type Proof = fn(&str, &str) -> bool;
+    let log = "commit aaaaaaa\nAuthor: Dev <d@example.com>\nDate:   Thu Oct 1 18:22:30 2026 +0200\n\n    Fix\n";
+    let row = |date: &str| {
+        format!("commit | Author | Date (2026 +0200 unless stated)\naaaaaaa | Dev <d@example.com> | {date} | Fix\n")
+    };
+    let cases: [(Proof, &str, &str, &str); 7] = [
+        (paths::proves, "a/x\nb/y\na/z\n", "a/x\nb/y\na/z\n", "a/: x z\nb/y\n"),
+        (paths::proves, "a/x\na/y z\n", "a/: x \"y z\"\n", "a/: x y z\n"),
+        (grep::proves_numbered, "a.c:1:x\nb.c-2-y\n", "a.c\n1:x\nb.c\n2-y\n", "a.c\n1:x\n2-y\n"),
+        (git_status::proves, " M a/x\n M a/y\nM  a/z\n", " M a/: x y\nM  a/z\n", " M a/: x y z\n"),
+        (git_log::proves, log, &row("Thu Oct 1 18:22:30"), &row("Thu Oct 1 18:22:30 2025")),
+        (tree::proves, "├── a\n│   └── b\n", "  a\n    b\n", "  a\n  b\n"),
+        (tree::proves, "-├── a\n", "-├── a\n", "   a\n"),
+    ];
+    for (proves, text, right, wrong) in cases {
+        assert!(proves(text, right) && !proves(text, wrong), "{text}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Drawn trees (`tree`, `cargo tree`, `npm ls`), with blanks for their branches.
 
 use super::{Census, split_line};
+use crate::compress::proof::{Original, lines};
 
 /// How the branch to an entry ends.
 const TWIGS: [&str; 5] = ["── ", "─┬ ", "|-- ", "`-- ", "+-- "];
@@ -31,4 +32,26 @@ pub(super) fn pack(mut text: &str) -> Option<String> {
         text = rest;
     }
     census.is_convincing().then_some(out)
+}
+
+/// Each line has lost nothing but a branch, and its blanks give that branch's length exactly. A diff of two trees fails
+/// here, since a sign in the margin is no part of a branch.
+pub(super) fn proves(text: &str, form: &str) -> bool {
+    let mut original = Original::new(text);
+    // Without a corner anywhere, `+-- ` may be a diff that adds comments to SQL.
+    let (mut has_plus, mut has_corner) = (false, false);
+    let is_read = |line: &str| {
+        let name = line.trim_start_matches(' ');
+        let columns = (line.len() - name.len()) * COLUMNS_PER_BLANK;
+        original.take_if(|drawn| {
+            let Some(branch) = drawn.strip_suffix(name) else { return false };
+            let twig = branch.trim_start_matches([' ', '\u{a0}', '│', '|']);
+            has_plus |= twig == "+-- ";
+            has_corner |= twig == "`-- ";
+            let is_branch = matches!(twig, "├── " | "└── " | "├─┬ " | "└─┬ " | "`-- " | "+-- ")
+                || (twig == "-- " && branch.ends_with("|-- "));
+            branch.is_empty() || (is_branch && branch.chars().count() == columns)
+        })
+    };
+    lines(form).all(is_read) && original.is_used_up() && (has_corner || !has_plus)
 }

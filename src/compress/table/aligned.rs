@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::proof::Shape;
 use super::sheet::Sheet;
 use super::{Table, is_marker, split_line, split_word, unpad};
 use crate::text::terminal::width;
@@ -10,7 +11,7 @@ use crate::text::terminal::width;
 const MAX_HEADER_BYTES: usize = 1024;
 
 /// How many columns a character takes. Tools pad by screen width, by characters or by bytes.
-type Measure = fn(char) -> usize;
+pub(super) type Measure = fn(char) -> usize;
 const MEASURES: [Measure; 3] = [width, |_| 1, char::len_utf8];
 
 /// The table that `text` starts with. What is read in vain is taken off `look_ahead`.
@@ -43,22 +44,26 @@ pub(super) fn read<'a>(text: &'a str, look_ahead: &mut usize) -> Option<Table<'a
     if count == 0 || rows.len() / count < header.len() / 4 {
         return None;
     }
-    if let Some(sheet) = processes(header, rows) {
-        return Some(Table { sheet, rest });
+    if let Some(table) = processes(header, rows).and_then(|sheet| Table::proven(sheet, Shape::Processes, text, rest)) {
+        return Some(table);
     }
 
     let measures = if rows.is_ascii() && header.is_ascii() { &MEASURES[..1] } else { &MEASURES };
-    let layouts = measures
-        .iter()
-        .filter_map(|&measure| Layout::find(header, if is_ruled { second } else { header }, rows, measure));
-    let layout = layouts.min_by_key(|layout| std::cmp::Reverse((layout.bytes, layout.starts.len())))?;
-    let mut sheet = Sheet::default();
-    layout.add_row(header, &mut sheet);
-    if !is_ruled && !layout.has_titles(header) {
-        return None;
-    }
-    rows[..layout.bytes].split_terminator('\n').for_each(|line| layout.add_row(line, &mut sheet));
-    Some(Table { sheet, rest: &body[layout.bytes..] })
+    let guide = if is_ruled { second } else { header };
+    let mut layouts: Vec<_> =
+        measures.iter().filter_map(|&measure| Layout::find(header, guide, rows, measure)).collect();
+    layouts.sort_by_key(|layout| std::cmp::Reverse((layout.bytes, layout.starts.len())));
+    layouts.iter().filter(|layout| is_ruled || layout.has_titles(header)).find_map(|layout| {
+        let mut sheet = Sheet::default();
+        layout.add_row(header, &mut sheet);
+        rows[..layout.bytes].split_terminator('\n').for_each(|line| layout.add_row(line, &mut sheet));
+        Table::proven(
+            sheet,
+            Shape::Aligned { measure: layout.measure, has_rule: is_ruled },
+            text,
+            &body[layout.bytes..],
+        )
+    })
 }
 
 /// A stroke under each of two or more titles.

@@ -1,6 +1,7 @@
 //! `ls -l`, without its padding, and with the owner and the date that most entries share stated once.
 
 use super::{MAX_PREAMBLE_LINES, split_line, split_word};
+use crate::compress::proof::{self, Original, has_same_words};
 
 const NOTE: &str = "[where a line has none: ";
 /// Stating what is shared pays from this many entries on.
@@ -62,6 +63,32 @@ pub(super) fn pack(text: &str) -> Option<String> {
         out.push('\n');
     }
     Some(out)
+}
+
+/// Reads the form back by what its note says: a line that starts with a number or a mode is an entry.
+pub(super) fn proves(text: &str, form: &str) -> bool {
+    let (note, form) = form.strip_prefix(NOTE).and_then(|rest| rest.split_once('\n')).unwrap_or(("", form));
+    let shared = |label: &str| note.split("; ").find_map(|part| part.strip_prefix(label));
+    let (access, date) = (shared("mode and owner "), shared("date "));
+    let (mut original, mut whole) = (Original::new(text), String::new());
+    let is_read = |line: &str| {
+        whole.clear();
+        whole.extend(
+            access
+                .filter(|_| line.starts_with(|first: char| first.is_ascii_digit()))
+                .into_iter()
+                .flat_map(|access| [access, " "]),
+        );
+        whole.push_str(line);
+        // With no room for a date of its own, the last word is the name.
+        if let Some((date, name)) = date.zip(whole.rfind(' ')).filter(|_| read_entry(&whole).is_none()) {
+            whole.insert_str(name, date);
+            whole.insert(name, ' ');
+        }
+        let Some(entry) = read_entry(&whole) else { return original.take(&[line]) };
+        original.take_if(|was| has_same_words(was, &whole) && read_entry(was).is_some_and(|was| was.name == entry.name))
+    };
+    proof::lines(form).all(is_read) && original.is_used_up()
 }
 
 fn lines(mut text: &str) -> impl Iterator<Item = (&str, Option<Entry<'_>>)> {

@@ -2,6 +2,7 @@
 
 mod aligned;
 mod listing;
+mod proof;
 mod ruled;
 mod sheet;
 #[cfg(test)]
@@ -14,7 +15,7 @@ const MAX_PREAMBLE_LINES: usize = 8;
 
 /// The smaller form of a text that is mostly tables, or `None` if it is not or would gain too little.
 pub(crate) fn pack(text: &str) -> Option<String> {
-    let mut form = listing::pack(text).or_else(|| pack_tables(text))?;
+    let mut form = listing::pack(text).filter(|form| listing::proves(text, form)).or_else(|| pack_tables(text))?;
     if !text.ends_with('\n') && form.ends_with('\n') {
         form.pop();
     }
@@ -28,9 +29,9 @@ fn pack_tables(mut text: &str) -> Option<String> {
     // A table that fails late has been read in vain, which may happen only a few times over.
     let mut look_ahead = 4 * text.len();
     while let Some((line, rest)) = split_line(text) {
-        if let Some(table) = ruled::read(text).or_else(|| aligned::read(text, &mut look_ahead)) {
-            table_lines += table.sheet.rows() + 1;
-            table.sheet.write(&mut out);
+        if let Some(table) = ruled::read(text, &mut look_ahead).or_else(|| aligned::read(text, &mut look_ahead)) {
+            table_lines += table.rows + 1;
+            out.push_str(&table.form);
             text = table.rest;
         } else {
             other_lines += usize::from(!line.is_empty());
@@ -44,10 +45,20 @@ fn pack_tables(mut text: &str) -> Option<String> {
     (table_lines > other_lines).then_some(out)
 }
 
-/// A table, and the text after it.
+/// A table in its lossless form, and the text after it.
 struct Table<'a> {
-    sheet: sheet::Sheet,
+    form: String,
+    rows: usize,
     rest: &'a str,
+}
+
+impl<'a> Table<'a> {
+    /// Writes the cells that were found in `text` before `rest`, if they can be read back.
+    fn proven(sheet: sheet::Sheet, shape: proof::Shape, text: &str, rest: &'a str) -> Option<Self> {
+        let (rows, mut form) = (sheet.rows(), String::new());
+        sheet.write(&mut form);
+        proof::proves(&text[..text.len() - rest.len()], &form, shape).then_some(Self { form, rows, rest })
+    }
 }
 
 /// An omission's marker can stand among rows, and is not one.
@@ -58,10 +69,13 @@ fn is_marker(line: &str) -> bool {
 /// A cell without its padding. Blanks before text are kept, as they may show a tree; those before a number align it.
 fn unpad(cell: &str) -> &str {
     let text = cell.trim_ascii();
-    let is_text =
-        text.chars().next().is_some_and(|first| !first.is_ascii() || first.is_alphabetic() || "\\`|_".contains(first));
-    let is_indented = is_text && !["NULL", "NaN", "true", "false"].contains(&text);
-    if is_indented { cell.trim_ascii_end() } else { text }
+    if is_value(text) { text } else { cell.trim_ascii_end() }
+}
+
+/// Whether a cell is a number or stands in for one, so that blanks before it only align it.
+fn is_value(text: &str) -> bool {
+    text.trim_start_matches(['-', '+', '.', '$', '<', '(']).starts_with(|first: char| first.is_ascii_digit())
+        || ["", "-", "NULL", "NaN", "true", "false"].contains(&text)
 }
 
 /// The first word of `text`, and the text after it.

@@ -2,14 +2,15 @@
 //!
 //! A Markdown table has bars in its rule too, and so is never one of these.
 
+use super::proof::Shape;
 use super::sheet::Sheet;
 use super::{Table, is_marker, split_line, unpad};
 use crate::text::terminal::width;
 
-const BARS: [char; 4] = ['|', '│', '┃', '║'];
+pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
-/// The table that `text` starts with.
-pub(super) fn read(text: &str) -> Option<Table<'_>> {
+/// The table that `text` starts with. What is read is taken off `look_ahead`.
+pub(super) fn read<'a>(text: &'a str, look_ahead: &mut usize) -> Option<Table<'a>> {
     let (first, after_first) = split_line(text)?;
     // A box starts with its rule; psql starts with its header.
     let (joints, mut rest) = match joints(first) {
@@ -17,7 +18,7 @@ pub(super) fn read(text: &str) -> Option<Table<'_>> {
         None => (joints(split_line(after_first)?.0)?, text),
     };
     let is_boxed = joints[0] == 0;
-    if joints.len() < if is_boxed { 3 } else { 1 } || is_boxed != (rest.len() < text.len()) {
+    if joints.len() < if is_boxed { 3 } else { 1 } || is_boxed != (rest.len() < text.len()) || *look_ahead == 0 {
         return None;
     }
 
@@ -40,16 +41,17 @@ pub(super) fn read(text: &str) -> Option<Table<'_>> {
         } else {
             break;
         }
+        *look_ahead = look_ahead.saturating_sub(line.len());
         rest = after;
     }
-    (sheet.rows() >= 2).then_some(Table { sheet, rest })
+    (sheet.rows() >= 2).then(|| Table::proven(sheet, Shape::Bars, text, rest))?
 }
 
 fn is_stroke(character: char) -> bool {
     matches!(character, '-' | '=' | '─' | '━' | '═' | '╌')
 }
 
-fn is_rule(line: &str) -> bool {
+pub(super) fn is_rule(line: &str) -> bool {
     let is_joint = |character| character == '+' || ('┌'..='╰').contains(&character) && !BARS.contains(&character);
     line.chars().all(|character| is_stroke(character) || is_joint(character)) && line.contains(is_stroke)
 }

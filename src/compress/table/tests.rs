@@ -72,6 +72,25 @@ fn a_command_keeps_its_blanks_and_its_place_in_the_tree() {
 }
 
 #[test]
+fn an_empty_cell_among_processes_does_not_shift_its_neighbours() {
+    let ps = "PID     NAME      PORT    COMMAND\n1000    web       8000    node a.js -v\n1001    job               node b.js -v\n";
+    assert_eq!(packed(ps), "PID\tNAME\tPORT\tCOMMAND\n1000\tweb\t8000\tnode a.js -v\n1001\tjob\t\"\"\tnode b.js -v\n");
+}
+
+#[test]
+fn a_table_that_would_read_back_as_another_is_left_alone() {
+    for text in [
+        // Indentation in the middle, a row of placeholders, a literal `""`, and two columns that one row joins.
+        "ID      NAME          STATE\n1       init          up\n2         shell       up\n3           top       up\n",
+        "NAME         STATE\n--           --\nweb          up\njob          down\n",
+        "NAME      VALUE      STATE\na         \"\"         up\nb                    up\nc         1          up\n",
+        "DISK        USED FREE\na           12345 678\nb             1234 56\nc                  90\n",
+    ] {
+        assert_eq!(pack(text), None, "{text}");
+    }
+}
+
+#[test]
 fn a_listing_states_what_most_entries_share() {
     let files: String =
         (1..=6).map(|size| format!("-rw-r--r--  1 dev dev    {size} Oct  1 18:22 {size}.js\n")).collect();

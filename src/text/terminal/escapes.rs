@@ -17,6 +17,8 @@ pub(super) enum Piece<'a> {
         text: &'a str,
     },
     Command(Command),
+    /// The target of a link whose text follows. An empty one ends the link.
+    Link(&'a str),
 }
 
 /// What an escape or control character does to the visible text. Rows and columns count from 0.
@@ -73,6 +75,14 @@ impl<'a> Iterator for Pieces<'a> {
                 [b'\r', b'\n', ..] | [BEL | SHIFT_OUT | SHIFT_IN, ..] => (1, None),
                 [b'\r', ..] => (1, Some(Command::Column(0))),
                 [BACKSPACE, ..] => (1, Some(Command::Left(1))),
+                [ESC, b']', b'8', b';', rest @ ..] if control_string(rest) > 0 => {
+                    let start = self.at + b"\x1b]8;".len();
+                    self.at = start + control_string(rest);
+                    let string = &self.text[start..self.at];
+                    let string = string.strip_suffix('\x07').or(string.strip_suffix("\x1b\\")).unwrap_or(string);
+                    let target = string.split_once(';').map_or("", |(_, target)| target);
+                    return Some(Piece::Link(if target.contains(char::is_control) { "" } else { target }));
+                }
                 rest @ [ESC, ..] => escape(rest),
                 rest => {
                     let at = self.at;

@@ -3,12 +3,7 @@
 use std::collections::VecDeque;
 
 use super::escapes::{Command, Piece};
-use super::{Screen, Trace, width};
-
-/// Taller and wider than any real window. Together they bound the grid's memory, at 4 MiB.
-const HEIGHT: usize = 256;
-const WIDTH: usize = 2048;
-const TAB_WIDTH: usize = 8;
+use super::{HEIGHT, Screen, TAB_WIDTH, Trace, WIDTH, width};
 
 /// One column of a row.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +19,6 @@ const COVERED: Cell = Cell { shown: '\0', source: u32::MAX };
 #[derive(Default)]
 struct Row {
     cells: Vec<Cell>,
-    /// The input line that its text began on.
-    origin: u32,
     /// Where the line feed that ended it is in the input. With it, a trace spans plain lines in one run.
     line_feed: Option<usize>,
     /// Whether its line goes on in the next row.
@@ -46,17 +39,14 @@ pub(super) struct Grid<'a> {
     addressed: Option<(usize, usize)>,
     /// How many cells and rows commands may still make up or move, so that a few bytes cannot ask for much work.
     allowance: usize,
-    line: u32,
     /// The buffer of the row that scrolled last, for the next new one.
     spare: Vec<Cell>,
-    is_mid_line: bool,
     screen: Screen,
     trace: Option<&'a mut Trace>,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(input: &str, trace: Option<&'a mut Trace>) -> Self {
-        let lines = memchr::memchr_iter(b'\n', input.as_bytes()).count() + 1;
         Self {
             rows: VecDeque::from([Row::default()]),
             row: 0,
@@ -65,10 +55,8 @@ impl<'a> Grid<'a> {
             saved: None,
             addressed: None,
             allowance: input.len() / 2 + 4 * WIDTH,
-            line: 0,
             spare: Vec::new(),
-            is_mid_line: false,
-            screen: Screen { text: String::with_capacity(input.len()), origins: Vec::with_capacity(lines) },
+            screen: Screen { text: String::with_capacity(input.len()) },
             trace,
         }
     }
@@ -76,12 +64,12 @@ impl<'a> Grid<'a> {
     pub fn apply(&mut self, piece: Piece) {
         match piece {
             Piece::Command(command) => self.obey(command),
+            Piece::Link(_) => {}
             Piece::Text { at, text } => {
                 let mut start = 0;
                 for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
                     self.write(at + start, &text[start..end]);
                     self.rows[self.row].line_feed = Some(at + end);
-                    self.line += 1;
                     self.next_row();
                     start = end + 1;
                 }
@@ -179,9 +167,6 @@ impl<'a> Grid<'a> {
         if self.row == self.rows.len() {
             self.rows.push_back(Row { cells: std::mem::take(&mut self.spare), ..Row::default() });
         }
-        if self.rows[self.row].cells.is_empty() {
-            self.rows[self.row].origin = self.line;
-        }
         if self.rows.len() > HEIGHT {
             self.scroll(true);
         }
@@ -205,7 +190,7 @@ impl<'a> Grid<'a> {
         }
         let row = &mut self.rows[self.row];
         if row.cells.is_empty() {
-            (row.origin, row.overwritten) = (self.line, false);
+            row.overwritten = false;
         }
         row.overwritten |= self.column < row.cells.len();
 
@@ -238,16 +223,13 @@ impl<'a> Grid<'a> {
 
     /// Moves the top row to the scrollback.
     fn scroll(&mut self, ends_line: bool) {
-        let Some(Row { mut cells, origin, line_feed, wraps, overwritten }) = self.rows.pop_front() else { return };
+        let Some(Row { mut cells, line_feed, wraps, overwritten }) = self.rows.pop_front() else { return };
         (self.row, self.scrolled) = (self.row.saturating_sub(1), self.scrolled + 1);
         let wraps = wraps && cells.len() >= WIDTH;
         while overwritten && !wraps && cells.pop_if(|cell| cell.shown == ' ').is_some() {}
         cells.retain(|&cell| cell != COVERED);
 
-        let Screen { text, origins } = &mut self.screen;
-        if !self.is_mid_line && (ends_line || !cells.is_empty()) {
-            origins.push(origin.max(origins.last().copied().unwrap_or(0)));
-        }
+        let text = &mut self.screen.text;
         if let Some(trace) = self.trace.as_deref_mut() {
             let mut at = text.len();
             for cell in &cells {
@@ -262,6 +244,6 @@ impl<'a> Grid<'a> {
         if ends_line && !wraps {
             text.push('\n');
         }
-        (self.is_mid_line, self.spare) = (wraps, cells);
+        self.spare = cells;
     }
 }

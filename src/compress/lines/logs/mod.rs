@@ -1,6 +1,7 @@
 //! Logs: records are grouped by template, and each group is reduced to its first, its last and its unusual ones.
 
 mod head;
+mod ids;
 mod slot;
 mod template;
 mod token;
@@ -103,7 +104,7 @@ pub(super) fn mark(rows: &TextRows, plan: &mut Plan, context: Context) -> usize 
             call_end = call.unwrap_or(call_end);
         }
     }
-    clusters.fold(plan);
+    clusters.fold(rows, plan);
     marked_rows
 }
 
@@ -218,7 +219,7 @@ impl Clusters {
         Some(index)
     }
 
-    fn fold(mut self, plan: &mut Plan) {
+    fn fold(mut self, rows: &TextRows, plan: &mut Plan) {
         for &(slot, record, recurs) in &self.new_shapes {
             if self.slots[slot].shows_shape(recurs) {
                 self.stays[record] = Some(true);
@@ -243,8 +244,29 @@ impl Clusters {
                 plan.fates[row] = Fate::Pinned;
             }
         }
-        for group in self.groups.iter().filter(|group| group.count > group.shown && group.count >= MIN_COUNTED) {
-            plan.notes.push((group.first_end, format!("{} like this in all", group.count)));
+        let errors = self.folded_errors(rows, plan);
+        for (group, errors) in self.groups.iter().zip(errors) {
+            if group.count > group.shown && group.count >= MIN_COUNTED {
+                let ids = ids::list(&errors).map(|list| format!(", also with{list}")).unwrap_or_default();
+                plan.notes.push((group.first_end, format!("{} like this in all{ids}", group.count)));
+            }
         }
+    }
+
+    /// For each group, its records if they are errors and too many to show.
+    fn folded_errors<'a>(&self, rows: &TextRows<'a>, plan: &Plan) -> Vec<Vec<ids::Record<'a>>> {
+        let mut errors: Vec<_> = self.groups.iter().map(|_| Vec::new()).collect();
+        for (row, &index) in self.group_of.iter().enumerate().filter(|&(row, _)| self.stays[row].is_some()) {
+            let group = &self.groups[usize::from(index)];
+            if group.alarm == Alarm::Error && group.count > group.shown {
+                let is_inside = |&below: &usize| self.group_of[below] == index && self.stays[below].is_none();
+                let end = row + 1 + (row + 1..rows.len()).take_while(is_inside).count();
+                let line = rows.get(row);
+                let lead = head::parse(line, false).map_or(0, |head| line.len() - head.message.len());
+                let record = ids::Record { text: &rows.span(row..end)[lead..], goes: !plan.fates[row].stays() };
+                errors[usize::from(index)].push(record);
+            }
+        }
+        errors
     }
 }
