@@ -14,12 +14,8 @@ for (const [name, all] of [
   ["more cases", moreCases(1)],
   ["rows", rowCases(1)],
 ]) {
-  test(`${name}: secrets go and everything else stays`, async () => {
-    const { recall, cleanUntouched, keepKept, jsonValid, failures } = await score(all, redact);
-    const failed = `failed: ${failures.join(" ")}`;
-    assert.ok(recall >= 0.99, failed);
-    assert.ok(Math.min(cleanUntouched, keepKept) >= 0.995, failed);
-    assert.equal(jsonValid, 1, failed);
+  test(`${name}: every secret goes and everything else stays`, async () => {
+    assert.deepEqual((await score(all, redact)).failures, []);
   });
 
   test(`${name}: the line count stays and a second pass changes nothing`, () => {
