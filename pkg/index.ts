@@ -7,6 +7,7 @@ export type { Journal, JournalApi, JournalOptions, JournalPage, NumberedRecord, 
 export type * from "./records/activity.js";
 export type * from "./records/compress.js";
 export type * from "./records/journal.js";
+export type * from "./records/redact.js";
 export type * from "./records/session.js";
 export type * from "./session-types.js";
 export { memoryStore } from "./stores/memory.js";

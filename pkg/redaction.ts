@@ -19,6 +19,8 @@ export function redactionApi(engine: Engine): RedactionApi {
       }
     },
 
+    explain: (text) => engine.call((weir, core) => weir.explain(core.input(engine.checked(text)))),
+
     redactStream: () => new TransformStream(transformer(masker(engine))),
 
     redact(value) {

@@ -2,6 +2,7 @@ import type { ActivityApi, Sink } from "./activity/types.js";
 import type { Journal, JournalApi } from "./journal/types.js";
 import type { CompressResult, Finding } from "./records/compress.js";
 import type * as core from "./records/options.js";
+import type { Explanation } from "./records/redact.js";
 import type { SessionApi } from "./session-types.js";
 
 /** The name of an original: a positive integer of at most 15 digits. */
@@ -142,6 +143,8 @@ export interface CompressionApi {
 export interface RedactionApi {
   /** Findings never hold the secret. */
   redactText(text: string): Redaction;
+  /** Each candidate for a credential, and why it is masked or left. It never holds a value. */
+  explain(text: string): Explanation[];
   /** Masks text as it comes, however it is cut into chunks. */
   redactStream(): TransformStream<string, string>;
   /** A redacted copy of a JSON-like value. */

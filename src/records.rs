@@ -29,6 +29,11 @@ fn compression_records() {
 }
 
 #[test]
+fn redaction_records() {
+    check_records!("redact", "", crate::redact::Explanation);
+}
+
+#[test]
 fn option_records() {
     use crate::{CompressOptions, Config, Exempt, GetOptions, Limits};
     check_records!("options", "", Config, crate::redact::UserRule, Exempt, Limits, CompressOptions, GetOptions);

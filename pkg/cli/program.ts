@@ -50,6 +50,13 @@ export function program(): Command {
     .action(async (file) => (await import("./commands/text.js")).redact(file));
 
   toolweir
+    .command("explain")
+    .description("say why each candidate for a credential is masked or left, without printing it")
+    .argument("[file]")
+    .option("--json", "print the candidates as JSON")
+    .action(async (file, flags) => (await import("./commands/text.js")).explain(file, flags));
+
+  toolweir
     .command("expand")
     .description("turn the lossless JSON form back into the original")
     .argument("[file]")

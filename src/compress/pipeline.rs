@@ -48,7 +48,7 @@ pub(crate) async fn process<'a>(
     options: &CompressOptions,
 ) -> Processed<'a> {
     let original_tokens = estimate_tokens(&input);
-    let Redaction { text, findings } = weir.redactor().text(input);
+    let Redaction { text, findings } = weir.redactor().output(options.command.as_deref().unwrap_or_default(), input);
     let masked = !findings.is_empty();
     let tokens = if masked { estimate_tokens(&text) } else { original_tokens };
     let text = Arc::new(text);

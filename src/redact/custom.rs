@@ -6,11 +6,17 @@ use super::bytes::{Bytes, is_name};
 use super::hit::{Form, Hit, Source};
 use super::known::Known;
 use super::mask::MAX_RULE_ID_BYTES;
+use super::reason::{Doubt, Verdict};
 use super::{RedactOptions, UserRule};
 use crate::Error;
 
 /// Matching takes time in proportion to the compiled pattern, and a project's settings can add patterns.
 const MAX_COMPILED_BYTES: usize = 256 << 10;
+/// A search reads on past a match, in case a longer one wins: for `a.*z|a`, to the end of the line each time. So that
+/// many matches do not take quadratic time, what a rule reads ahead is bounded by a multiple of the text.
+const READ_AHEAD_PER_BYTE: usize = 8;
+/// How far past a match it still reads once that is spent.
+const MIN_READ_AHEAD_BYTES: usize = 64;
 /// The group of a pattern that is masked, when not the whole match.
 const SECRET_GROUP: &str = "secret";
 
@@ -35,10 +41,17 @@ impl Custom {
         let rules = options.rules.iter().enumerate().map(|(at, rule)| Rule::new(at, rule)).collect::<Result<_, _>>()?;
         let allow = options.allow.iter().enumerate().map(|(at, entry)| {
             let name = format!("allow[{at}]");
-            let as_written = compile(&name, entry)?;
+            let as_written = compile(&name, &mut RegexBuilder::new(entry))?;
             // Unless the entry says where it is anchored, it has to match all of a secret.
             let is_anchored = entry.starts_with('^') || entry.ends_with('$');
-            Ok((entry.clone(), if is_anchored { as_written } else { compile(&name, &format!("^(?:{entry})$"))? }))
+            Ok((
+                entry.clone(),
+                if is_anchored {
+                    as_written
+                } else {
+                    compile(&name, &mut RegexBuilder::new(&format!("^(?:{entry})$")))?
+                },
+            ))
         });
         Ok(Self { known: Known::new(&options.secrets), rules, allow: allow.collect::<Result<_, Error>>()? })
     }
@@ -56,24 +69,26 @@ impl Custom {
         self.allow.iter().any(|(entry, pattern)| entry == secret || pattern.is_match(secret))
     }
 
-    /// Drops the hits that are allowed, and those that other rules found inside them.
-    pub fn drop_allowed(&self, text: &str, hits: &mut Vec<Hit>) {
+    /// Leaves the hits that are allowed, and those that other rules found inside them.
+    pub fn leave_allowed(&self, text: &str, hits: &mut Vec<Hit>) {
         if self.allow.is_empty() {
             return;
         }
         crate::order::sort_by_key(hits, |hit| (hit.range.start, usize::MAX - hit.range.end));
         let mut allowed_to = 0;
-        hits.retain(|hit| {
-            if hit.form != Form::OpenBlock && text.get(hit.range.clone()).is_some_and(|secret| self.allows(secret)) {
+        for hit in hits.iter_mut().filter(|hit| hit.is_secret()) {
+            if text.get(hit.range.clone()).is_some_and(|secret| self.allows(secret)) {
                 allowed_to = allowed_to.max(hit.range.end);
             }
-            hit.range.end > allowed_to
-        });
+            if hit.range.end <= allowed_to {
+                (hit.form, hit.verdict, hit.ground) = (Form::Left, Verdict::Leave(Doubt::Allowed), None);
+            }
+        }
     }
 }
 
-fn compile(name: &str, pattern: &str) -> Result<Regex, Error> {
-    let compiled = RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build();
+fn compile(name: &str, pattern: &mut RegexBuilder) -> Result<Regex, Error> {
+    let compiled = pattern.size_limit(MAX_COMPILED_BYTES).build();
     compiled.map_err(|problem| Error::option(name, format!("not a usable regular expression: {problem}")))
 }
 
@@ -84,7 +99,7 @@ impl Rule {
             let problem = format!("must be 1 to {MAX_RULE_ID_BYTES} letters, digits, dots, dashes or underscores");
             return Err(Error::option(name("id"), problem));
         }
-        let pattern = compile(&name("pattern"), &rule.pattern)?;
+        let pattern = compile(&name("pattern"), RegexBuilder::new(&rule.pattern).multi_line(true).crlf(true))?;
         if pattern.is_match("") {
             return Err(Error::option(name("pattern"), "must not match empty text"));
         }
@@ -129,10 +144,29 @@ impl Rule {
     }
 
     fn find_in<'r>(&'r self, text: &str, base: usize, hits: &mut Vec<Hit<'r>>) {
-        for found in self.pattern.captures_iter(text) {
-            if let Some(secret) = found.name(SECRET_GROUP).or(found.get(0)) {
-                hits.push(Hit::new(base + secret.start()..base + secret.end(), &self.id, Source::User));
+        let (mut at, mut allowance, mut groups) =
+            (0, READ_AHEAD_PER_BYTE * text.len(), self.pattern.capture_locations());
+        let group = self.pattern.capture_names().position(|name| name == Some(SECRET_GROUP));
+        while let Some(first_end) = self.pattern.shortest_match_at(text, at) {
+            // Each match earns the allowance for the text up to it, so sparse matches are always read generously.
+            allowance += READ_AHEAD_PER_BYTE * (first_end - at);
+            let mut ahead = (allowance / 2).max(MIN_READ_AHEAD_BYTES);
+            // A match that reaches the end of what was read may go on, or may have taken it for the line's end.
+            let whole = loop {
+                let end = text.ceil_char_boundary(first_end + ahead);
+                allowance = allowance.saturating_sub(end - first_end);
+                let Some(found) = self.pattern.captures_read_at(&mut groups, &text[..end], at) else { return };
+                if found.end() < end || end == text.len() {
+                    break found.range();
+                }
+                ahead *= 2;
+            };
+            let (start, end) = group.and_then(|group| groups.get(group)).unwrap_or((whole.start, whole.end));
+            hits.push(Hit::new(base + start..base + end, &self.id, Source::User));
+            if whole.end == text.len() {
+                return;
             }
+            at = text.ceil_char_boundary(whole.end + usize::from(whole.is_empty()));
         }
     }
 }

@@ -16,6 +16,8 @@ pub(super) enum Encoding {
     Entity,
     /// Colours go, and everything that was ever written stays, whatever overwrote it.
     Terminal,
+    /// NULs: between the letters of UTF-16 that was read as UTF-8, or between the entries of `env -0`.
+    Nul,
 }
 
 /// So many bytes of the source stand for this character, or for none.
@@ -28,11 +30,14 @@ impl Encoding {
             Self::Percent => memchr::memchr(b'%', text),
             Self::Entity => memchr::memchr(b'&', text),
             Self::Terminal => memchr::memchr2(ESC, b'\r', text),
+            Self::Nul => memchr::memchr(0, text),
         }
     }
 
-    fn escape(self, text: &[u8]) -> Option<Escape> {
+    fn escape(self, whole: &[u8], at: usize) -> Option<Escape> {
+        let text = &whole[at..];
         match self {
+            Self::Nul => Some(nul(whole, at)),
             Self::Backslash => backslash(text),
             Self::Percent => percent(text),
             Self::Entity => entity(text),
@@ -47,7 +52,7 @@ impl Encoding {
             loop {
                 let start = at + self.next_lead(text.from(at))?;
                 at = start + 1;
-                if let Some(escape) = self.escape(&text[start..]) {
+                if let Some(escape) = self.escape(text, start) {
                     at = start + escape.0;
                     return Some((start, escape));
                 }
@@ -138,6 +143,12 @@ fn entity(text: &[u8]) -> Option<Escape> {
         ("&gt;", '>'),
     ];
     NAMED.iter().find(|(name, _)| text.has(0, name)).map(|(name, character)| Escape(name.len(), Some(*character)))
+}
+
+/// In UTF-16 every other byte of Latin text is a NUL, and stands for nothing. One by itself ends an entry.
+fn nul(text: &[u8], at: usize) -> Escape {
+    let is_padding = text.at(at + 2) == 0 || text.before(at.wrapping_sub(1)) == 0;
+    Escape(1, (!is_padding).then_some('\n'))
 }
 
 fn terminal(text: &[u8]) -> Option<Escape> {

@@ -9,8 +9,10 @@ use super::bytes::Bytes;
 use super::custom::Custom;
 use super::escapes::Encoding;
 use super::hit::{Form, Hit, Source};
-use super::keys::is_credential_key;
+use super::keys::{Noun, credential_key, is_fact};
 use super::layers;
+use super::look::is_random;
+use super::words::{Words, words};
 
 const LEAF: &str = "\"[REDACTED]\"";
 const HANDLE: &str = "\"[SECRET HANDLE]\"";
@@ -20,12 +22,53 @@ const MIN_CONTEXT_BYTES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// Every leaf under a credential's key goes.
+    /// The strings and numbers under a credential's key go.
     Structure,
     /// Only what is found in strings goes.
     Strings,
     /// What was found in the text goes, without breaking the JSON.
     Text,
+}
+
+/// What the keys above a value say of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Plain,
+    Secret,
+    /// Under `authorization` or `otp`, which hold a credential, but also a payment's status or a login's settings.
+    SecretOrRecord,
+    /// In an object there, whose own keys tell.
+    InRecord,
+}
+
+impl Standing {
+    /// That of an object's members, before their keys are read.
+    fn in_object(self) -> Self {
+        if self == Self::SecretOrRecord { Self::InRecord } else { self }
+    }
+
+    fn under(self, key: &str) -> Self {
+        const CONTENTS: Words = words!("value code header basic key pin seed");
+        match (self, credential_key(key).map(|key| key.noun)) {
+            (Self::Secret, _) => self,
+            (_, Some(Noun::Authorization | Noun::Otp)) => Self::SecretOrRecord,
+            (_, Some(_)) => Self::Secret,
+            (Self::InRecord, None) if CONTENTS.has(key.as_bytes()) => Self::SecretOrRecord,
+            (Self::InRecord, None) if is_fact(key.as_bytes()) => Self::Plain,
+            (_, None) => self,
+        }
+    }
+
+    fn condemns(self, leaf: &str) -> bool {
+        const STATES: Words =
+            words!("approved declined pending granted denied required optional enabled disabled none");
+        match self {
+            Self::Plain => false,
+            Self::Secret => true,
+            Self::SecretOrRecord => !STATES.has(decoded(leaf).as_bytes()),
+            Self::InRecord => leaf.starts_with('"') && is_random(decoded(leaf).as_bytes()),
+        }
+    }
 }
 
 /// The strings (with their quotes), numbers, literals and brackets of JSON text, and its commas.
@@ -63,21 +106,25 @@ fn decoded(token: &str) -> Cow<'_, str> {
 pub(super) fn fit<'r>(raw: &str, found: &[Hit<'r>], mode: Mode, custom: &'r Custom) -> Vec<Hit<'r>> {
     let bytes = raw.as_bytes();
     let (mut hits, mut found) = (Vec::new(), found);
-    // For each open bracket, and for the next value: whether it is under a credential's key.
-    let (mut open, mut is_secret) = (Vec::new(), false);
+    // The standing of what is in each open bracket, and of the next value.
+    let (mut open, mut standing) = (Vec::new(), Standing::Plain);
     for token in tokens(bytes) {
         let first = bytes[token.start];
         match first {
-            b'{' | b'[' => open.push(is_secret),
+            b'{' | b'[' => {
+                standing = if first == b'{' { standing.in_object() } else { standing };
+                open.push(standing);
+            }
             b'}' | b']' => drop(open.pop()),
-            b',' => is_secret = open.last() == Some(&true),
-            b'n' => {}
+            b',' => standing = open.last().copied().unwrap_or(Standing::Plain),
+            // `null` and flags hold no secret.
+            b'n' | b't' | b'f' => {}
             _ => {
                 let is_key = first == b'"' && bytes.at(bytes.skip(token.end, usize::MAX, |byte| byte <= b' ')) == b':';
                 if mode == Mode::Structure && is_key {
-                    is_secret = is_secret || is_credential_key(&decoded(&raw[token.clone()]));
+                    standing = standing.under(&decoded(&raw[token.clone()]));
                 } else if mode == Mode::Structure
-                    && let Some(leaf) = leaf(raw, token.clone(), is_secret, custom)
+                    && let Some(leaf) = leaf(raw, token.clone(), standing, custom)
                 {
                     hits.push(leaf);
                     continue;
@@ -102,17 +149,17 @@ pub(super) fn fit<'r>(raw: &str, found: &[Hit<'r>], mode: Mode, custom: &'r Cust
     hits
 }
 
-fn leaf(raw: &str, token: Range<usize>, is_secret: bool, custom: &Custom) -> Option<Hit<'static>> {
+fn leaf(raw: &str, token: Range<usize>, standing: Standing, custom: &Custom) -> Option<Hit<'static>> {
     let own = &raw[token.clone()];
     let could_be_handle = own.starts_with("\"v") || own.starts_with("\"\\");
     let (rule, mask) = if could_be_handle && decoded(own).starts_with(HANDLE_PREFIX) {
         ("secret-handle", HANDLE)
-    } else if is_secret && own != LEAF && own != HANDLE && !custom.allows(&decoded(own)) {
+    } else if standing.condemns(own) && own != LEAF && own != HANDLE && !custom.allows(&decoded(own)) {
         ("credential", LEAF)
     } else {
         return None;
     };
-    Some(Hit { range: token, rule, source: Source::Structure, form: Form::Leaf(mask) })
+    Some(Hit { form: Form::Leaf(mask), ..Hit::new(token, rule, Source::Structure) })
 }
 
 /// The part of a hit that is in a string, widened to whole escapes.
@@ -139,7 +186,7 @@ fn by_itself<'r>(raw: &str, token: &Range<usize>, custom: &'r Custom, hits: &mut
     if (has(b' ') || !custom.is_empty()) && !has(b'\\') {
         let shift =
             |hit: Hit<'r>| Hit { range: hit.range.start + token.start + 1..hit.range.end + token.start + 1, ..hit };
-        hits.extend(layers::secrets(inside, custom).into_iter().map(shift));
+        hits.extend(layers::secrets(inside, custom).into_iter().filter(Hit::is_secret).map(shift));
     }
 }
 

@@ -1,8 +1,10 @@
 //! Values that the host knows to be secret, as they are and in base64.
 
+use std::ops::Range;
+
 use super::bytes::{Bytes, is_digit};
 use super::hit::{Hit, Source};
-use super::keys::{Tier, classify};
+use super::keys::{Noun, Tier, classify};
 use super::look::{Look, is_random, look};
 
 const RULE: &str = "known";
@@ -16,10 +18,10 @@ const MIN_ENCODED_BYTES: usize = 8;
 const PIECE_BYTES: usize = 512;
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// Finds any number of values in one pass.
+/// Finds any number of strings in one pass.
 #[derive(Default)]
-pub(super) struct Known {
-    needles: Vec<String>,
+pub(super) struct Needles {
+    all: Vec<String>,
     /// Four bytes of a needle, its index, and their offset in it; sorted.
     grams: Vec<(u32, usize, usize)>,
     filter: Vec<u64>,
@@ -29,37 +31,26 @@ fn slot(gram: u32) -> usize {
     (gram.wrapping_mul(0x9E37_79B1) >> (32 - FILTER_BITS)) as usize
 }
 
-impl Known {
-    pub fn new(secrets: &[String]) -> Self {
-        let mut needles: Vec<String> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
-        crate::order::sort(&mut needles);
-        needles.dedup();
-        let (mut grams, mut filter) =
-            (Vec::new(), vec![0; if needles.is_empty() { 0 } else { (1 << FILTER_BITS) / 64 }]);
-        for (index, needle) in needles.iter().enumerate().filter(|(_, needle)| needle.len() >= MIN_SAMPLED_BYTES) {
-            for (offset, bytes) in needle.as_bytes().windows(STRIDE).take(STRIDE).enumerate() {
+impl Needles {
+    pub fn new(all: Vec<String>) -> Self {
+        let (mut grams, mut filter) = (Vec::new(), vec![0; if all.is_empty() { 0 } else { (1 << FILTER_BITS) / 64 }]);
+        for (index, needle) in all.iter().enumerate().filter(|(_, needle)| needle.len() >= MIN_SAMPLED_BYTES) {
+            // Tokens of one provider start alike, so their middles tell them apart best.
+            let middle = (needle.len() - MIN_SAMPLED_BYTES) / 2;
+            for (offset, bytes) in needle.as_bytes().windows(STRIDE).enumerate().skip(middle).take(STRIDE) {
                 let gram = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
                 filter[slot(gram) / 64] |= 1 << (slot(gram) % 64);
-                grams.insert(grams.partition_point(|entry: &(u32, _, _)| entry.0 < gram), (gram, index, offset));
+                grams.push((gram, index, offset));
             }
         }
-        Self { needles, grams, filter }
+        crate::order::sort_by_key(&mut grams, |entry| entry.0);
+        Self { all, grams, filter }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.needles.is_empty()
-    }
-
-    pub fn find(&self, text: &[u8], hits: &mut Vec<Hit>) {
-        let mut found = |at: usize, needle: &str| match hits.last_mut() {
-            // A value that overlaps itself would otherwise give a hit for each byte.
-            Some(last) if last.source == Source::Known && last.range.contains(&at) => {
-                last.range.end = last.range.end.max(at + needle.len());
-            }
-            _ => hits.push(Hit::new(at..at + needle.len(), RULE, Source::Known)),
-        };
-        for short in self.needles.iter().filter(|needle| needle.len() < MIN_SAMPLED_BYTES) {
-            memchr::memmem::find_iter(text, short).for_each(|at| found(at, short));
+    /// Calls `found` with each place of a needle, and the needle's index.
+    pub fn each(&self, text: &[u8], found: &mut dyn FnMut(Range<usize>, usize)) {
+        for (index, short) in self.all.iter().enumerate().filter(|(_, needle)| needle.len() < MIN_SAMPLED_BYTES) {
+            memchr::memmem::find_iter(text, short).for_each(|at| found(at..at + short.len(), index));
         }
         if self.grams.is_empty() {
             return;
@@ -71,17 +62,44 @@ impl Known {
             }
             let first = self.grams.partition_point(|entry| entry.0 < gram);
             for &(_, index, offset) in self.grams[first..].iter().take_while(|entry| entry.0 == gram) {
-                let at = (block * STRIDE).wrapping_sub(offset);
-                if text.from(at).starts_with(self.needles[index].as_bytes()) {
-                    found(at, &self.needles[index]);
+                let (at, needle) = ((block * STRIDE).wrapping_sub(offset), self.all[index].as_bytes());
+                if text.from(at).starts_with(needle) {
+                    found(at..at + needle.len(), index);
                 }
             }
         }
     }
+}
+
+/// The host's secrets, in all their spellings.
+#[derive(Default)]
+pub(super) struct Known(Needles);
+
+impl Known {
+    pub fn new(secrets: &[String]) -> Self {
+        let mut needles: Vec<String> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
+        crate::order::sort(&mut needles);
+        needles.dedup();
+        Self(Needles::new(needles))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.all.is_empty()
+    }
+
+    pub fn find(&self, text: &[u8], hits: &mut Vec<Hit>) {
+        self.0.each(text, &mut |range, _| match hits.last_mut() {
+            // A value that overlaps itself would otherwise give a hit for each byte.
+            Some(last) if last.source == Source::Known && last.range.contains(&range.start) => {
+                last.range.end = last.range.end.max(range.end);
+            }
+            _ => hits.push(Hit::new(range, RULE, Source::Known)),
+        });
+    }
 
     /// Where a value of several lines may have begun that `text` ends in the middle of.
     pub fn unfinished(&self, text: &str) -> Option<usize> {
-        let starts = self.needles.iter().flat_map(|needle| {
+        let starts = self.0.all.iter().flat_map(|needle| {
             let is_start = |at: &usize| *at < needle.len() && text.ends_with(&needle[..*at]);
             needle.match_indices('\n').map(|(at, _)| at + 1).filter(is_start).map(|length| text.len() - length)
         });
@@ -126,8 +144,16 @@ fn encode_base64_inside(value: &[u8], shift: usize) -> String {
 /// The bytes that `text` stands for, up to its first character that is not base64.
 pub(super) fn decode_base64(text: &[u8]) -> Vec<u8> {
     let (mut bytes, mut bits, mut count) = (Vec::new(), 0_u32, 0);
-    for value in text.iter().map_while(|byte| BASE64.iter().position(|known| known == byte)) {
-        (bits, count) = (bits << 6 | value as u32, count + 6);
+    let value_of = |byte: &u8| match byte {
+        b'A'..=b'Z' => Some(byte - b'A'),
+        b'a'..=b'z' => Some(byte - b'a' + 26),
+        b'0'..=b'9' => Some(byte - b'0' + 52),
+        b'+' => Some(62),
+        b'/' => Some(63),
+        _ => None,
+    };
+    for value in text.iter().map_while(value_of) {
+        (bits, count) = (bits << 6 | u32::from(value), count + 6);
         if count >= 8 {
             count -= 8;
             bytes.push((bits >> count) as u8);
@@ -155,13 +181,13 @@ fn is_secret_variable(name: &str, value: &str) -> bool {
     let (Some(key), value) = (classify(name.as_bytes()), value.trim().as_bytes()) else { return false };
     match look(value) {
         // A terminal names its session with a UUID, which turns up in paths.
-        Look::Random => key.rule != "session" || !value.iter().all(|b| b.is_ascii_hexdigit() || *b == b'-'),
-        Look::Mixed => {
+        Ok(Look::Random) => key.noun != Noun::Session || !value.iter().all(|b| b.is_ascii_hexdigit() || *b == b'-'),
+        Ok(Look::Mixed) => {
             key.tier >= Tier::Vague && value.len() >= MIN_BYTES && (key.certain || value.iter().any(|b| is_digit(*b)))
         }
-        Look::Word | Look::Name | Look::Phrase | Look::Number => {
+        Ok(Look::Word | Look::Name | Look::Phrase | Look::Number) => {
             key.tier == Tier::Password && value.len() >= MIN_WORDY_BYTES
         }
-        Look::Nothing => false,
+        Err(_) => false,
     }
 }

@@ -22,16 +22,51 @@ type Finder = fn(&[u8], usize) -> Option<Range<usize>>;
 
 /// The secrets in `text`, unsorted and perhaps overlapping.
 pub(super) fn secrets<'r>(text: &str, custom: &'r Custom) -> Vec<Hit<'r>> {
-    Layer { custom, depth: 0 }.on_terminal(text)
+    Layer { custom, depth: 0, explains: false }.read(text)
+}
+
+/// Those, and the candidates that are left.
+pub(super) fn candidates<'r>(text: &str, custom: &'r Custom) -> Vec<Hit<'r>> {
+    Layer { custom, depth: 0, explains: true }.read(text)
+}
+
+/// The secrets in `text` that only the `command` that printed it gives away.
+pub(super) fn after_command<'r>(command: &str, text: &str, custom: &'r Custom) -> Vec<Hit<'r>> {
+    /// A credential that is printed bare is all of the output, or nearly.
+    const MAX_BYTES: usize = 4096;
+    let prompt = format!("$ {}\n", command.trim());
+    // With several commands, which of them printed the first line is unknown.
+    let is_one = prompt.lines().count() == 1 && !prompt.contains(';');
+    if command.is_empty() || !is_one || text.len() > MAX_BYTES || super::json::is_valid(text) {
+        return Vec::new();
+    }
+    let mut hits = secrets(&(prompt.clone() + text), custom);
+    hits.retain(|hit| hit.is_secret() && hit.range.start >= prompt.len());
+    hits.into_iter()
+        .map(|hit| Hit { range: hit.range.start - prompt.len()..hit.range.end - prompt.len(), ..hit })
+        .collect()
 }
 
 #[derive(Clone, Copy)]
 struct Layer<'r> {
     custom: &'r Custom,
     depth: u8,
+    explains: bool,
 }
 
 impl<'r> Layer<'r> {
+    fn read(self, text: &str) -> Vec<Hit<'r>> {
+        let Some(narrow) = Encoding::Nul.decode(text) else { return self.on_terminal(text) };
+        let mut hits = self.on_terminal(&narrow);
+        super::mask::split_at_line_ends(&narrow, &mut hits);
+        drop(narrow);
+        Encoding::Nul.trace_back(text, 0, &mut hits);
+        // A known value or a user's pattern may have a NUL of its own.
+        self.custom.find(text, &mut hits);
+        self.custom.leave_allowed(text, &mut hits);
+        hits
+    }
+
     fn on_terminal(self, text: &str) -> Vec<Hit<'r>> {
         let (has_controls, moves_cursor) = escapes::terminal_use(text.as_bytes());
         let Some(written) = has_controls.then(|| Encoding::Terminal.decode(text)).flatten() else {
@@ -53,7 +88,7 @@ impl<'r> Layer<'r> {
     /// Adds the secrets that only come together when the cursor has moved.
     fn on_screen(self, text: &str, hits: &mut Vec<Hit<'r>>) {
         let mut shown = terminal::render(text).map(|screen| self.plain(&screen.text)).unwrap_or_default();
-        shown.retain(|hit| hit.form != Form::OpenBlock);
+        shown.retain(Hit::is_secret);
         // Tracing costs memory, so it waits until there is something to trace.
         let Some((_, trace)) = (!shown.is_empty()).then(|| terminal::render_traced(text)).flatten() else { return };
         for hit in shown {
@@ -65,7 +100,7 @@ impl<'r> Layer<'r> {
 
     fn plain(self, text: &str) -> Vec<Hit<'r>> {
         let bytes = text.as_bytes();
-        let (mut scan, mut hits) = (Scan::new(bytes), Vec::new());
+        let (mut scan, mut hits) = (Scan::new(bytes, self.explains), Vec::new());
         let (mut scanned, mut searched) = (0, 0);
         while let Some(escaped) = (self.depth < MAX_DEPTH).then(|| escapes::next_escaped(bytes, searched)).flatten() {
             searched = escaped.range.end + usize::from(escaped.is_string);
@@ -86,7 +121,7 @@ impl<'r> Layer<'r> {
         self.as_it_stands(text, scanned..text.len(), &mut scan, &mut hits);
         hits.extend(scan.hits);
         self.custom.find(text, &mut hits);
-        self.custom.drop_allowed(text, &mut hits);
+        self.custom.leave_allowed(text, &mut hits);
         hits
     }
 
@@ -109,7 +144,7 @@ impl<'r> Layer<'r> {
         let source = &text[range.clone()];
         let is_worth_it = self.depth < MAX_DEPTH && (source.len() >= MIN_ENCODED_BYTES || !self.custom.is_empty());
         let Some(decoded) = is_worth_it.then(|| encoding.decode(source)).flatten() else { return false };
-        let mut found = Self { depth: self.depth + 1, ..self }.on_terminal(&decoded);
+        let mut found = Self { depth: self.depth + 1, ..self }.read(&decoded);
         found.retain(|hit| hit.form != Form::OpenBlock);
         super::mask::split_at_line_ends(&decoded, &mut found);
         encoding.trace_back(source, range.start, &mut found);

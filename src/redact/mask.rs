@@ -32,7 +32,7 @@ fn mask_length(text: &[u8]) -> Option<usize> {
 
 /// Makes hits ready to be written: in order, apart, on one line each, and clear of the masks that are already there.
 pub(super) fn settle(text: &str, hits: &mut Vec<Hit>) {
-    hits.retain(|hit| hit.form != Form::OpenBlock);
+    hits.retain(Hit::is_secret);
     if hits.is_empty() {
         return;
     }
@@ -67,7 +67,7 @@ pub(super) fn split_at_line_ends(text: &str, hits: &mut Vec<Hit>) {
             at = within.line_end(start);
             if at > start {
                 hits.push(Hit { range: start..at, ..hit });
-                hit.form = Form::Continued;
+                hit.form = if hit.is_secret() { Form::Continued } else { hit.form };
             }
         }
     }

@@ -1,13 +1,15 @@
 //! Finds credentials and masks them.
 //!
 //! `layers` undoes escapes and hands each reading of the text to `scan`, whose one pass over the `triggers` sets off the
-//! rules in `formats` and `context`. What they find are hits, which `mask` writes out.
+//! rules in `formats` and `context`. What they find are hits, each with a `reason`. `repeats` adds the other places of
+//! the same values, and `mask` writes them out.
 
 mod bytes;
 mod context;
 mod custom;
 mod encoded;
 mod escapes;
+mod explain;
 mod formats;
 mod hit;
 mod json;
@@ -16,6 +18,8 @@ mod known;
 mod layers;
 mod look;
 mod mask;
+mod reason;
+mod repeats;
 mod scan;
 mod stream;
 mod triggers;
@@ -30,12 +34,14 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use custom::Custom;
 pub use encoded::RedactByteStream;
+pub use explain::Explanation;
 use hit::{Form, Hit, Source};
 #[doc(hidden)]
 pub use keys::is_credential_key;
 pub use known::secrets_from_env;
 #[doc(hidden)]
 pub use mask::masks_in;
+use repeats::Repeats;
 pub use stream::RedactStream;
 
 /// How many bytes past its limit [`Redactor::bounded`] reads, to recognise a secret that the cut goes through.
@@ -143,6 +149,24 @@ impl Redactor {
         masked(text.into(), &|text| self.hits(text))
     }
 
+    /// Masks what `command` printed. The command may say that a bare value is a secret, as `cat master.key` does.
+    ///
+    /// ```
+    /// let done = toolweir::redact::Redactor::default().output("printenv DB_PASSWORD", "hunter22\n");
+    /// assert_eq!(&*done.text, "[REDACTED:password]\n");
+    /// ```
+    pub fn output<'a>(&self, command: &str, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
+        masked(text.into(), &|text| {
+            let mut hits = self.hits(text);
+            let announced = if self.disabled { Vec::new() } else { layers::after_command(command, text, &self.custom) };
+            if !announced.is_empty() {
+                hits.extend(announced);
+                mask::settle(text, &mut hits);
+            }
+            hits
+        })
+    }
+
     /// Masks valid JSON in place: leaves under a credential's key, secret handles, and secrets inside strings.
     pub fn json<'a>(&self, raw: &'a str) -> Redaction<'a> {
         masked(raw.into(), &|raw| self.hits_in_json(raw, json::Mode::Structure))
@@ -186,17 +210,35 @@ impl Redactor {
         self.hits(text).into_iter().map(|hit| hit.range).collect()
     }
 
-    fn unsettled(&self, text: &str) -> Vec<Hit<'_>> {
-        if self.disabled { Vec::new() } else { layers::secrets(text, &self.custom) }
+    /// Each candidate for a credential in `text`, and why it is masked or left.
+    ///
+    /// ```
+    /// let explained = toolweir::redact::Redactor::default().explain("password: ${DB_PASSWORD}");
+    /// assert!(!explained[0].masked && explained[0].reason.contains("variable"));
+    /// ```
+    pub fn explain(&self, text: &str) -> Vec<Explanation> {
+        let mut left = if self.disabled { Vec::new() } else { layers::candidates(text, &self.custom) };
+        left.retain(|hit| hit.form == Form::Left);
+        explain::explain(text, self.hits(text), left)
+    }
+
+    fn unsettled(&self, text: &str, repeats: &mut Repeats) -> Vec<Hit<'_>> {
+        if self.disabled {
+            return Vec::new();
+        }
+        let mut hits = layers::secrets(text, &self.custom);
+        repeats.find(text, &mut hits);
+        hits
     }
 
     fn hits(&self, text: &str) -> Vec<Hit<'_>> {
-        let mut hits = self.unsettled(text);
+        let mut hits = self.unsettled(text, &mut Repeats::default());
         mask::settle(text, &mut hits);
         // A known value or a user's pattern takes no notice of quotes, and lenient rules could misread odd JSON.
         let could_break = |hit: &Hit| {
             let is_in_escape = text[..hit.range.start].ends_with('\\');
             hit.source >= Source::User
+                || hit.source == Source::Repeat
                 || matches!(hit.form, Form::Number(_))
                 || is_in_escape
                 || text[hit.range.clone()].contains(['"', '\\'])
@@ -212,7 +254,7 @@ impl Redactor {
         if self.disabled {
             return Vec::new();
         }
-        let mut hits = self.unsettled(raw);
+        let mut hits = self.unsettled(raw, &mut Repeats::default());
         mask::settle(raw, &mut hits);
         hits = json::fit(raw, &hits, mode, &self.custom);
         mask::settle(raw, &mut hits);

@@ -6,6 +6,8 @@ use super::bytes::{Bytes, is_alnum};
 use super::context::{self, Context};
 use super::formats::{self, unlisted};
 use super::hit::{Form, Hit, Source};
+use super::keys::Noun;
+use super::reason::{Doubt, Ground, Verdict};
 use super::triggers::{self, Action};
 
 /// A run of letters and digits that is as long as these two together covers one of the samples.
@@ -14,6 +16,7 @@ const SAMPLE_STEP: usize = 9;
 /// Near the ends of a token, another may start that the first has run into.
 const TOKEN_MARGIN_BYTES: usize = 300;
 
+#[derive(Default)]
 pub(super) struct Scan<'t> {
     pub text: &'t [u8],
     pub hits: Vec<Hit<'static>>,
@@ -22,14 +25,19 @@ pub(super) struct Scan<'t> {
     /// How far the rules that read many lines have read.
     pub key_blocks_read: usize,
     pub manifests_read: usize,
+    pub announcers_read: usize,
+    pub web_keys_read: usize,
+    pub statements_read: usize,
     pub table: Range<usize>,
+    /// Whether to record the candidates that are left, too.
+    explains: bool,
+    unmarked_read: usize,
     last_token: Range<usize>,
 }
 
 impl<'t> Scan<'t> {
-    pub fn new(text: &'t [u8]) -> Self {
-        let (hits, settled, last_token) = (Vec::new(), 0..0, 0..0);
-        Self { text, hits, settled, key_blocks_read: 0, manifests_read: 0, table: 0..0, last_token }
+    pub fn new(text: &'t [u8], explains: bool) -> Self {
+        Self { text, explains, ..Self::default() }
     }
 
     /// Applies the rules whose triggers are in `range`. They read outside it as they need.
@@ -49,10 +57,7 @@ impl<'t> Scan<'t> {
                 self.token(unlisted::after_word(text, word.end), "token", Source::Unlisted);
             }
             (Action::Context(Context::KeyBlock), _) => context::apply(self, Context::KeyBlock, word),
-            (Action::Context(context), at)
-                if !escaped
-                    && (matches!(context, Context::Program | Context::AwsKeyId) || !self.settled.contains(&at)) =>
-            {
+            (Action::Context(context), at) if !escaped && (context.is_aside() || !self.settled.contains(&at)) => {
                 context::apply(self, context, word);
             }
             _ => {}
@@ -70,6 +75,9 @@ impl<'t> Scan<'t> {
             if let Some((found, rule)) = unlisted::around_run(self.text, text.back(sample, SAMPLE_STEP, is_alnum)..at) {
                 self.token(Some(found), rule, Source::Unlisted);
             }
+            if sample >= self.unmarked_read.max(self.key_blocks_read) {
+                self.unmarked_read = context::at_base64(self, sample);
+            }
         }
     }
 
@@ -86,19 +94,51 @@ impl<'t> Scan<'t> {
         }
     }
 
-    /// Records a secret that its context gave away.
-    pub fn found(&mut self, range: Range<usize>, rule: &'static str) {
-        self.found_as(range, rule, Form::Text);
+    /// Records a secret that only its place gave away.
+    pub fn found(&mut self, range: Range<usize>, noun: Noun) {
+        self.record(Hit::new(range, noun.rule(), Source::Context(Some(noun))));
     }
 
+    /// Records one piece of a block, or a value that no name describes.
     pub fn found_as(&mut self, range: Range<usize>, rule: &'static str, form: Form) {
-        self.settled = range.clone();
-        self.hits.push(Hit { range, rule, source: Source::Context, form });
+        self.record(Hit { form, ..Hit::new(range, rule, Source::Context(None)) });
+    }
+
+    /// Records what was decided of a value, and says whether it is a secret.
+    pub fn judged(&mut self, range: Range<usize>, noun: Noun, verdict: Verdict, ground: Ground) -> bool {
+        let hit = Hit { verdict, ground: Some(ground), ..Hit::new(range, noun.rule(), Source::Context(Some(noun))) };
+        if verdict.masks() {
+            self.record(hit);
+        } else if self.explains && !hit.range.is_empty() {
+            self.hits.push(Hit { form: Form::Left, ..hit });
+        }
+        verdict.masks()
+    }
+
+    /// Notes that a name is no credential's, though a part of it is.
+    pub fn other_name(&mut self, range: Range<usize>) {
+        if self.explains {
+            let hit = Hit::new(range, "", Source::Context(None));
+            self.hits.push(Hit { form: Form::Left, verdict: Verdict::Leave(Doubt::OtherName), ..hit });
+        }
+    }
+
+    fn record(&mut self, hit: Hit<'static>) {
+        self.settled = hit.range.clone();
+        self.hits.push(hit);
+    }
+
+    /// Runs a rule that reads away from its trigger. The triggers on its way still have to be tried.
+    pub fn aside<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let settled = self.settled.clone();
+        let result = rule(self);
+        self.settled = settled;
+        result
     }
 
     /// Notes that the block that starts at `at` may go on past the end of the text.
     pub fn still_open(&mut self, at: usize) {
-        self.hits.push(Hit { range: at..at + 1, rule: "", source: Source::Context, form: Form::OpenBlock });
+        self.hits.push(Hit { form: Form::OpenBlock, ..Hit::new(at..at + 1, "", Source::Context(None)) });
     }
 }
 

@@ -6,6 +6,7 @@ use super::bytes::Bytes;
 use super::context::{Line, could_be_key_line};
 use super::escapes::Encoding;
 use super::hit::Form;
+use super::repeats::Repeats;
 use super::{Finding, LOOKAHEAD, Redactor, mask};
 
 /// How much of what was sent is read again, as the context of what follows.
@@ -30,6 +31,7 @@ const MAX_FINDINGS: usize = 10_000;
 /// ```
 pub struct RedactStream {
     redactor: Redactor,
+    repeats: Repeats,
     /// Unmasked text: the context, and then what has not been sent.
     buffer: String,
     sent: usize,
@@ -56,7 +58,17 @@ enum Doubt {
 impl RedactStream {
     pub(super) fn new(redactor: Redactor) -> Self {
         let (buffer, findings) = (String::new(), Vec::new());
-        Self { redactor, buffer, sent: 0, complete: 0, doubt: Doubt::None, held: None, line: 1, findings }
+        Self {
+            redactor,
+            repeats: Repeats::default(),
+            buffer,
+            sent: 0,
+            complete: 0,
+            doubt: Doubt::None,
+            held: None,
+            line: 1,
+            findings,
+        }
     }
 
     /// Takes the next piece, and returns the masked text that is now certain.
@@ -136,7 +148,7 @@ impl RedactStream {
             return;
         }
         let text = &self.buffer[..read];
-        let mut hits = self.redactor.unsettled(text);
+        let mut hits = self.redactor.unsettled(text, &mut self.repeats);
         let blocks = hits.iter().filter(|hit| hit.form == Form::OpenBlock).map(|hit| hit.range.start).min();
         mask::settle(text, &mut hits);
         self.line = mask::write(text, self.sent..end, &hits, self.line, (out, &mut self.findings));

@@ -100,6 +100,21 @@ test("bytes that are not UTF-8 are decoded lossily, and still masked", () => {
   for (const command of ["compress", "redact"]) assert.match(cli([command], { input }).stdout, /^c\ufffd \[REDACTED:/);
 });
 
+test("explain says why, and prints no value", () => {
+  const password = fakePassword();
+  const input = `DB_PASSWORD=${password}\ntoken: $CI_TOKEN\n`;
+  const { status, stdout } = cli(["explain"], { input });
+  assert.equal(status, 0);
+  assert.match(stdout, /^1:13 masked \(password\): .*dotenv.*\n2:8 left \(token\): it refers to a variable.*\n$/);
+  const json = cli(["explain", "--json"], { input }).stdout;
+  assert.deepEqual(
+    JSON.parse(json).map(({ masked }) => masked),
+    [true, false],
+  );
+  assert.ok(!(stdout + json).includes(password));
+  assert.match(cli(["explain"], { input: "hello\n" }).stdout, /^Nothing here/);
+});
+
 test("a store that cannot be written means lossless steps only", () => {
   const home = scratch();
   fs.writeFileSync(join(home, "store"), "a file in the way");

@@ -1,10 +1,12 @@
 //! Redaction through its public API. The rates on generated cases are asserted in tests/node/secrets.test.mjs.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod explain;
 mod options;
 mod properties;
 mod stream;
 mod structured;
+mod tables;
 mod text;
 
 use toolweir::redact::Redactor;

@@ -46,6 +46,28 @@ fn user_rules_mask_the_match_or_its_secret_group() {
 }
 
 #[test]
+fn an_anchor_means_a_line_with_or_without_triggers() {
+    for triggers in [json!([]), json!(["door"])] {
+        let rule = json!({"id": "door", "pattern": "^door (?<secret>\\d+)$", "triggers": triggers});
+        let redactor = redactor(json!({"rules": [rule]})).unwrap();
+        let done = redactor.text("first\r\ndoor 77\r\nback door 78\ndoor 79");
+        assert_eq!(&*done.text, "first\r\ndoor [REDACTED:door]\r\nback door 78\ndoor [REDACTED:door]");
+    }
+}
+
+#[test]
+fn bounding_a_rules_reach_cuts_no_match_short() {
+    let rules = json!([{"id": "a", "pattern": "q.*z|q"}, {"id": "b", "pattern": "<[0-9]+>?"}]);
+    let redactor = redactor(json!({"rules": rules})).unwrap();
+    let (dense, long) = ("<1 ".repeat(5000), "7".repeat(9000));
+    let text = format!("{}\n{dense}<{long}> end", "q".repeat(3000));
+    let done = redactor.text(text);
+    assert_eq!(done.findings.len(), 3000 + 5001);
+    assert!(done.text.ends_with("[REDACTED:b] [REDACTED:b] end"));
+    assert_eq!(&*redactor.text(format!("q{long}z.")).text, "[REDACTED:a].");
+}
+
+#[test]
 fn allowed_values_stay() {
     let redactor = redactor(json!({"allow": [token(1), "^demo", "k3"]})).unwrap();
     let text = format!("TOKEN={} password=demo1234 password=k3k3k3k3 {}", token(1), token(2));

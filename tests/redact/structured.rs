@@ -18,10 +18,25 @@ fn json_changes_only_where_it_must() {
     let raw = r#"{ "n": 1.50e+3, "n": 12345678901234567890, "s": "caf\u00e9\/",
         "secret": {"a": [1, "x", null, true], "b": {}}, "h": "vis-secret:7", "log": "a\nuse TOKEN \u00e9", "TOKEN": 0 }"#;
     let expected = r#"{ "n": 1.50e+3, "n": 12345678901234567890, "s": "caf\u00e9\/",
-        "secret": {"a": ["[REDACTED]", "[REDACTED]", null, "[REDACTED]"], "b": {}}, "h": "[SECRET HANDLE]", "log": "a\nuse TOKEN \u00e9", "TOKEN": 0 }"#;
+        "secret": {"a": ["[REDACTED]", "[REDACTED]", null, true], "b": {}}, "h": "[SECRET HANDLE]", "log": "a\nuse TOKEN \u00e9", "TOKEN": 0 }"#;
     let (raw, expected) = (raw.replace("TOKEN", &token(1)), expected.replace("TOKEN", "[REDACTED:github-token]"));
     assert_eq!(*Redactor::default().json(&raw).text, expected);
     assert_eq!(Redactor::default().json(&expected).findings, []);
+}
+
+#[test]
+fn a_flag_or_a_record_under_a_credentials_key_is_no_secret() {
+    let redactor = Redactor::default();
+    let clean = json!({
+        "authorization": {"status": "approved", "amount": 1250, "id": random(24, 1), "captured": false},
+        "otp": {"enabled": true, "digits": 6, "channels": ["sms"]},
+        "login": {"otp": false, "secret": true, "authorization": "declined"},
+    });
+    assert_eq!(redactor.value(&clean), clean);
+    let with = |a: Value, b: Value, c: Value| json!({"authorization": [{"scheme": "Bearer", "value": a, "other": b}], "otp": {"code": c, "password": c}});
+    let mask = json!("[REDACTED]");
+    let masked = redactor.value(&with(json!("abc"), json!(random(24, 2)), json!(481_516)));
+    assert_eq!(masked, with(mask.clone(), mask.clone(), mask));
 }
 
 #[test]

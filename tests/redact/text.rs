@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use toolweir::redact::{Finding, LOOKAHEAD, Redactor, masks_in};
 
-use crate::{key_body, leaks, marker, masked, random, token};
+use crate::{key_body, leaks, marker, masked, random, streamed, token};
 
 #[test]
 fn only_the_secret_goes_and_findings_give_its_line() {
@@ -70,6 +70,64 @@ fn what_a_screen_or_a_parser_would_undo_hides_nothing() {
         format!("[REDACTED:{token}]"),
     ] {
         assert!(!leaks(&masked(&text), &body), "{text:?} gave {:?}", masked(&text));
+    }
+}
+
+#[test]
+fn nuls_between_letters_or_entries_hide_nothing() {
+    let secret = random(12, 7);
+    let plain = format!("DB_PASSWORD={secret}\r\nPORT=80\r\nuser,password\r\nana,{}\r\n", random(12, 8));
+    let little: String = plain.chars().flat_map(|letter| [letter, '\0']).collect();
+    for text in [format!("\u{fffd}\u{fffd}{little}"), format!("\0{little}")] {
+        let done = masked(&text).replace(['\0', '\u{fffd}'], "");
+        assert_eq!(done, masked(&plain));
+        assert_eq!(streamed(&Redactor::default(), &text, 7), masked(&text));
+    }
+    assert_eq!(
+        masked(&format!("A=1\0DB_PASSWORD={secret}\0PORT=80\0")),
+        "A=1\0DB_PASSWORD=[REDACTED:password]\0PORT=80\0"
+    );
+}
+
+#[test]
+fn a_masked_value_is_masked_wherever_else_it_stands() {
+    let secret = random(14, 9);
+    let done = masked(&format!("test -n {secret}\nDB_PASSWORD={secret}\nlogin as ana/{secret}\n"));
+    assert_eq!(done.matches("[REDACTED:password]").count(), 3);
+    let later = format!("DB_PASSWORD={secret}\n{}sent {secret}\n", "working\n".repeat(900));
+    assert!(!leaks(&streamed(&Redactor::default(), &later, 50), &secret));
+    // A word has other uses.
+    assert!(masked("DB_PASSWORD=postgres\nimage: postgres").ends_with("image: postgres"));
+}
+
+#[test]
+fn the_command_says_what_its_bare_output_is() {
+    let (redactor, secret) = (Redactor::default(), random(32, 10));
+    for command in
+        ["cat config/master.key", "echo $API_TOKEN", "kubectl get secret db -o jsonpath='{.data.pw}' | base64 -d"]
+    {
+        assert!(!leaks(&redactor.output(command, secret.as_str()).text, &secret), "{command}");
+    }
+    for command in ["cat build-id.txt", "git rev-parse fix/api-token", "cat master.key | sha256sum", "cat token.py"] {
+        assert_eq!(*redactor.output(command, secret.as_str()).text, secret, "{command}");
+    }
+}
+
+#[test]
+fn a_mask_leaves_quotes_and_brackets_in_pairs() {
+    let secret = random(24, 11);
+    for form in [
+        "'secret' => env('STRIPE_SECRET', '§'),",
+        "SECRET_KEY=config(\"SECRET_KEY\", default=\"§\")",
+        "auth = OAuth1('key', client_secret='§')",
+        "export PASSWORD='§'\\''§'",
+        "connect(password=§)",
+        "password: ${DB_PASSWORD:-§}",
+        "Token string `env:\"TOKEN\" password:\"§\"`",
+    ] {
+        let mut done = masked(&form.replace('§', &secret));
+        masks_in(&done).into_iter().rev().for_each(|mask| done.replace_range(mask, "§"));
+        assert_eq!(done, form.replace("§'\\''§", "§"));
     }
 }
 

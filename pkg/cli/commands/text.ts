@@ -22,6 +22,17 @@ export async function redact(file: File): Promise<void> {
   await pipeline(masked(openInput(file)), process.stdout);
 }
 
+export async function explain(file: File, { json }: { json?: boolean }): Promise<void> {
+  const { weir } = await open();
+  const candidates = weir.explain(await readInput(file, weir.limits.maxInputBytes));
+  if (json) return print(`${JSON.stringify(candidates)}\n`);
+  const lines = candidates.map(({ line, column, masked, rule, reason, context }) => {
+    const verdict = `${masked ? "masked" : "left"}${rule && ` (${rule})`}`;
+    return `${line}:${column} ${verdict}: ${reason}${context ? ` [${context}]` : ""}\n`;
+  });
+  print(lines.join("") || "Nothing here has a credential's name or a token's format.\n");
+}
+
 export async function expand(file: File): Promise<void> {
   const { weir } = await open();
   print(weir.expand(await readInput(file, weir.limits.maxInputBytes)));

@@ -26,6 +26,12 @@ impl JsWeir {
         to_js(&Masked { text: (!masked.findings.is_empty()).then_some(&masked.text), findings: &masked.findings })
     }
 
+    pub fn explain(&self, text: Input) -> Result<JsValue, JsValue> {
+        let text = text.into_text();
+        self.0.check_size(&text)?;
+        to_js(&self.0.redactor().explain(&text))
+    }
+
     #[wasm_bindgen(js_name = redactJson)]
     pub fn redact_json(&self, json: Input) -> String {
         self.0.redactor().json(&json.into_text()).text.into_inner().into_owned()

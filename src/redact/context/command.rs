@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::assignment::take_value;
-use super::layout::Line;
+use super::claim::{Claim, Syntax};
+use super::layout::{Line, is_traced};
 use super::value::Value;
-use super::verdict::{Claim, Syntax};
+use super::verdict::take_value;
 use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_line_end, is_quote, is_token};
 use crate::redact::keys::Key;
 use crate::redact::look::is_random;
@@ -47,7 +47,7 @@ const PROGRAMS: &[(Words, Place)] = &[
         Place::Option(&["-p"]),
     ),
     (words!("redis-cli valkey-cli"), Place::Option(&["-a"])),
-    (words!("sqlcmd zip unzip mosquitto_pub mosquitto_sub ipmitool"), Place::Option(&["-P"])),
+    (words!("sqlcmd zip unzip security mosquitto_pub mosquitto_sub ipmitool"), Place::Option(&["-P"])),
     (words!("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd"), Place::Option(&["-w"])),
     (words!("ssh-keygen"), Place::Option(&["-N", "-P"])),
     (words!("openssl apksigner"), Place::Option(&["pass:", "-k"])),
@@ -57,6 +57,8 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("snmpwalk snmpget snmpset snmpbulkwalk"), Place::Option(&["-c", "-A", "-X"])),
     (words!("secret"), Place::Option(&["--value", "--body", "-b"])),
     (words!("xfreerdp signtool"), Place::Option(&["/p:", "/p"])),
+    (words!("schtasks"), Place::Option(&["/rp", "/RP"])),
+    (words!("oathtool"), Place::Last("--totp")),
     (words!("http"), Place::AfterUser(&["-a"], b':')),
     (words!("mc"), Place::Last("://")),
     (words!("net"), Place::Last("/user:")),
@@ -64,7 +66,7 @@ const PROGRAMS: &[(Words, Place)] = &[
     (words!("lftp"), Place::AfterUser(&["-u"], b',')),
     (words!("htpasswd"), Place::Last("b")),
     (words!("rabbitmqctl"), Place::Last("_user")),
-    (words!("poetry"), Place::Last("http-basic.")),
+    (words!("poetry composer"), Place::Last("http-basic.")),
     (words!("convertto-securestring unseal cargo vault"), Place::First),
     (words!("echo printf"), Place::Piped),
 ];
@@ -107,7 +109,12 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     let name = text.back(inside, 24, is_token)..text.skip(inside, 24, is_token);
     let end = if text.has(name.end, ".exe") { name.end + 4 } else { name.end };
     (is_blank(text.at(end)) || is_quote(text.at(end))).then_some(())?;
-    let place = place_of(&text[name.clone()])?;
+    let place = if text.has(name.start, "net user ") { Place::Last("/add") } else { place_of(&text[name.clone()])? };
+    if &text[name.clone()] == b"curl"
+        && let Some(jar) = arguments(text, end).skip_while(|each| &text[each.range.clone()] != b"-b").nth(1)
+    {
+        super::header::cookies(scan, jar.range.start);
+    }
     let mut arguments = arguments(text, end);
     let starting = |argument: &Value, options: &[&str]| {
         let own = &text[argument.range.clone()];
@@ -115,11 +122,7 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     };
     let rest = |argument: &Value, skipped: usize| {
         let start = argument.range.start + skipped;
-        if argument.quoted {
-            Value { range: start..argument.range.end, quoted: true }
-        } else {
-            Value::read(text, start)
-        }
+        if argument.quoted { Value::exactly(start..argument.range.end) } else { Value::read(text, start) }
     };
     let value = match place {
         Place::Joined(option) => {
@@ -152,9 +155,8 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
             let is_flag = |each: &Value| {
                 text[each.range.clone()].holds(flag) && (flag.len() > 1 || text.at(each.range.start) == b'-')
             };
-            all.last()
-                .filter(|last| all.len() > 2 && text.at(last.range.start) != b'/' && all.iter().any(is_flag))?
-                .clone()
+            let last = all.iter().skip(2).rfind(|each| text.at(each.range.start) != b'/' || !flag.starts_with('/'));
+            last.filter(|last| !b"/\\".contains(&text.at(last.range.start)) && all.iter().any(is_flag))?.clone()
         }
         // A word without quotes is more likely the next of a sentence.
         Place::First => arguments
@@ -169,31 +171,48 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     // In `sshpass -e ssh -p 2222` the option is another program's.
     let is_port = value.range.len() <= 5 && text[value.range.clone()].iter().all(u8::is_ascii_digit);
     (!is_port).then_some(())?;
-    let settled = scan.settled.clone();
-    let found = take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value);
-    scan.settled = settled;
-    found
+    take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value)
 }
 
 fn after(text: &[u8], value: &Value, sign: u8) -> Option<Value> {
     let own = &text[value.range.clone()];
     let at = own.iter().position(|byte| *byte == sign)?;
     let start = value.range.start + at + 1;
-    Some(if value.quoted { Value { range: start..value.range.end, quoted: true } } else { Value::read(text, start) })
+    Some(if value.quoted { Value::exactly(start..value.range.end) } else { Value::read(text, start) })
 }
+
+/// What shows that a command reads a credential from its input.
+const READERS: [&str; 10] = [
+    "chpasswd",
+    "-stdin",
+    "sudo -S",
+    "passwd --stdin",
+    "--with-token",
+    "--passphrase-fd",
+    "secret create",
+    "secret set",
+    "--data-file=-",
+    "kinit",
+];
 
 /// What `echo` prints, if the next program reads a password.
 fn piped(text: &[u8], value: Value) -> Option<Value> {
+    let is_reader = |command: &&[u8]| READERS.iter().any(|sign| command.holds(sign));
+    let rest_of_line = |at: usize| &text[at..text.skip(at, 400, |byte| !is_line_end(byte))];
     let bar = text.skip_blanks(value.after());
-    (text.at(bar) == b'|').then_some(())?;
-    let reader = &text[bar..text.skip(bar, 200, |byte| !is_line_end(byte))];
+    let reader = if text.at(bar) == b'|' {
+        Some(rest_of_line(bar)).filter(is_reader)?
+    } else {
+        // `set -x` gives each program of a pipe its own line, in either order.
+        let own = Line::around(text, bar).filter(|own| is_line_end(text.at(bar)) && is_traced(text, *own))?;
+        let around = [own.next(text), own.previous(text)].into_iter().flatten().filter(|line| is_traced(text, *line));
+        around.map(|line| rest_of_line(line.content)).find(is_reader)?
+    };
     if reader.holds("chpasswd") {
         return after(text, &value, b':');
     }
-    ["--password-stdin", "sudo -S", "passwd --stdin", "--with-token"]
-        .iter()
-        .any(|sign| reader.holds(sign))
-        .then_some(value)
+    // A traced command's other lines are messages.
+    (text.at(bar) == b'|' || !text[value.range.clone()].contains(&b' ')).then_some(value)
 }
 
 /// `IDENTIFIED BY '…'`, and `IDENTIFIED WITH plugin BY '…'`.

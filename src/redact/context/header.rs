@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::assignment::take_value;
+use super::claim::{Claim, Syntax};
 use super::value::Value;
-use super::verdict::{Claim, Syntax};
+use super::verdict::{holds, take_value};
 use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_name, is_quote, is_token};
 use crate::redact::formats::starts_word;
-use crate::redact::keys::{Key, Tier, classify};
+use crate::redact::keys::{Key, Noun, Tier, classify};
 use crate::redact::known::decode_base64;
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
@@ -25,7 +25,7 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
     let sign = text.skip(at, 32, is_token);
     let has_parameters =
         text.at(sign) == b'=' && is_alnum(text.at(sign + 1 + usize::from(is_quote(text.at(sign + 1)))));
-    let is_secret = |range: &Range<usize>| claim.holds_for(text, &Value { range: range.clone(), quoted: true });
+    let is_secret = |range: &Range<usize>| holds(text, claim, &Value::exactly(range.clone()));
     if text.at(scheme.end) != b' ' || scheme.is_empty() || !text.has(scheme.start, "AWS") && is_secret(&scheme) {
         return take_value(scan, claim, &whole);
     }
@@ -39,7 +39,7 @@ pub(super) fn authorization(scan: &mut Scan, claim: Claim, at: usize) -> Option<
     let key = Key { tier: if is_known { Tier::Token } else { Tier::Vague }, ..claim.key };
     let value = Value::read(text, at);
     if is_basic(&text[value.range.clone()]) {
-        scan.found(value.whole(text), key.rule);
+        scan.found(value.whole(text), key.noun);
         return Some(());
     }
     take_value(scan, Claim::new(key, if is_known { Syntax::Assignment } else { Syntax::Loose }), &value)
@@ -51,12 +51,14 @@ pub(super) fn after_user(scan: &mut Scan, claim: Claim, at: usize) -> Option<()>
     let whole = Value::read(text, at);
     let user = whole.range.start..text.skip(whole.range.start, 16, is_token);
     let has_user = text.at(user.end) == b':' && !text.has(user.end, "://") || text.has(user.start, "neo4j/");
-    let password = Value { range: user.end + 1..whole.range.end, quoted: true };
+    let password = Value::exactly(user.end + 1..whole.range.end);
     let is_short = (1..15).contains(&user.len()) && (1..64).contains(&password.range.len());
     (has_user && is_short && !text[password.range.clone()].contains(&b':')).then_some(())?;
-    let is_literal = (whole.quoted || claim.shouted) && claim.syntax != Syntax::Loose || claim.syntax == Syntax::Slot;
-    is_literal
-        .then(|| take_value(scan, Claim::new(Key::possible(Tier::Token, "password"), Syntax::Assignment), &password))?
+    let is_literal =
+        (whole.quoted || claim.is_shouted()) && claim.syntax != Syntax::Loose || claim.syntax == Syntax::Slot;
+    is_literal.then(|| {
+        take_value(scan, Claim::new(Key::possible(Tier::Token, Noun::Password), Syntax::Assignment), &password)
+    })?
 }
 
 /// `Digest`, `OAuth` and AWS's scheme hold a secret among parameters that are none.
@@ -93,7 +95,7 @@ pub(super) fn at_scheme(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     (starts_word(text, word.start) && is_alnum(text.at(word.end))).then_some(())?;
     let value = Value::read(text, word.end);
     if text.has(word.start, "basic") {
-        return is_basic(&text[value.range.clone()]).then(|| scan.found(value.whole(text), Key::AUTHORIZATION.rule));
+        return is_basic(&text[value.range.clone()]).then(|| scan.found(value.whole(text), Noun::Authorization));
     }
     take_value(scan, Claim::new(Key::AUTHORIZATION, Syntax::Loose), &value)
 }
@@ -121,7 +123,7 @@ pub(super) fn cookies(scan: &mut Scan, at: usize) -> Option<()> {
         let is_session = name.holds("sess") || name.holds("sid") || classify(name).is_some();
         let key = Key { tier: if is_session { Tier::Token } else { Tier::Vague }, ..Key::COOKIE };
         if !ATTRIBUTES.has(name) && (is_session || end - start >= 12) {
-            take_value(scan, Claim::new(key, Syntax::Slot), &Value { range: start..end, quoted: true });
+            take_value(scan, Claim::new(key, Syntax::Slot), &Value::exactly(start..end));
         }
         scan.settled = scan.settled.start.min(at)..end;
         found = Some(());

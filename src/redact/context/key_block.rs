@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
-use crate::redact::bytes::{Bytes, is_base64, is_letter, is_token};
+use super::layout::Line;
+use crate::redact::bytes::{Bytes, is_base64, is_letter, is_line_end, is_token};
 use crate::redact::hit::Form;
 use crate::redact::known::decode_base64;
 use crate::redact::look::{is_blanked, is_common, is_hex, is_mixed_case, is_random, judged};
 use crate::redact::scan::Scan;
 
-const RULE: &str = "private-key";
+pub(super) const RULE: &str = "private-key";
 /// Headers such as `Proc-Type:` and a blank line may stand before the body.
 const MAX_HEADER_LINES: usize = 6;
 /// Every format wraps its body at this width or more.
@@ -70,7 +71,7 @@ fn short_line(text: &[u8], line: Range<usize>, margin: usize, is_diff: bool) -> 
     let run = runs(text, line.clone(), is_diff).find(|run| line.end - run.end == margin && !run.is_empty())?;
     let own = &text[run.clone()];
     let is_last = own.len().is_multiple_of(4) || own.ends_with(b"=") || own[0] == b'=' || is_mixed_case(own);
-    let is_alone = super::Line::new(text, line.start).content + 1 >= run.start || margin > 0;
+    let is_alone = Line::new(text, line.start).content + 1 >= run.start || margin > 0;
     (is_last && is_alone && !is_common(own)).then_some(run)
 }
 
@@ -185,21 +186,84 @@ fn tail(scan: &mut Scan, marker: usize) {
 
 /// A key with no markers: DER that starts as only private keys do, or a whole PEM file in base64.
 fn unmarked(scan: &mut Scan, word: Range<usize>) -> Option<()> {
+    /// `MIIEvQ`: the type and the length of the key come before the part that is always the same.
+    const LONG_HEADER_BYTES: usize = 6;
+    const SHORT_HEADER_BYTES: usize = 4;
     let text = scan.text;
-    let start = text.back(word.start, 5, |byte| is_base64(byte) && byte != b'=');
     let head = &text[word.start..text.skip(word.start, 56, is_base64)];
-    let is_key = match head {
-        [b'L', b'S', ..] => decode_base64(head).holds("PRIVATE"),
-        [b'I', b'B', b'A', ..] => text.from(start).starts_with(b"MII"),
-        [b'A', b'g', ..] => text.before(word.start.wrapping_sub(3)) == b'M',
-        [b'b', b'3', b'B', b'l', ..] | [b'M', b'H' | b'C', ..] => true,
-        _ => false,
+    let after_header = |length: usize, start: &str| {
+        word.start.checked_sub(length).filter(|&at| text.from(at).starts_with(start.as_bytes()))
     };
-    let start = match head.at(0) {
-        b'I' => start,
-        b'A' => word.start.saturating_sub(4),
-        _ => word.start,
+    let start = match head {
+        [b'L', b'S', ..] if decode_base64(head).holds("PRIVATE") => word.start,
+        [b'I', b'B', b'A', ..] => after_header(LONG_HEADER_BYTES, "MII")?,
+        [b'A', b'g', ..] => after_header(SHORT_HEADER_BYTES, "MI")?,
+        [b'b', b'3', b'B', b'l', ..] | [b'M', b'H' | b'C', ..] => word.start,
+        _ => return None,
     };
-    let end = text.skip(word.start, if is_key { usize::MAX } else { 0 }, is_base64);
-    (end - start >= FULL_LINE_BYTES && is_key).then(|| body(scan, start, start))?
+    let end = text.skip(start, usize::MAX, is_base64);
+    // A key that is all on one line has no more below.
+    if end - start > 2 * FULL_LINE_BYTES {
+        scan.key_blocks_read = end;
+        scan.found_as(start..end, RULE, Form::Text);
+        return Some(());
+    }
+    (end - start >= FULL_LINE_BYTES).then(|| body(scan, start, start))?
+}
+
+/// Masks wrapped base64 around `at` if it is from the middle of an RSA key, and says how far it has read.
+pub(in crate::redact) fn at_base64(scan: &mut Scan, at: usize) -> usize {
+    /// An 8192-bit key has 98 lines. More is some other file.
+    const MAX_LINES: usize = 100;
+    const WIDTHS: [usize; 2] = [64, 76];
+    let text = scan.text;
+    let run = text.back(at, 80, is_base64)..text.skip(at, 80, is_base64);
+    let width = WIDTHS.into_iter().find(|width| (*width..=width + 1).contains(&run.len()));
+    let (Some(width), Some(own)) = (width.filter(|_| is_mixed_case(&text[run.clone()])), text.line_start(at)) else {
+        return run.end;
+    };
+    // The lines of one block are alike in what follows their base64.
+    let margin = text.skip(run.end, 8, |byte| !is_line_end(byte)) - run.end;
+    let full = |line: &Line| {
+        let end = text.line_end(line.start).checked_sub(margin)?;
+        Some(end.checked_sub(width)?..end)
+            .filter(|run| run.start >= line.start && text[run.clone()].iter().all(|byte| is_base64(*byte)))
+    };
+    let own = Line::new(text, own);
+    if full(&own).is_none() {
+        return run.end;
+    }
+    let above = std::iter::successors(Some(own), |line| line.previous(text)).take(MAX_LINES);
+    let first = above.take_while(|line| full(line).is_some()).last().unwrap_or(own);
+    let lines = std::iter::successors(Some(first), |line| line.next(text));
+    let block: Vec<Range<usize>> = lines.map_while(|line| full(&line)).collect();
+    let end = block.last().map_or(run.end, |last| last.end);
+    let is_labelled = first.previous(text).is_some_and(|line| text[line.start..first.start].ends_with(b"-\n"));
+    if block.len() > MAX_LINES || is_labelled {
+        return end;
+    }
+    if has_private_numbers(&block.iter().flat_map(|run| decode_base64(&text[run.clone()])).collect::<Vec<u8>>()) {
+        let next = text.next_line(end).map(|next| next..text.line_end(next));
+        let short = next.and_then(|line| short_line(text, line, margin, text.at(first.start) == b'+'));
+        for (index, run) in block.into_iter().chain(short).enumerate() {
+            scan.aside(|scan| scan.found_as(run, RULE, if index == 0 { Form::Text } else { Form::Continued }));
+        }
+    }
+    end
+}
+
+/// Whether DER has a long integer right after another, or after the public exponent. A public key has only one.
+fn has_private_numbers(der: &[u8]) -> bool {
+    const EXPONENT: &[u8] = b"\x02\x03\x01\x00\x01";
+    let end_of_long_integer = |at: usize| match *der.get(at..at + 4)? {
+        [2, 0x81, length @ (0x80 | 0x81 | 0xc0 | 0xc1), _] => Some(at + 3 + usize::from(length)),
+        [2, 0x82, high @ 1..=4, low @ (0 | 1 | 0x80 | 0x81)] => {
+            Some(at + 4 + usize::from(u16::from_be_bytes([high, low])))
+        }
+        _ => None,
+    };
+    memchr::memchr_iter(2, der).any(|at| {
+        let end = if der[at..].starts_with(EXPONENT) { Some(at + EXPONENT.len()) } else { end_of_long_integer(at) };
+        end.and_then(end_of_long_integer).is_some()
+    })
 }

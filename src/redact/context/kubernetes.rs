@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::layout::{Line, ends_line};
 use super::value::Value;
 use crate::redact::bytes::{Bytes, is_name, is_quote};
-use crate::redact::look::{Look, look};
+use crate::redact::hit::Form;
+use crate::redact::look::look;
 use crate::redact::scan::Scan;
 
 const RULE: &str = "kubernetes-secret";
@@ -15,13 +16,11 @@ pub(super) fn at_kind(scan: &mut Scan, at: usize) -> Option<()> {
     let text = scan.text;
     let label_end = text.back(at, 8, |byte| is_quote(byte) || b": ".contains(&byte));
     (text.word_before(label_end) == b"kind" && at >= scan.manifests_read).then_some(())?;
-    let settled = scan.settled.clone();
     if text.at(label_end) == b'"' {
         json(scan, label_end - "\"kind".len());
     } else {
         yaml(scan, label_end - "kind".len());
     }
-    scan.settled = settled;
     Some(())
 }
 
@@ -29,8 +28,8 @@ fn mask(scan: &mut Scan, range: Range<usize>) {
     let value = &scan.text[range.clone()];
     // A URL or a path is a value like any other here; a template's slot is not.
     let is_location = value.holds("://") && !value.holds("{{") && !value.holds("${");
-    if look(value) != Look::Nothing || is_location {
-        scan.found(range, RULE);
+    if look(value).is_ok() || is_location {
+        scan.found_as(range, RULE, Form::Text);
     }
 }
 

@@ -14,10 +14,15 @@ pub(in crate::redact) struct Line {
 
 impl Line {
     pub fn new(text: &[u8], start: usize) -> Self {
-        let own = after_prefix(text, start);
+        let outer = after_prefix(text, start);
+        // A collector may put its time behind another prefix, as `docker compose logs -t` does.
+        let own = after_mark(
+            text,
+            if outer > start && is_timestamp(text, outer) { after_prefix(text, outer) } else { outer },
+        );
         let is_diff_sign = b"+-<>#".contains(&text.at(own)) && (is_blank(text.at(own + 1)) || text.at(own) == b'+');
         let is_removal = text.at(own) == b'-' && text.at(own + 1) != b'-';
-        let blanks = text.skip_blanks(own + usize::from(is_diff_sign || is_removal));
+        let blanks = text.skip_blanks(after_mark(text, own + usize::from(is_diff_sign || is_removal)));
         let content = if text.has(blanks, "- ") { text.skip_blanks(blanks + 1) } else { blanks };
         Self {
             start,
@@ -53,10 +58,78 @@ pub(super) fn starts_line(text: &[u8], at: usize) -> bool {
     text.before(start) == b'\n' && Line::new(text, start).content >= at
 }
 
+/// The same, or only a word that makes a setting of it, such as `export`.
+pub(super) fn starts_statement(text: &[u8], at: usize) -> bool {
+    const WORDS: [&str; 6] = ["export ", "set ", "ENV ", "ARG ", "declare -x ", "Environment="];
+    let word = WORDS.iter().find(|word| text.has_before(at, word));
+    // The name may be in brackets, or the last part of a longer one: `[pass]`, `Smtp:Password`.
+    let whole = text.back(at, 64, |byte| is_name(byte) || b":[".contains(&byte));
+    starts_line(text, word.map_or(whole, |word| at - word.len()))
+}
+
+/// Passes over white space, comments that end a line, and the prefixes of the lines that follow.
+pub(super) fn after_space(text: &[u8], mut at: usize) -> usize {
+    const MAX_LINES: usize = 4;
+    for _ in 0..MAX_LINES {
+        at = text.skip_blanks(at);
+        let is_comment = is_blank(text.before(at)) && (text.has(at, "# ") || text.has(at, "// "));
+        if !is_line_end(text.at(at)) && !is_comment {
+            break;
+        }
+        at = text.next_line(at).map_or(text.len(), |next| Line::new(text, next).content);
+    }
+    at.min(text.len())
+}
+
+/// Whether `set -x` printed the line.
+pub(super) fn is_traced(text: &[u8], line: Line) -> bool {
+    (text.has_before(line.content, "+ ") || text.has(line.content, "+ ") || text.has(line.content, "++ "))
+        && !text.has(line.start, "+++")
+}
+
+/// Where the command starts, if the line is one at a shell's or an interpreter's prompt.
+pub(super) fn prompt_end(text: &[u8], line: Line) -> Option<usize> {
+    const PROMPTS: [&str; 12] =
+        ["$ ", "% ", "❯ ", ">>> ", "> ", "+ ", "++ ", "(Pdb) ", "ipdb> ", "(dlv) ", "(gdb) ", "(lldb) "];
+    const MAX_PROMPT_BYTES: usize = 120;
+    if let Some(prompt) = PROMPTS.iter().find(|prompt| text.has(line.content, prompt)) {
+        return Some(line.content + prompt.len());
+    }
+    if is_traced(text, line) || text.has_before(line.content, "> ") {
+        return Some(line.content);
+    }
+    // `ana@host:~/app$ `, `[ana@host app]# `, `PS C:\app> `, `irb(main):001> `
+    let first_word = &text[line.start..text.skip(line.start, MAX_PROMPT_BYTES, |byte| byte > b' ')];
+    let own_word = &text[line.content..text.skip(line.content, MAX_PROMPT_BYTES, |byte| byte > b' ')];
+    let has_place = first_word.contains(&b'@')
+        || own_word.contains(&b'@')
+        || own_word == b"PS"
+        || own_word.starts_with(b"irb(")
+        || own_word.starts_with(b"iex(");
+    let end = text.skip(line.content, if has_place { MAX_PROMPT_BYTES } else { 0 }, |byte| {
+        byte >= b' ' && !b"$#%>".contains(&byte)
+    });
+    (has_place
+        && b"$#%>".contains(&text.at(end))
+        && text.at(end + 1) <= b' '
+        && !(text.at(end) == b'%' && is_digit(text.before(end))))
+    .then_some(end + 2)
+}
+
 /// Whether only a comment, or the end of the string that holds the line, follows `at`.
 pub(super) fn ends_line(text: &[u8], at: usize) -> bool {
     let next = text.skip_blanks(at);
     is_line_end(text.at(next)) || text.at(next) == b'"' && next == at || next > at && text.at(next) == b'#'
+}
+
+/// Passes over a byte order mark, or what is left of UTF-16's when it is read as UTF-8.
+fn after_mark(text: &[u8], at: usize) -> usize {
+    let mark = ["\u{feff}", "\u{fffd}\u{fffd}"].iter().find(|mark| !text.at(at).is_ascii() && text.has(at, mark));
+    at + mark.map_or(0, |mark| mark.len())
+}
+
+fn is_timestamp(text: &[u8], at: usize) -> bool {
+    text.skip(at, 5, is_digit) == at + 4 && text.at(at + 4) == b'-' && text.at(at + 10) == b'T'
 }
 
 fn after_prefix(text: &[u8], start: usize) -> usize {
@@ -66,7 +139,7 @@ fn after_prefix(text: &[u8], start: usize) -> usize {
         return number_end + if text.at(number_end) == b'\t' { 1 } else { "→".len() };
     }
     let word_end = text.skip(start, 160, |byte| byte > b' ');
-    let is_timestamp = number_end == start + 4 && text.at(number_end) == b'-' && text.at(start + 10) == b'T';
+    let is_timestamp = is_timestamp(text, start);
     let bar = text.skip(word_end, 32, is_blank);
     if is_timestamp || text.at(bar) == b'|' && text.before(word_end) != b':' && word_end > start {
         let end = if is_timestamp { word_end } else { bar + 1 };

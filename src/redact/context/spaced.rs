@@ -1,13 +1,17 @@
 //! A credential's name with no sign after it.
 
-use super::assignment::{Named, PAIR_REACH, claim, take, take_value};
-use super::code::typed;
-use super::layout::{ends_line, starts_line};
-use super::nested::{below, element};
+use std::ops::Range;
+
+use super::assignment::take;
+use super::block::{below, element};
+use super::claim::{Claim, Syntax};
+use super::layout::{Line, ends_line, starts_statement};
+use super::name::Named;
 use super::value::Value;
-use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_blank, is_digit, is_letter, is_line_end, is_name, is_quote};
-use crate::redact::keys::{Key, Tier};
+use super::verdict::take_value;
+use super::{PAIR_REACH, fallback, literal, sign, table, unquoted};
+use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_digit, is_letter, is_line_end, is_name, is_quote};
+use crate::redact::keys::{Key, Noun, Tier};
 use crate::redact::look::{is_common, is_random};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
@@ -16,26 +20,19 @@ use crate::redact::words::{Words, words};
 const PATH_REACH: usize = 200;
 
 /// Only white space follows the name: a flag, a directive, SQL, a table's row or a sentence.
-pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) -> Option<()> {
-    const DIRECTIVES: Words = words!("env setenv set define param");
+pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
     let (text, start) = (scan.text, name.range.start);
+    let is_flag = sign::is_flag(text, start);
     if text.before(start) == b'<' || text.has_before(start, "<wsse:") {
-        let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
-        (text.at(content) == b'>').then_some(())?;
-        return if text.has(at, "value=") {
-            take(scan, claim(text, name, Syntax::Assignment), at + "value=".len())
-        } else {
-            element(scan, name, content + 1)
-        };
+        return in_tag(scan, name, at);
     }
-    // `gh secret set NAME --body …`, `--name NAME --value …`
-    if let Some(flag) = ["--value ", "--body "].iter().find(|flag| text.has(at, flag)) {
-        return take(scan, claim(text, name, Syntax::Slot), at + flag.len());
-    }
-    // The Windows registry and a mail server's login name the kind of value first.
-    if let Some(kind) = ["REG_SZ ", "PLAIN "].iter().find(|kind| text.from(at).starts_with(kind.as_bytes())) {
-        let value = Value::read(text, text.skip_blanks(at + kind.len()));
-        return take_value(scan, claim(text, name, Syntax::Slot), &value);
+    // `gh secret set NAME --body …`; the Windows registry, a mail server's login and debconf name the kind of value first.
+    const KINDS: [&str; 6] = ["--value ", "--body ", "--plaintext ", "REG_SZ ", "PLAIN ", "password "];
+    let is_kind = |kind: &&&str| {
+        text.from(at).starts_with(kind.as_bytes()) && (**kind != "password " || text.before(start) == b'/')
+    };
+    if let Some(kind) = KINDS.iter().find(is_kind) {
+        return take_value(scan, name.claim(text, Syntax::Slot), &Value::read(text, text.skip_blanks(at + kind.len())));
     }
     if let Some(password) = in_protocol(text, name, at) {
         return take_value(scan, Claim::new(Key::PASSWORD, Syntax::Assignment), &password);
@@ -44,85 +41,119 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize, is_flag: bool) ->
         return None;
     }
     // A router's configuration numbers the kind of encoding first.
-    let at =
-        if is_digit(text.at(at)) && text.at(at + 1) == b' ' && name.key.tier == Tier::Password { at + 2 } else { at };
-    // Another option or attribute follows.
-    let next_end = text.skip(at, 32, is_name);
-    if text.at(at) == b'-' && text.at(at + 1) != b' '
-        || text.at(next_end) == b'='
-            && (is_quote(text.at(next_end + 1))
-                || text.at(next_end + 1) == b'{'
-                || (!is_flag || text.has(at, "id=")) && is_letter(text.at(next_end + 1)))
-    {
+    let is_numbered = is_digit(text.at(at)) && text.at(at + 1) == b' ' && name.key.tier == Tier::Password;
+    let at = if is_numbered { at + 2 } else { at };
+    if is_another_option(text, at, is_flag) {
         return None;
     }
+    if let Some(found) = in_sentence(scan, name, at) {
+        return found;
+    }
+    let value = Value::read(text, at);
+    if text.has_before(start, "ENV ") && starts_statement(text, start) {
+        let claim = name.claim(text, Syntax::Setting);
+        return unquoted::to_line_end(scan, claim, at).or_else(|| take(scan, claim, at));
+    }
+    if text.has(at, "{{") || text.has(at, "${") {
+        return fallback::in_expression(scan, name.claim(text, Syntax::Assignment), at);
+    }
+    if value.range.len() < 4 || !value.quoted && is_common(&text[value.range.clone()]) {
+        return literal::after_type(scan, name.claim(text, Syntax::Loose), at);
+    }
+    let claim = name.claim(text, syntax_of(text, name, at, &value));
+    match claim.key.noun {
+        Noun::Authorization | Noun::Credential => take(scan, claim, at),
+        Noun::Cookie if is_flag => take(scan, claim, at),
+        _ => take_value(scan, claim, &value),
+    }
+}
+
+/// `<password value="…">`, or an element with attributes.
+fn in_tag(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
+    let text = scan.text;
+    let content = text.skip(at, PAIR_REACH, |byte| byte != b'>' && byte != b'<');
+    (text.at(content) == b'>').then_some(())?;
+    if text.has(at, "value=") {
+        take(scan, name.claim(text, Syntax::Assignment), at + "value=".len())
+    } else {
+        element(scan, name, content + 1)
+    }
+}
+
+/// Whether an option or an attribute is at `at`, where the value would be.
+fn is_another_option(text: &[u8], at: usize, is_flag: bool) -> bool {
+    let sign = text.skip(at, 32, is_name);
+    let first = text.at(sign + 1);
+    // A flag's value may have a `=` in it.
+    let is_field = is_quote(first) || first == b'{' || is_letter(first) && (!is_flag || text.has(at, "id="));
+    text.at(at) == b'-' && text.at(at + 1) != b' ' || text.at(sign) == b'=' && is_field
+}
+
+/// `password is …`, `password for admin: …`. `None` if no sentence goes on at `at`.
+fn in_sentence(scan: &mut Scan, name: &Named, at: usize) -> Option<Option<()>> {
     const LINKS: Words = words!("is to was provided given used generated");
-    let link = if text.has(at, "is set to ") { at + "is ".len() } else { at };
-    let link = if text.has(link, "set to ") { link + "set ".len() } else { link };
+    let text = scan.text;
+    let claim = name.claim(text, Syntax::Loose);
+    let link = ["is set to ", "set to "]
+        .iter()
+        .find(|words| text.has(at, words))
+        .map_or(at, |words| at + words.len() - "to ".len());
     let word_end = text.skip(link, 10, is_letter) + usize::from(text.has(at, "- "));
     if LINKS.has(&text[link..word_end]) && !is_name(text.at(word_end)) || text.has(at, "- ") {
         let at = text.skip(word_end, 8, |byte| is_blank(byte) || byte == b':');
-        let claim = claim(text, name, Syntax::Loose);
         if is_line_end(text.at(at)) {
-            return below(scan, name, claim);
+            return Some(below(scan, name, claim));
         }
-        return take(scan, claim, at).or_else(|| end_of_sentence(scan, claim, at));
+        return Some(take(scan, claim, at).or_else(|| end_of_sentence(scan, claim, at)));
     }
-    if text.has(at, "for ") || text.has(at, "of ") {
-        return end_of_sentence(scan, claim(text, name, Syntax::Loose), word_end);
-    }
-    let value = Value::read(text, at);
-    if value.range.len() < 4 || !value.quoted && is_common(&text[value.range.clone()]) {
-        return typed(scan, claim(text, name, Syntax::Loose), at);
-    }
-    let before = text.back_blanks(start);
+    (text.has(at, "for ") || text.has(at, "of ")).then(|| end_of_sentence(scan, claim, word_end))
+}
+
+/// How surely the `value` at `at` is the name's, with only white space between.
+fn syntax_of(text: &[u8], name: &Named, at: usize, value: &Value) -> Syntax {
+    const DIRECTIVES: Words = words!("env setenv set define param option gx");
+    const STATEMENTS: Words = words!("with login encrypted");
+    let (start, own_name, own) = (name.range.start, &text[name.range.clone()], &text[value.range.clone()]);
+    let word_before = text.word_before(text.back_blanks(start));
     let is_last = ends_line(text, value.after() + usize::from(text.at(value.after()) == b';'));
-    let is_directive =
-        is_last && (starts_line(text, start) || text.has_before(at, " 0 ") || DIRECTIVES.has(text.word_before(before)));
-    let is_netrc = text.word_before(text.back_blanks(text.back(before, 80, |byte| byte > b' '))) == b"login";
-    let is_sql = text.at(at) == b'\'' && text[name.range.clone()].eq_ignore_ascii_case(b"password") && {
-        const STATEMENTS: Words = words!("with login encrypted");
-        STATEMENTS.has(text.word_before(before)) || text.at(start) == b'P' && text.at(start + 1) == b'A'
-    };
     // In a program's help, two spaces and a description follow.
     let is_help = text.has(value.after(), "  ") && !value.quoted || at > name.range.end + 1;
-    let own = &text[value.range.clone()];
-    let is_quoted_password = value.quoted
-        && name.key.rule == "password"
-        && name.key.certain
-        && text.at(at) != b'`'
-        && own.len() >= 10
-        && !own.holds("pass");
-    let syntax = match () {
-        () if is_flag && !is_help || is_netrc || is_sql || text.has_before(at, "stats auth ") => Syntax::Slot,
-        () if is_directive
-            || is_last && name.key.rule == "password" && text[name.range.clone()].contains(&b'-')
-            || is_quoted_password =>
-        {
-            Syntax::Assignment
-        }
-        () => Syntax::Loose,
+    let is_netrc =
+        || text.word_before(text.back_blanks(text.back(text.back_blanks(start), 80, |byte| byte > b' '))) == b"login";
+    let is_sql = || {
+        let is_keyword =
+            own_name == b"PASSWORD" || STATEMENTS.has(word_before) && own_name.eq_ignore_ascii_case(b"password");
+        text.at(at) == b'\'' && is_keyword
     };
-    let claim = claim(text, name, syntax);
-    if matches!(claim.key.rule, "authorization" | "credential") {
-        take(scan, claim, at)
-    } else {
-        take_value(scan, claim, &value)
+    let is_first = || Line::around(text, start).is_some_and(|line| line.content >= start && !line.is_item);
+    let is_directive = || is_first() || text.has_before(at, " 0 ") || DIRECTIVES.has(word_before);
+    let is_password = name.key.noun == Noun::Password;
+    let is_quoted_password = || {
+        is_password && name.key.certain && value.quoted && text.at(at) != b'`' && own.len() >= 10 && !own.holds("pass")
+    };
+    match () {
+        () if sign::is_flag(text, start) && !is_help => Syntax::Slot,
+        () if is_netrc() || is_sql() || text.has_before(at, "stats auth ") => Syntax::Slot,
+        () if is_last && (is_directive() || is_password && own_name.contains(&b'-')) => Syntax::Assignment,
+        () if is_quoted_password() => Syntax::Assignment,
+        () => Syntax::Loose,
     }
 }
 
-/// A label in another language, which ends at `at`.
-pub(super) fn at_label(scan: &mut Scan, at: usize) -> Option<()> {
-    let at = scan.text.skip_blanks(at);
-    let sign = [":", "：", "="].iter().find(|sign| scan.text.has(at, sign))?;
+/// A label in another language.
+pub(super) fn at_label(scan: &mut Scan, word: Range<usize>) -> Option<()> {
+    let at = scan.text.skip_blanks(word.end);
+    let Some(sign) = [":", "：", "="].iter().find(|sign| scan.text.has(at, sign)) else {
+        return scan.aside(|scan| table::at_heading(scan, &Named { range: word, key: Key::PASSWORD }));
+    };
     labelled(scan, Key::PASSWORD, at + sign.len())
 }
 
-/// The value after a label's sign. Chinese and Japanese go on without a space, so it ends where ASCII does.
+/// The value after a label's sign. Chinese and Japanese go on without a space, so it ends where they start.
 pub(super) fn labelled(scan: &mut Scan, key: Key, at: usize) -> Option<()> {
     let text = scan.text;
     let mut value = Value::read(text, text.skip_blanks(at));
-    value.range.end = text.skip(value.range.start, value.range.len(), |byte| byte.is_ascii());
+    value.range.end = text.skip(value.range.start, value.range.len(), |byte| byte < 0xe3);
     take_value(scan, Claim::new(key, Syntax::Loose), &value)
 }
 
@@ -163,13 +194,17 @@ fn end_of_sentence(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
     let text = scan.text;
     let end = text.skip(from, 60, |byte| is_name(byte) || b" @'%[]".contains(&byte));
     if text.has(end, "= '") {
-        return take(scan, Claim { syntax: Syntax::Slot, ..claim }, end + "= ".len());
+        return take(scan, claim.with(Syntax::Slot), end + "= ".len());
     }
     let verb = (from..end).find(|&at| text.has(at, " is ")).map(|at| at + " is ".len());
     let at = verb.or(text.has(end, ": ").then_some(end + ": ".len()))?;
-    let value = Value::read(text, at);
+    let mut value = Value::read(text, at);
+    // A generated password may seem to have a field in it: `a1B;c2D=…`.
+    if !value.quoted && b",;&".contains(&text.at(value.range.end)) && is_alnum(text.at(value.range.end + 1)) {
+        value = Value::exactly(at..text.skip(at, 64, |byte| byte > b' ' && byte != b'"'));
+    }
     // A message about a credential ends with the cause more often than with the credential.
     let is_last =
-        ends_line(text, value.after()) && (claim.key.rule == "password" || is_random(&text[value.range.clone()]));
+        ends_line(text, value.after()) && (claim.key.noun == Noun::Password || is_random(&text[value.range.clone()]));
     is_last.then(|| take_value(scan, claim, &value))?
 }

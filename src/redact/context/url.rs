@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::assignment::take_value;
-use super::layout::ends_line;
+use super::claim::{Claim, Syntax};
+use super::layout::{ends_line, starts_line};
 use super::value::Value;
-use super::verdict::{Claim, Syntax};
-use crate::redact::bytes::{Bytes, is_alnum, is_digit, is_name};
-use crate::redact::keys::{Key, Tier};
+use super::verdict::take_value;
+use crate::redact::bytes::{Bytes, is_alnum, is_digit, is_name, is_token};
+use crate::redact::keys::{Key, Noun, Tier};
 use crate::redact::look::{Look, is_common, look};
+use crate::redact::reason::{Doubt, Evidence, Ground, Verdict};
 use crate::redact::scan::Scan;
 use crate::redact::words::split;
 
@@ -23,19 +24,22 @@ fn is_unbroken(byte: u8) -> bool {
 /// Nothing but a password stands there, so any word that is no placeholder is one.
 fn password(scan: &mut Scan, range: Range<usize>) -> Option<()> {
     let value = &scan.text[range.clone()];
-    let is_secret = match look(value) {
-        Look::Nothing | Look::Phrase => false,
-        Look::Word | Look::Name => {
+    let verdict = match look(value) {
+        Err(doubt) => Verdict::Leave(doubt),
+        Ok(Look::Word | Look::Name) => {
             let is_name = ["pass", "pwd", "secret", "token", "key"].iter().any(|noun| value.holds(noun));
             let is_long_word = value.len() > 12 && value.iter().all(u8::is_ascii_lowercase);
-            value.len() > 3
-                && value.iter().any(u8::is_ascii_lowercase)
-                && !is_common(value)
-                && (!is_name || is_long_word || split(value).count() > 2)
+            let is_metavariable = value.len() <= 3 || value.is_ascii() && !value.iter().any(u8::is_ascii_lowercase);
+            match () {
+                () if is_metavariable || is_name && !is_long_word && split(value).count() <= 2 => {
+                    Verdict::Leave(Doubt::Placeholder)
+                }
+                () => Verdict::mask_if(!is_common(value), Evidence::Place, Doubt::CommonWord),
+            }
         }
-        Look::Number | Look::Mixed | Look::Random => true,
+        Ok(_) => Verdict::Mask(Evidence::Place),
     };
-    is_secret.then(|| scan.found(range, Key::PASSWORD.rule))
+    scan.judged(range, Noun::Password, verdict, Ground::Slot).then_some(())
 }
 
 /// `://user:password@host`, or a token in the user's place.
@@ -59,6 +63,7 @@ pub(super) fn at_scheme(scan: &mut Scan, start: usize) -> Option<()> {
     while at < user_end + MAX_USERINFO_BYTES && is_unbroken(text.at(at)) && !text.has(at, "://") {
         match text.at(at) {
             b'@' => sign = Some(at),
+            b'/' if sign.is_some_and(|sign| is_chance(&text[sign + 1..at])) => {}
             b'/' | b'?' | b',' if sign.is_some() => break,
             _ => {}
         }
@@ -74,8 +79,14 @@ pub(super) fn at_scheme(scan: &mut Scan, start: usize) -> Option<()> {
     found
 }
 
+/// Whether what stands between a `@` and a `/` is no host, but more of the password.
+fn is_chance(host: &[u8]) -> bool {
+    let is_named = host.contains(&b'.') || host.contains(&b':') || host.at(0) == b'[' || host.at(0) == b'$';
+    !is_named && host.iter().any(|byte| !byte.is_ascii_lowercase() && !b"-_".contains(byte))
+}
+
 fn token_as_user(scan: &mut Scan, range: Range<usize>) -> Option<()> {
-    take_value(scan, Claim::new(Key::possible(Tier::Faint, "token"), Syntax::Slot), &Value { range, quoted: true })
+    take_value(scan, Claim::new(Key::possible(Tier::Faint, Noun::Token), Syntax::Slot), &Value::exactly(range))
 }
 
 /// Go's `user:password@tcp(host)` and Oracle's `user/password@host`.
@@ -88,7 +99,10 @@ pub(super) fn at_dsn(scan: &mut Scan, word: Range<usize>) -> Option<()> {
             let user = &text[text.back(*at, 64, is_name)..*at];
             text.at(*at) == b':' && !user.iter().all(|byte| is_digit(*byte)) && text.at(at + 1) != b'/'
         };
-        let colon = (start..word.start).rev().find(is_after_user)?;
+        // And so may the password, which follows the first colon after a plain name.
+        let is_plain = |at: &usize| !b"./".contains(&text.before(text.back(*at, 64, is_token)));
+        let mut colons = (start..word.start).filter(is_after_user);
+        let colon = colons.clone().find(is_plain).or(colons.next_back())?;
         return password(scan, colon + 1..word.start);
     }
     let user = if text.has(word.end, "-s ") { word.end + 3 } else { word.end };
@@ -109,5 +123,12 @@ pub(super) fn at_pgpass_port(scan: &mut Scan, port: Range<usize>) -> Option<()> 
     };
     let start = field(field(port.end)?)?;
     let end = text.skip(start, MAX_FIELD_BYTES, |byte| byte > b' ' && byte != b'"' && byte != b'\'');
+    // In the file itself the password runs to the end of the line, spaces and all.
+    let rest = text.skip(end, MAX_FIELD_BYTES, |byte| is_alnum(byte) || byte == b' ');
+    let end = if text.at(rest) < b' ' && starts_line(text, port.end - head.len()) {
+        text.back_blanks(rest).max(end)
+    } else {
+        end
+    };
     (ends_line(text, end) || text.at(end) == b'\'').then(|| password(scan, start..end))?
 }

@@ -14,16 +14,24 @@ pub(super) struct Value {
 }
 
 impl Value {
+    /// A value whose ends are known.
+    pub fn exactly(range: Range<usize>) -> Self {
+        Self { range, quoted: true }
+    }
+
     /// The value that starts at `at`.
     pub fn read(text: &[u8], at: usize) -> Self {
+        if let Some(range) = in_raw_string(text, at) {
+            return Self::exactly(range);
+        }
         let quote_at = after_wrappers(text, at);
         if !is_quote(text.at(quote_at)) {
-            return Self::bare(text, at, JUDGED_BYTES);
+            return Self::bare(text, at.min(text.len()), JUDGED_BYTES);
         }
         let quote = text.at(quote_at);
         let start = quote_at + if text.from(quote_at).starts_with(&[quote; 3]) { 3 } else { 1 };
         match closing_quote(text, start, quote) {
-            Some(end) => Self { range: start..end, quoted: true },
+            Some(end) => Self::exactly(start..end),
             None => Self::bare(text, start, JUDGED_BYTES),
         }
     }
@@ -51,6 +59,16 @@ impl Value {
     }
 }
 
+/// The inside of a string that has no escapes and may hold any quote: `r#"…"#`, `'''…'''`, `q{…}`.
+fn in_raw_string(text: &[u8], at: usize) -> Option<Range<usize>> {
+    const FORMS: [(&str, &str); 6] =
+        [("r#\"", "\"#"), ("'''", "'''"), ("\"\"\"", "\"\"\""), ("q{", "}"), ("%q(", ")"), ("%q{", "}")];
+    let (opening, closing) = FORMS.iter().find(|(opening, _)| text.from(at).starts_with(opening.as_bytes()))?;
+    let start = at + opening.len();
+    let line = &text[start..text.skip(start, 2 * JUDGED_BYTES, |byte| !is_line_end(byte))];
+    Some(start..start + memchr::memmem::find(line, closing.as_bytes())?)
+}
+
 /// Passes over what a language puts before a string: `b'…'`, `@"…"`, `Some("…")`, `[]byte("…")`, `<<"…">>`.
 fn after_wrappers(text: &[u8], at: usize) -> usize {
     const PREFIXES: Words = words!("b r u f l n e br rb");
@@ -70,15 +88,32 @@ fn closing_quote(text: &[u8], start: usize, quote: u8) -> Option<usize> {
     loop {
         match text.at(at) {
             b'\\' if !is_line_end(text.at(at + 1)) => at += 1,
-            b'\'' if quote == b'\'' && at > start && text.at(at + 1) == quote && text.at(at + 2) != quote => at += 1,
+            // The shell closes the string to put a quote in, and opens it again.
+            b'\'' if quote == b'\'' && text.has(at, "'\\''") => at += 3,
+            b'\'' if quote == b'\'' && text.has(at, "'\"'\"'") => at += 4,
+            // SQL, YAML, CSV and C# double it.
+            byte if byte == quote
+                && at > start
+                && text.at(at + 1) == quote
+                && text.at(at + 2) != quote
+                && (quote == b'\'' || !closes_string(text, at + 1)) =>
+            {
+                at += 1
+            }
             byte if byte == quote => return Some(at),
             // The value started inside a JSON string, and must not reach out of it.
-            b'"' if b",:]}".contains(&text.at(text.skip_blanks(at + 1))) => return None,
+            b'"' if b",:]}".contains(&text.at(text.skip_blanks(at + 1))) && is_in_double_quotes(text, start) => {
+                return None;
+            }
             byte if is_line_end(byte) => return None,
             _ => {}
         }
         at += 1;
     }
+}
+
+fn is_in_double_quotes(text: &[u8], at: usize) -> bool {
+    text.line_start(at).is_none_or(|start| memchr::memchr_iter(b'"', &text[start..at]).count() % 2 == 1)
 }
 
 /// Whether the quote at `at` is followed by what follows a string.
@@ -90,7 +125,8 @@ pub(super) fn closes_string(text: &[u8], at: usize) -> bool {
 fn ends_bare_value(text: &[u8], at: usize) -> bool {
     let field_follows = |signs: &[u8], spaced: bool| {
         let end = text.skip(at + 1, 40, |byte| is_name(byte) || b"[]%".contains(&byte) || spaced && is_blank(byte));
-        end > at + 1 && signs.contains(&text.at(end))
+        // Base64 has the sign at its end, and a hash may have one by chance.
+        end > at + 1 && signs.contains(&text.at(end)) && !is_random(&text[at + 1..end])
     };
     let next = || text.at(at + 1);
     match text.at(at) {

@@ -130,7 +130,7 @@ pub(in crate::redact) const PROVIDERS: &[(&str, &[&str])] = &[
     ("nostr-key", &["nsec1{b36=58}"]),
     ("consul-gossip-key", &["encrypt = \"|{b64:24}", "\"encrypt\": \"|{b64:24}"]),
     ("ceph-key", &["key = AQ|{b64=38}"]),
-    ("laravel-key", &["KEY=base64:|{b64:24}"]),
+    ("laravel-key", &["KEY=base64:|{b64:24}", "base64:|{b64=44}"]),
     ("password-hash", &[":$1$|{pwh:24}", ":$5$|{pwh:40}", ":$6$|{pwh:60}", ":$y$|{pwh:50}", ":$2{abc=1}$|{pwh:56}",
         ":$apr1$|{pwh:24}"]),
     // Models and data science

@@ -1,0 +1,30 @@
+// Generated from the Rust types: `UPDATE_RECORDS=1 cargo test --lib records`.
+
+/**
+ * One candidate for a credential, and what became of it. It never holds the value.
+ */
+export type Explanation = { 
+/**
+ * The line that it starts on, from 1.
+ */
+line: number, 
+/**
+ * The character that it starts at, from 1.
+ */
+column: number, 
+/**
+ * Whether it is masked.
+ */
+masked: boolean, 
+/**
+ * The rule that weighed it. Empty if its name set off none.
+ */
+rule: string, 
+/**
+ * Why, in a few words.
+ */
+reason: string, 
+/**
+ * The kind of text that it was taken to stand in, if that counted.
+ */
+context: string | null, };
