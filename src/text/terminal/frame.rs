@@ -120,7 +120,7 @@ fn is_spinner(character: char) -> bool {
 }
 
 fn words(text: &str) -> String {
-    let mut words = String::new();
+    let mut words = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let token;

@@ -45,6 +45,7 @@ pub(super) fn write_down(text: &str, start: usize, sounds_bad: fn(&str) -> bool)
         has_stepped_back: false,
         link: "",
         last: None,
+        judged: None,
         erased: VecDeque::new(),
         allowance: text.len() + FREE_BYTES,
         return_ends_lines: !text[start..].starts_with('\r') && !text.contains(['\n', '\x1b']),
@@ -111,6 +112,8 @@ struct Scribe<'a> {
     /// The target of the link that is open.
     link: &'a str,
     last: Option<Last>,
+    /// The frame that was judged last, which the next one is usually compared with.
+    judged: Option<(usize, Look)>,
     /// The frames that were erased last, and have not been drawn again.
     erased: VecDeque<(usize, Look)>,
     allowance: usize,
@@ -259,7 +262,8 @@ impl<'a> Scribe<'a> {
             if self.erased.len() == MAX_ERASED {
                 self.erased.pop_front();
             }
-            self.erased.extend(self.look(frame).map(|look| (frame, look)));
+            let look = self.look(frame);
+            self.erased.extend(look.map(|look| (frame, look)));
         }
     }
 
@@ -346,8 +350,9 @@ impl<'a> Scribe<'a> {
             ..self.frames.get(frame + 1).map_or(self.written.len(), |next| next.start as usize)
     }
 
-    fn look(&self, frame: usize) -> Option<Look> {
-        Look::of(&self.written[self.span(frame)], self.sounds_bad)
+    fn look(&mut self, frame: usize) -> Option<Look> {
+        let known = self.judged.take_if(|(judged, _)| *judged == frame).map(|(_, look)| look);
+        known.or_else(|| Look::of(&self.written[self.span(frame)], self.sounds_bad))
     }
 
     /// Closes the last frame, and settles what becomes of the one that it replaces: the frame under it, or else one that
@@ -386,6 +391,7 @@ impl<'a> Scribe<'a> {
         if let Some(row) = row.checked_sub(self.scrolled).filter(|_| is_series) {
             self.rows[row].redrawn = old;
         }
+        self.judged = Some((self.frames.len() - 1, look));
     }
 
     /// Other output may stand between an erased frame and its like, so only its very text makes it needless.
