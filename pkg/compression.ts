@@ -1,6 +1,7 @@
 import { endsOf } from "./core/ends.js";
 import { afterTrap, type Engine, optionsJson } from "./core/engine.js";
 import { fail } from "./errors.js";
+import type { Observer } from "./journal/observer.js";
 import type { CompressResult } from "./records/compress.js";
 import type { Alias, CompressionApi } from "./types.js";
 
@@ -9,16 +10,16 @@ export function withheld(engine: Engine): CompressResult {
   return engine.runtime.call(({ api }) => api.withheldResult() as CompressResult);
 }
 
-export function compressionApi(engine: Engine): CompressionApi {
+export function compressionApi(engine: Engine, observer: Observer): CompressionApi {
   const { runtime, limits } = engine;
   return {
     limits,
 
     async compress(text, options) {
       engine.checked(text);
-      const settings = optionsJson(options);
+      const [settings, call] = [optionsJson(options), optionsJson(observer.callOptions(options))];
       const result = await engine
-        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings), undefined, text)
+        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings, call), undefined, text)
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
       if (result.action === "skipped") result.compressed = text;
       return result;

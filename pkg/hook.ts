@@ -1,4 +1,4 @@
-import { afterTrap, type Engine } from "./core/engine.js";
+import { afterTrap, type Engine, optionsJson } from "./core/engine.js";
 import type { Core } from "./core/runtime.js";
 import type { Bindings } from "./generated/glue.js";
 import type { Observer } from "./journal/observer.js";
@@ -8,10 +8,15 @@ import type { Extraction, HookApi, HookInput } from "./types.js";
 const PIECE_LENGTH = 1 << 20;
 
 type Piece = string | Uint8Array;
-type Source = Iterable<Piece> | AsyncIterable<Piece>;
+type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
+type Reply = string | undefined;
 
-/** An event that the core has handled, or just a reply. */
-type Outcome = { handled: Bindings.Handled; core: Core } | string | undefined;
+/** One event's way through the core. */
+interface Handling {
+  engine: Engine;
+  /** The options as the core reads them, at the time when the event has been read. */
+  wishes(isObserved: boolean): string;
+}
 
 export function hookApi(engine: Engine, observer: Observer): HookApi {
   const { runtime } = engine;
@@ -25,13 +30,17 @@ export function hookApi(engine: Engine, observer: Observer): HookApi {
 
   return {
     async hook(event, options) {
-      const serving = options?.readFiles === false ? engine.withoutFiles() : engine;
-      const outcome = await (typeof event === "string" ? handleWhole(serving, event) : handleBytes(serving, event));
-      if (typeof outcome !== "object") return outcome;
-      const reply = outcome.handled.reply();
-      await observer.hooked(outcome.handled, outcome.core, options?.at);
-      outcome.handled.free();
-      return reply;
+      const { readFiles, at, context, notices } = options ?? {};
+      const handling: Handling = {
+        engine: readFiles === false ? engine.without("readFile") : engine,
+        wishes: (isObserved) =>
+          optionsJson({
+            context,
+            notices,
+            observation: isObserved ? observer.observation(at ?? undefined) : undefined,
+          }),
+      };
+      return typeof event === "string" ? handleWhole(handling, event) : handleBytes(handling, event);
     },
     extractToolText: (responseJson) => extract(responseJson),
     extractHookText: (responseJson, toolOutput) => extract(responseJson ?? "", toolOutput ?? undefined),
@@ -40,19 +49,19 @@ export function hookApi(engine: Engine, observer: Observer): HookApi {
   };
 }
 
-async function handleBytes(engine: Engine, event: Exclude<HookInput, string>): Promise<Outcome> {
-  if (event instanceof Uint8Array) return handleWhole(engine, event);
+async function handleBytes(handling: Handling, event: Exclude<HookInput, string>): Promise<Reply> {
+  if (event instanceof Uint8Array) return handleWhole(handling, event);
   if (typeof event?.[Symbol.asyncIterator] !== "function") return undefined;
   const chunks = event[Symbol.asyncIterator]();
   const read: Uint8Array[] = [];
   let size = 0;
-  while (size <= engine.limits.maxInputBytes) {
+  while (size <= handling.engine.limits.maxInputBytes) {
     const next = await chunks.next();
-    if (next.done) return handleWhole(engine, join(read, size));
+    if (next.done) return handleWhole(handling, join(read, size));
     read.push(next.value);
     size += next.value.length;
   }
-  return handleOversized(engine, [read, { [Symbol.asyncIterator]: () => chunks }]);
+  return handleOversized(handling, [read, { [Symbol.asyncIterator]: () => chunks }]);
 }
 
 function join(chunks: Uint8Array[], size: number): Uint8Array {
@@ -65,19 +74,23 @@ function join(chunks: Uint8Array[], size: number): Uint8Array {
   return whole;
 }
 
-async function handleWhole(engine: Engine, event: Piece): Promise<Outcome> {
-  if (event.length > engine.limits.maxInputBytes) return handleOversized(engine, [[event]]);
-  try {
-    return await handle(engine, (weir, core) => weir.hook(core.input(event)));
-  } catch (error) {
-    return afterTrap(error, async () => (await clip(engine, [[event]])).withheld);
-  }
+async function handleWhole(handling: Handling, event: Piece): Promise<Reply> {
+  const { engine, wishes } = handling;
+  if (event.length > engine.limits.maxInputBytes) return handleOversized(handling, [[event]]);
+  const attempt = (by: Engine): Promise<Reply> =>
+    by.run((weir, core) => weir.hook(core.input(event), wishes(by === engine)));
+  return (
+    attempt(engine)
+      // The trap may have come of the session's state or of a record, and those must not cost the model its result.
+      .catch((error: unknown) => afterTrap(error, () => attempt(engine.without("states"))))
+      .catch((error: unknown) => afterTrap(error, async () => (await clip(engine, [[event]])).withheld))
+  );
 }
 
-async function handleOversized(engine: Engine, sources: Source[]): Promise<Outcome> {
+async function handleOversized({ engine, wishes }: Handling, sources: Pieces[]): Promise<Reply> {
   const { clipper, core, withheld } = await clip(engine, sources);
   try {
-    return await handle(engine, (weir) => weir.hookClipped(clipper), core);
+    return await engine.run<Reply>((weir) => weir.hookClipped(clipper, wishes(true)), core);
   } catch (error) {
     return afterTrap(error, () => withheld);
   }
@@ -86,7 +99,7 @@ async function handleOversized(engine: Engine, sources: Source[]): Promise<Outco
 /** Reads an event in bounded memory. `withheld` is the reply that is left if it cannot be redacted. */
 async function clip(
   engine: Engine,
-  sources: Source[],
+  sources: Pieces[],
 ): Promise<{ clipper: Bindings.Clipper; core: Core; withheld: string | undefined }> {
   const [clipper, core] = engine.call((weir, core) => [weir.clipper(), core] as const);
   for (const source of sources) {
@@ -97,13 +110,4 @@ async function clip(
     }
   }
   return { clipper, core, withheld: engine.runtime.call(() => clipper.withhold(), core) };
-}
-
-async function handle(
-  engine: Engine,
-  start: (weir: Bindings.Weir, core: Core) => Bindings.Task,
-  core = engine.runtime.call((current) => current),
-): Promise<Outcome> {
-  const handled = await engine.run<Bindings.Handled | undefined>(start, core);
-  return handled && { handled, core };
 }

@@ -7,12 +7,13 @@ import type { RedactionApi } from "./types.js";
 
 export function redactionApi(engine: Engine): RedactionApi {
   return {
-    redactText(text) {
+    redactText(text, options) {
       engine.checked(text);
+      const session = engine.checked(options?.session ?? "", "session");
       try {
-        const masked: { text: string | null; findings: Finding[] } = engine.call((weir, core) =>
-          weir.redactText(core.input(text)),
-        );
+        const masked: { text: string | null; findings: Finding[] } = session
+          ? engine.runAtOnce((weir, core) => weir.redactTextIn(session, core.input(text)))
+          : engine.call((weir, core) => weir.redactText(core.input(text)));
         return { text: masked.text ?? text, findings: masked.findings };
       } catch (error) {
         return afterTrap(error, () => ({ text: withheld(engine).compressed, findings: [] }));

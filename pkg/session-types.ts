@@ -7,7 +7,7 @@ export type Context = Record<string, unknown>;
 export type Source<Value = unknown> = (context: Context) => Value | null | undefined;
 
 export interface SessionOptions {
-  /** By default a new UUID. A saved session keeps its own. */
+  /** Which of the weir's sessions. By default a new one, with a UUID. A saved session keeps its own. */
   id?: string | undefined;
   /** What `save()` gave. */
   saved?: string | undefined;
@@ -28,6 +28,13 @@ export interface TurnEnding<Answer> {
 }
 
 export interface Session {
+  /** What the `session` option of other calls takes. */
+  readonly id: string;
+  /**
+   * For sessions that are kept outside this process: waits until this one's changes are there, and takes what other
+   * processes have added.
+   */
+  sync(): Promise<void>;
   readTurnState(): TurnState;
   /** Sets some keys, and gives the new state. */
   setTurnState(changes: Partial<TurnState>): TurnState;

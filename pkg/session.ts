@@ -2,14 +2,16 @@ import type { Engine } from "./core/engine.js";
 import { toJson } from "./core/json.js";
 import { fail } from "./errors.js";
 import type { Bindings } from "./generated/glue.js";
+import type { Observer } from "./journal/observer.js";
 import type { TurnState } from "./records/session.js";
 import type { Context, Session, SessionApi, SessionOptions, Source } from "./session-types.js";
 
-export function sessionApi(engine: Engine): SessionApi {
-  return { session: (options = {}) => session(engine, options) };
+export function sessionApi(engine: Engine, observer: Observer): SessionApi {
+  return { session: (options = {}) => session(engine, options, observer.keepsOnlyMetadata) };
 }
 
-function session(engine: Engine, options: SessionOptions): Session {
+/** A copy of one of the weir's sessions. It catches up before each use, and hands each change on. */
+function session(engine: Engine, options: SessionOptions, keepsOnlyMetadata: boolean): Session {
   const { id, saved, contributors = [], env, resources, routing } = options;
   if (id !== undefined && typeof id !== "string") throw fail("invalid_option", "id: expected a string");
   if (!Array.isArray(contributors)) throw fail("invalid_option", "contributors: expected an array of functions");
@@ -17,7 +19,27 @@ function session(engine: Engine, options: SessionOptions): Session {
   const [inner, core] = engine.runtime.call(
     (core) => [new core.api.Session(id ?? core.api.invocationId(), text), core] as const,
   );
-  const call = <T>(work: (weir: Bindings.Weir) => T): T => engine.call(work, core);
+  const [ownId, key] = engine.call((weir) => [inner.id(), inner.key(weir)] as const, core);
+  let known: string | undefined;
+
+  function catchUp(onlyMemory = false): void {
+    const state = engine.latestState(key);
+    if (state === undefined || state === known) return;
+    known = state;
+    engine.call((weir) => inner.catchUp(weir, core.input(state), onlyMemory), core);
+  }
+
+  function call<T>(work: (weir: Bindings.Weir) => T): T {
+    catchUp();
+    return engine.call(work, core);
+  }
+
+  function handOn(): void {
+    engine.runAtOnce((weir) => weir.keepSession(inner, keepsOnlyMetadata), core);
+    catchUp(true);
+  }
+
+  if (text !== undefined && text !== null) handOn();
   const current = (): Context => JSON.parse(call(() => inner.current()));
   const readTurnState = (): TurnState => JSON.parse(call(() => inner.turnState()));
   const drainWarnings = (): string[] => call(() => inner.drainWarnings());
@@ -33,6 +55,7 @@ function session(engine: Engine, options: SessionOptions): Session {
   function replaceTurnState(state: Partial<TurnState>): TurnState {
     const next = json("turn state", state);
     call(() => inner.setTurnState(next));
+    handOn();
     return readTurnState();
   }
 
@@ -71,6 +94,8 @@ function session(engine: Engine, options: SessionOptions): Session {
   }
 
   return {
+    id: ownId,
+    sync: () => engine.run((weir) => weir.loadSession(key)),
     readTurnState,
     setTurnState: (changes) => replaceTurnState({ ...readTurnState(), ...changes }),
     swapTurnState: (swap, ...args) => replaceTurnState(swap(readTurnState(), ...args)),
@@ -89,7 +114,9 @@ function session(engine: Engine, options: SessionOptions): Session {
     renderBlock: renderBlock as Session["renderBlock"],
     finalizeTurn(ending = {}) {
       const text = json("turn", ending);
-      return { answer: ending.answer, blocked: false, warnings: call((weir) => inner.finalizeTurn(weir, text)) };
+      const warnings = call((weir) => inner.finalizeTurn(weir, text));
+      handOn();
+      return { answer: ending.answer, blocked: false, warnings };
     },
     drainWarnings,
     save: () => call((weir) => inner.save(weir)),

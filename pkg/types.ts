@@ -1,4 +1,5 @@
 import type { ActivityApi, Sink } from "./activity/types.js";
+import type { StatePlace } from "./core/states.js";
 import type { Journal, JournalApi } from "./journal/types.js";
 import type { CompressResult, Finding } from "./records/compress.js";
 import type * as core from "./records/options.js";
@@ -23,6 +24,14 @@ export interface Store {
   put(alias: Alias, text: string): MaybePromise<PutOutcome>;
   delete?(alias: Alias): MaybePromise<unknown>;
   clear?(): MaybePromise<unknown>;
+}
+
+/** Keeps each session's state, a small JSON text without secrets. A `Map` is one. Eviction is its own business. */
+export interface SessionStore {
+  get(key: string): MaybePromise<string | null | undefined>;
+  set(key: string, state: string): MaybePromise<unknown>;
+  /** For a store that several processes share: waits until no other has `key`, and gives the function that frees it. */
+  lock?(key: string): MaybePromise<() => MaybePromise<unknown>>;
 }
 
 export interface StoreOptions {
@@ -71,6 +80,10 @@ export interface Exempt extends Partial<core.Exempt> {}
 export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "prose" | "limits">> {
   /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
   store?: Store | null | undefined;
+  /** Where sessions' state goes. By default beside the records of a `fileJournal`, or else in memory. */
+  sessions?: SessionStore | undefined;
+  /** @internal The same in files, for a user who has switched the journal off. It gets no prompt or answer. */
+  statePlace?: StatePlace | undefined;
   /** An environment, such as `process.env`: credential-named variables that look like secrets join `secrets`. */
   env?: Record<string, string | undefined> | undefined;
   rules?: Rule[] | undefined;
@@ -93,13 +106,18 @@ export interface CompressOptions extends Given<core.CompressOptions> {
   /** For the call's events: when the tool began, in epoch milliseconds. */
   startedAtMs?: number | undefined;
   /**
-   * Says that a hook, in another process with the same file journal, will report this command. The savings then go on
+   * Says that a hook, here or in a process that shares this one's sessions, will report this command. The savings then go on
    * that call, and no other is recorded. `sentChars` is how much of the text the agent would have sent unfiltered.
    */
   beforeHook?: { sentChars: number } | undefined;
 }
 
 export interface GetOptions extends Given<core.GetOptions> {}
+
+export interface RedactTextOptions {
+  /** The conversation that the text is shown in. */
+  session?: string | undefined;
+}
 
 export interface Redaction {
   text: string;
@@ -121,6 +139,10 @@ export interface HookOptions {
   readFiles?: boolean | undefined;
   /** For the events of a replay: when it happened, in epoch milliseconds. By default now. */
   at?: number | undefined;
+  /** Whether the model gets the session's `<context>` block when it starts, resumes or has been compacted. */
+  context?: boolean | undefined;
+  /** What the user should know. The agent shows each once in a session, and not to the model. */
+  notices?: string[] | undefined;
 }
 
 export interface CompressionApi {
@@ -142,7 +164,7 @@ export interface CompressionApi {
 
 export interface RedactionApi {
   /** Findings never hold the secret. */
-  redactText(text: string): Redaction;
+  redactText(text: string, options?: RedactTextOptions): Redaction;
   /** Each candidate for a credential, and why it is masked or left. It never holds a value. */
   explain(text: string): Explanation[];
   /** Masks text as it comes, however it is cut into chunks. */

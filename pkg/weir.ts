@@ -2,8 +2,9 @@ import { activityApi } from "./activity/index.js";
 import { type ParentStorage, parentsIn } from "./activity/wrap.js";
 import { agentApi } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
-import { Engine } from "./core/engine.js";
+import { Engine, type Services } from "./core/engine.js";
 import { Runtime } from "./core/runtime.js";
+import { placeIn, type StatePlace, States } from "./core/states.js";
 import { fail } from "./errors.js";
 import { hookApi } from "./hook.js";
 import { journalApi, observed } from "./journal/index.js";
@@ -34,22 +35,22 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
       const module = await platform.loadModule();
       runtime ??= Runtime.of(module);
     }
-    const engine = makeEngine(runtime, platform, options);
-    const observer = new Observer(engine, options.sink, options.journal);
-    const compression = observed(compressionApi(engine), observer);
+    const engine = makeEngine(runtime, platform, options, (lines) => observer.emit(lines));
+    const observer: Observer = new Observer(engine, options);
+    const compression = observed(compressionApi(engine, observer), observer);
     return {
       ...compression,
       ...redactionApi(engine),
       ...hookApi(engine, observer),
       ...activityApi(engine, observer, parents),
-      ...sessionApi(engine),
+      ...sessionApi(engine, observer),
       ...agentApi(engine, observer),
-      ...journalApi(engine, observer, compression),
+      ...journalApi(engine, observer),
     };
   };
 }
 
-function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions): Engine {
+function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, record: Services["record"]): Engine {
   const { store = memoryStore({ maxBytes: platform.storeBytes }) } = options;
   const { readFile, namespace, fetchHint, redaction, compression, exempt } = options;
   if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
@@ -69,7 +70,20 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions):
     prose: prose !== undefined && store !== null,
     limits: { ...options.limits, maxInputBytes: options.limits?.maxInputBytes ?? platform.maxInputBytes },
   };
-  return new Engine(runtime, config, { store, readFile, prose });
+  const states = new States(
+    placeOf(options),
+    runtime.call(({ api }) => api.sessionsInMemory()),
+  );
+  return new Engine(runtime, config, { store, readFile, prose, states, record });
+}
+
+/** Where sessions' state is kept, unless that is in memory. */
+function placeOf({ sessions, statePlace, journal }: WeirOptions): StatePlace | undefined {
+  if (sessions === undefined || sessions === null) return statePlace ?? journal?.states;
+  if (typeof sessions.get !== "function" || typeof sessions.set !== "function") {
+    throw fail("invalid_option", "sessions: expected an object with get and set");
+  }
+  return placeIn(sessions);
 }
 
 function list<T>(name: string, value: T[] | undefined): T[] {

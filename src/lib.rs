@@ -58,14 +58,15 @@
 //! | For | See |
 //! | --- | --- |
 //! | JSON values and streams | [`Weir::redactor`] |
-//! | An agent's hook events | [`Weir::hook`], [`hook`] |
+//! | An agent's hook events | [`Weir::hook`], [`hook`], [`agent`] |
 //! | Events of tool calls, and rows | [`activity`] |
-//! | Turn state and the `<context>` block | [`session`] |
+//! | A conversation's state and its `<context>` block | [`Weir::session`], [`session`] |
 //!
 //! Settings and options gain fields, so end each with `..Default::default()`. The features `js` and `component` only
 //! build the project's own WebAssembly files.
 
 pub mod activity;
+pub mod agent;
 pub mod alias;
 mod bindings;
 pub mod compress;
@@ -93,6 +94,8 @@ mod weir;
 pub use alias::{Alias, GetOptions, MemoryStore, Put, Store, StoreError};
 pub use compress::{CompressOptions, CompressResult};
 pub use error::Error;
+#[doc(hidden)]
+pub use facade::CallOptions;
 pub use redact::Redacted;
 pub use settings::{Config, Exempt, Limits};
 pub use weir::Weir;

@@ -76,5 +76,14 @@ pub const MAX_RECEIPT_BYTES: usize = 64 << 10;
 /// How much of a tool's text a journal record keeps: more than Claude Code sends its model for a command.
 pub const MAX_RECORD_TEXT_BYTES: usize = 64 << 10;
 
+/// The most that a session's state takes, as JSON. Every call loads and saves it; a usual one has a few kilobytes.
+pub const MAX_SESSION_BYTES: usize = 1 << 20;
+
+/// The longest `<context>` block of a session's own: what agents take as added context.
+pub const MAX_CONTEXT_CHARS: usize = 10_000;
+
+/// How many sessions are kept where they are kept in memory: far more than one process serves at a time.
+pub const SESSIONS_IN_MEMORY: usize = 1024;
+
 /// The largest file that the viewer imports: twice a full journal. A tab holds a few times that in memory.
 pub const MAX_IMPORT_BYTES: usize = 256 << 20;

@@ -57,6 +57,16 @@ impl Weir {
         &self.0.redactor
     }
 
+    /// A weir like this one that makes nothing smaller.
+    pub(crate) fn only_masking(&self) -> Self {
+        let config = Config { compression: false, ..self.config().clone() };
+        Self(Arc::new(Parts {
+            namespace: Namespace::new(&config.namespace),
+            redactor: self.redactor().clone(),
+            config,
+        }))
+    }
+
     pub(crate) fn config(&self) -> &Config {
         &self.0.config
     }

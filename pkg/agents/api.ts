@@ -22,8 +22,12 @@ export interface AgentApi {
   commandInScript(script: string): string | undefined;
   /** How many characters Claude Code keeps of a command's output; of a picture, all. */
   commandBudget(command: string, exitCode: number, output: string): number | undefined;
-  /** The reply to a hook event that only tells the model what a mask is. */
-  maskNotice(eventName: string): string;
+  /** The tool whose commands go through the prefix, and the environment variable that names their session. */
+  prefixNames(): [toolName: string, sessionVariable: string];
+  /** Whether the hook has said that someone reads this command's output as it comes. It says so once. */
+  isInBackground(session: string | undefined, command: string): Promise<boolean>;
+  /** How much of an unfinished line can be shown already. */
+  settledStart(line: string): string;
   /** `redactStream` without web streams, which take a short-lived process milliseconds to load. */
   masker(): Masker;
   /** The same for a file's bytes. What is not masked comes out as it went in. */
@@ -58,7 +62,10 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       commandInScript: (script) => engine.runtime.call((core) => core.api.commandInScript(core.input(script))),
       commandBudget: (command, exitCode, output) =>
         engine.call((weir, core) => weir.commandBudget(core.input(command), exitCode, output.slice(0, OPENING))),
-      maskNotice: (eventName) => engine.runtime.call(({ api }) => api.maskNotice(eventName)),
+      prefixNames: () => engine.runtime.call(({ api }) => api.prefixNames() as [string, string]),
+      isInBackground: (session, command) =>
+        engine.run((weir, core) => weir.isInBackground(session, core.input(command), Date.now())),
+      settledStart: (line) => engine.call((weir, core) => weir.settledStart(core.input(line))),
       masker: () => masker(engine),
       byteMasker: () => byteMasker(engine),
       maskedFile(bytes, mediaType) {

@@ -56,6 +56,7 @@ async function openWith(loaded: Loaded & { home: string }, options: WeirOptions)
     ...settings.config,
     store,
     journal: settings.journal === "off" ? null : journal,
+    statePlace: settings.journal === "off" ? sessions : undefined,
     // Parsed only when it is asked, so that an address which Node refuses costs nothing but the prose.
     prose: modelUrl === undefined ? undefined : (text, wishes) => proseService(modelUrl)(text, wishes),
     ...options,

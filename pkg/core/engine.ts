@@ -4,21 +4,30 @@ import type { Alias, Ends, Limits, ProseService, ReadFile, Store } from "../type
 import { endsOf } from "./ends.js";
 import { withoutHalfPairs } from "./json.js";
 import type { Core, Runtime } from "./runtime.js";
+import type { States, StateTurn } from "./states.js";
 
 /** What a task asks for; see `Request` in `src/bindings/js/task.rs`. */
 type Need =
   | { need: "put"; alias: Alias; text: string | null }
   | { need: "get" | "delete"; alias: Alias }
   | { need: "readFile"; path: string }
-  | { need: "prose"; text: string; rate: number };
+  | { need: "prose"; text: string; rate: number }
+  | { need: "record"; lines: string };
 
-type Step<T> = Need | { need: "nothing"; value: T };
+type StateNeed = { need: "takeState"; key: string } | { need: "returnState"; state: string | null };
+
+type Start = (weir: Bindings.Weir, core: Core) => Bindings.Task;
+
+type Step<T> = Need | StateNeed | { need: "nothing"; value: T };
 
 /** What answers the core's needs. */
 export interface Services {
   store: Store | null;
   readFile: ReadFile | undefined;
   prose: ProseService | undefined;
+  states: States | undefined;
+  /** Takes lines for the journal. */
+  record(lines: string): void;
 }
 
 type Reply = (task: Bindings.Task, core: Core) => void;
@@ -30,7 +39,7 @@ export class Engine {
   readonly #config: string;
   readonly #services: Services;
   readonly #weirs = new WeakMap<Core, Bindings.Weir>();
-  #withoutFiles: Engine | undefined;
+  readonly #lacking: { readFile?: Engine; states?: Engine } = {};
 
   constructor(runtime: Runtime, config: object, services: Services) {
     this.runtime = runtime;
@@ -48,14 +57,19 @@ export class Engine {
     }, within);
   }
 
-  /** An engine like this one that reads no file. */
-  withoutFiles(): Engine {
-    if (!this.#services.readFile) return this;
-    this.#withoutFiles ??= new Engine(this.runtime, JSON.parse(this.#config), {
+  /** An engine like this one that reads no file, or keeps no state. */
+  without(service: "readFile" | "states"): Engine {
+    if (!this.#services[service]) return this;
+    this.#lacking[service] ??= new Engine(this.runtime, JSON.parse(this.#config), {
       ...this.#services,
-      readFile: undefined,
+      [service]: undefined,
     });
-    return this.#withoutFiles;
+    return this.#lacking[service];
+  }
+
+  /** The latest that this process knows of the state under `key`. */
+  latestState(key: string): string | undefined {
+    return this.#services.states?.latest(key);
   }
 
   /** Refuses what is no text, or too much of it, before anything is copied. */
@@ -66,21 +80,52 @@ export class Engine {
   }
 
   /** Runs a task to its end. `input` is the one text that it was given, which spares a copy if it is to be stored. */
-  async run<T>(start: (weir: Bindings.Weir, core: Core) => Bindings.Task, within?: Core, input?: string): Promise<T> {
+  async run<T>(start: Start, within?: Core, input?: string): Promise<T> {
     const [task, core] = this.call((weir, core) => [start(weir, core), core] as const, within);
     let reply: Reply | undefined;
+    let turn: StateTurn | undefined;
     try {
       for (;;) {
-        const step = this.runtime.call(() => {
-          reply?.(task, core);
-          return task.step(input !== undefined) as Step<T>;
-        }, core);
-        if (step.need === "nothing") {
-          task.free();
-          return step.value;
+        const step = this.#step<T>(task, core, reply, input !== undefined);
+        if (step.need === "nothing") return step.value;
+        if (step.need === "takeState") {
+          turn = await this.#services.states?.take(step.key).catch(() => undefined);
+          reply = textReply(turn?.saved);
+        } else if (step.need === "returnState") {
+          await ended(turn, step.state);
+          [turn, reply] = [undefined, undefined];
+        } else {
+          reply = await this.#serve(step, input).catch(failure);
         }
-        reply = await this.#serve(step, input).catch(failure);
       }
+    } finally {
+      // After a trap, the session's other calls go on from the state as it was.
+      if (turn) await ended(turn);
+    }
+  }
+
+  /** Runs a task that needs nothing but a session's state, without waiting. */
+  runAtOnce<T>(start: Start, within?: Core): T {
+    const [task, core] = this.call((weir, core) => [start(weir, core), core] as const, within);
+    for (let turn: StateTurn | undefined, reply: Reply | undefined; ; ) {
+      const step = this.#step<T>(task, core, reply, false);
+      if (step.need === "nothing") return step.value;
+      if (step.need === "returnState") turn?.end(step.state ?? undefined);
+      const repeat = (): Promise<T> => this.run(start, within);
+      turn = step.need === "takeState" ? this.#services.states?.takeAtOnce(step.key, repeat) : undefined;
+      reply = textReply(turn?.saved);
+    }
+  }
+
+  /** Answers a task's last need, and gives its next. A task that has ended is freed. */
+  #step<T>(task: Bindings.Task, core: Core, reply: Reply | undefined, hasInput: boolean): Step<T> {
+    try {
+      const step = this.runtime.call(() => {
+        reply?.(task, core);
+        return task.step(hasInput) as Step<T>;
+      }, core);
+      if (step.need === "nothing") task.free();
+      return step;
     } catch (error) {
       if (codeOf(error) !== "core_failed") task.free();
       throw error;
@@ -103,6 +148,9 @@ export class Engine {
         return this.#fileReply(await readFile?.(need.path, this.limits));
       case "prose":
         return textReply(await prose?.(need.text, { rate: need.rate }));
+      case "record":
+        this.#services.record(need.lines);
+        return undefined;
     }
   }
 
@@ -112,6 +160,14 @@ export class Engine {
     if (isWhole && file.length <= this.limits.maxInputBytes) return (task, core) => task.answerFile(core.input(file));
     const { head, tail, size } = isWhole ? endsOf(file, this.limits.endBytes) : file;
     return (task) => task.answerEnds(head, tail, size);
+  }
+}
+
+async function ended(turn: StateTurn | undefined, state?: string | null): Promise<void> {
+  try {
+    await turn?.end(state ?? undefined);
+  } catch {
+    // The session forgets this call, whose result is still good.
   }
 }
 

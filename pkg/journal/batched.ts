@@ -19,7 +19,7 @@ export function batched(journal: Journal): Journal {
   }
 
   process.on("exit", flush);
-  const { shared } = journal;
+  const { states } = journal;
   return {
     keep: journal.keep,
     append(lines) {
@@ -35,15 +35,18 @@ export function batched(journal: Journal): Journal {
       waiting = "";
       journal.clear();
     },
-    shared: shared && {
-      ...shared,
-      // A session's records are written before another process has its turn.
-      withSession: (id, update) =>
-        shared.withSession(id, (saved) => {
-          const next = update(saved);
-          flush();
-          return next;
-        }),
+    states: states && {
+      async take(key) {
+        const { saved, end } = await states.take(key);
+        return {
+          saved,
+          // A session's records are written before another process has its turn.
+          end(state) {
+            flush();
+            return end(state);
+          },
+        };
+      },
     },
   };
 }

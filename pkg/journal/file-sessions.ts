@@ -1,18 +1,10 @@
 import { resolve } from "node:path";
 import { type InCore, inCore, nodeFiles } from "../core/node-files.js";
+import type { StatePlace, StateTurn } from "../core/states.js";
 import type { Bindings } from "../generated/glue.js";
 
-/** This process's hold on a session. Others wait until it ends, for five seconds at most. */
-export interface SessionTurn {
-  /** Empty for a new session, and when the turn did not come in time. */
-  saved: string;
-  /** Saves `state`, if there is one, and lets the next process have its turn. */
-  end(state?: string): void;
-}
-
-/** A small text for each session, which one process at a time loads and saves. */
-export interface FileSessions {
-  take(key: string): Promise<SessionTurn>;
+/** A small text for each session, which one process at a time loads and saves. Others wait, for five seconds at most. */
+export interface FileSessions extends StatePlace {
   clear(): void;
 }
 
@@ -25,7 +17,7 @@ export function fileSessions(directory: string): FileSessions {
 }
 
 export function sessionsIn(call: InCore<Bindings.FileSessions>): FileSessions {
-  async function take(key: string, waitedMs: number): Promise<SessionTurn> {
+  async function take(key: string, waitedMs: number): Promise<StateTurn> {
     const attempt: Attempt = call((sessions) => sessions.tryTake(key, waitedMs));
     if (attempt === undefined) return { saved: "", end() {} };
     if (typeof attempt === "number") {

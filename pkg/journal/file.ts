@@ -22,18 +22,6 @@ export function fileJournal(directory: string, options: FileJournalOptions = {})
     append: (lines) => call((journal, core) => journal.append(core.input(lines))),
     read: (after = 0) => JSON.parse(call((journal) => journal.read(after))),
     clear: () => call((journal) => journal.clear()),
-    shared: {
-      async withSession(id, update) {
-        const turn = await sessions.take(id);
-        let state: string | undefined;
-        try {
-          state = update(turn.saved);
-        } finally {
-          turn.end(state);
-        }
-      },
-      leaveNote: (note) => call((journal, core) => journal.leaveNote(core.input(note))),
-      takeNote: (fit) => call((journal) => journal.takeNote(fit)),
-    },
+    states: sessions,
   };
 }

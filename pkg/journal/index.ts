@@ -2,8 +2,8 @@ import type { Engine } from "../core/engine.js";
 import { toJson } from "../core/json.js";
 import type { Runtime } from "../core/runtime.js";
 import type { CompressResult } from "../records/compress.js";
-import type { Alias, CompressionApi, CompressOptions } from "../types.js";
-import type { Observer } from "./observer.js";
+import type { CompressionApi, CompressOptions } from "../types.js";
+import { isRecordedInCore, type Observer } from "./observer.js";
 import type { JournalApi, Timeline } from "./types.js";
 
 /** `compression`, with each call of `compress` observed. */
@@ -16,30 +16,17 @@ export function observed(compression: CompressionApi, observer: Observer): Compr
   }
   return {
     ...compression,
-    compress: (text, options) => (observer.isListening ? compress : compression.compress)(text, options),
+    compress: (text, options) =>
+      (observer.isListening && !isRecordedInCore(options) ? compress : compression.compress)(text, options),
   };
 }
 
-export function journalApi(engine: Engine, observer: Observer, { get }: CompressionApi): JournalApi {
+export function journalApi(engine: Engine, observer: Observer): JournalApi {
   const { runtime } = engine;
-  const isGone = async (alias: Alias): Promise<boolean> =>
-    (await get(alias, { lines: "1" }).catch(() => undefined)) === undefined;
   return {
     timeline: ({ keep } = {}) => timeline(runtime, keep !== "metadata"),
 
-    async hookContext(sessionId) {
-      const core = runtime.call((core) => core);
-      let [aliases, block] = [[] as Alias[], ""];
-      await observer.withTracker(sessionId, core, (tracker) => {
-        aliases = [...runtime.call(() => tracker.aliases(), core)];
-      });
-      const gone: Alias[] = [];
-      for (const alias of aliases) if (await isGone(alias)) gone.push(alias);
-      await observer.withTracker(sessionId, core, (tracker) => {
-        block = engine.call((weir) => tracker.block(weir, new Float64Array(gone)), core);
-      });
-      return block;
-    },
+    hookContext: (sessionId) => engine.run((weir) => weir.contextBlock(engine.checked(sessionId, "sessionId"))),
 
     recordFetch: (alias, text) => observer.fetched(Number(alias), text),
 

@@ -7,18 +7,23 @@ import { fail } from "../errors.js";
 import type { Bindings } from "../generated/glue.js";
 import type { CompressResult } from "../records/compress.js";
 import type { JournalRecord } from "../records/journal.js";
-import type { CompressOptions } from "../types.js";
+import type { CompressOptions, WeirOptions } from "../types.js";
 import { memoryJournal } from "./memory.js";
 import type { Feed, Journal } from "./types.js";
 
-/** How many sessions are followed in memory. The one that has been quiet longest is forgotten. */
-const SESSIONS = 1024;
-
-/** What lives in one instance of the core. */
-interface Held {
-  trackers: Map<string, Bindings.Tracker>;
-  collector?: Bindings.Collector;
+/** When a task runs and what is kept of it; see `Observation` in `src/journal/tracker.rs`. */
+interface Observation {
+  now: number;
+  records: boolean;
+  metadataOnly: boolean;
 }
+
+/** The most that the core counts. */
+const MAX_COUNT = 2 ** 31;
+
+/** Whether the core makes a call's records itself, since its session numbers them or a hook reports them. */
+export const isRecordedInCore = (options: CompressOptions | undefined): boolean =>
+  Boolean(options?.session || options?.beforeHook);
 
 /** Takes what happens to the sink and the journal. Observation never controls: a failure here reaches no tool call. */
 export class Observer implements Feed {
@@ -26,16 +31,19 @@ export class Observer implements Feed {
   readonly counters: Counters;
   readonly #engine: Engine;
   readonly #sink: Sink | undefined;
-  readonly #held = new WeakMap<Core, Held>();
+  readonly #collectors = new WeakMap<Core, Bindings.Collector>();
+  /** Whether prompts, answers and commands stay out of sessions' state. */
+  readonly keepsOnlyMetadata: boolean;
   #journal: Journal | null | undefined;
 
-  constructor(engine: Engine, sink: Sink | undefined, journal: Journal | null | undefined) {
+  constructor(engine: Engine, { sink, journal, statePlace }: WeirOptions) {
     if (sink !== undefined && typeof sink !== "function") throw fail("invalid_option", "sink: expected a function");
     if (journal && typeof journal.append !== "function") throw fail("invalid_option", "journal: expected a journal");
     this.counters = new Counters(engine);
     this.#engine = engine;
     this.#sink = sink;
     this.#journal = journal;
+    this.keepsOnlyMetadata = journal ? journal.keep === "metadata" : statePlace !== undefined;
   }
 
   get isListening(): boolean {
@@ -55,11 +63,11 @@ export class Observer implements Feed {
   accept(event: unknown, { session, scope }: EventPlace): void {
     const json = eventJson(event);
     const line = this.#engine.call((weir, core) => {
-      const held = this.#heldIn(core);
-      held.collector ??= new core.api.Collector();
-      return weir.foreignRecord(held.collector, core.input(json), session, scope);
+      const collector = this.#collectors.get(core) ?? new core.api.Collector();
+      this.#collectors.set(core, collector);
+      return weir.foreignRecord(collector, core.input(json), session, scope);
     });
-    this.#emit(line);
+    this.emit(line);
   }
 
   emitEvent(json: string): void {
@@ -67,16 +75,26 @@ export class Observer implements Feed {
     this.#send(JSON.parse(json), {});
   }
 
-  /** A text has been compressed. */
+  observation(now = Date.now()): Observation {
+    return { now: wholeNumber(now), records: this.isListening, metadataOnly: this.keepsOnlyMetadata };
+  }
+
+  /** What the core needs to record a call itself; see `CallOptions` in `src/facade/sessions.rs`. */
+  callOptions(options: CompressOptions | undefined): object | undefined {
+    if (!isRecordedInCore(options)) return undefined;
+    const { startedAtMs = Date.now(), beforeHook } = options ?? {};
+    return {
+      observation: this.observation(),
+      startedAt: wholeNumber(startedAtMs),
+      beforeHook: beforeHook && wholeNumber(Math.min(beforeHook.sentChars, MAX_COUNT)),
+    };
+  }
+
+  /** A text has been compressed outside any session. */
   compressed(text: string, options: CompressOptions, result: CompressResult): void {
     quietly(() => {
       const call = (core: Core) => crossing(core, text, options, result);
-      if (options.beforeHook) {
-        const note = this.#engine.call((weir, core) => weir.filteredNote(...call(core), this.#isFull, Date.now()));
-        this.#journal?.shared?.leaveNote(note);
-      } else {
-        this.#emit(this.#counted((weir, core, ...counts) => weir.callRecords(...call(core), ...counts, Date.now())));
-      }
+      this.emit(this.#counted((weir, core, ...counts) => weir.callRecords(...call(core), ...counts, Date.now())));
     });
   }
 
@@ -89,59 +107,14 @@ export class Observer implements Feed {
     );
   }
 
-  /** A hook event has been handled. */
-  async hooked(handled: Bindings.Handled, core: Core, at: number | undefined): Promise<void> {
-    if (!this.isListening) return;
-    const call = <T>(work: (weir: Bindings.Weir) => T): T => this.#engine.call(work, core);
-    let lines = "";
-    try {
-      const fit = (note: string): number => call((weir) => handled.noteFit(weir, core.input(note), at ?? Date.now()));
-      const note = this.#journal?.shared?.takeNote(fit);
-      const session = call((weir) => handled.session(weir));
-      await this.withTracker(session, core, (tracker) => {
-        lines = call((weir) => tracker.observe(weir, handled, note, this.#isFull, at ?? Date.now()));
-        // Before the next process has its turn, so that sequence numbers follow the journal's order.
-        quietly(() => this.#append(lines));
-      });
-    } catch {
-      // The event goes unrecorded.
-    }
+  /** Takes whole lines of records. */
+  emit(lines: string): void {
+    quietly(() => this.#append(lines));
     this.#sendAll(lines);
-  }
-
-  async withTracker(session: string, core: Core, use: (tracker: Bindings.Tracker) => void): Promise<void> {
-    const { runtime } = this.#engine;
-    const resume = (saved: string): Bindings.Tracker => runtime.call(() => new core.api.Tracker(session, saved), core);
-    const { shared } = this.#journal ?? {};
-    if (shared) {
-      return shared.withSession(session, (saved) => {
-        const tracker = resume(saved);
-        use(tracker);
-        const next = runtime.call(() => tracker.save(), core);
-        tracker.free();
-        return next;
-      });
-    }
-    const { trackers } = this.#heldIn(core);
-    const tracker = trackers.get(session) ?? resume("");
-    trackers.delete(session);
-    trackers.set(session, tracker);
-    for (const [quietest, forgotten] of trackers.size > SESSIONS ? trackers : []) {
-      trackers.delete(quietest);
-      forgotten.free();
-      break;
-    }
-    use(tracker);
   }
 
   get #isFull(): boolean {
     return this.#journal?.keep !== "metadata";
-  }
-
-  #heldIn(core: Core): Held {
-    const held = this.#held.get(core) ?? { trackers: new Map() };
-    this.#held.set(core, held);
-    return held;
   }
 
   /** Numbers one whole call: a start and a terminal. */
@@ -151,11 +124,6 @@ export class Observer implements Feed {
     counters.invocations += 1;
     counters.events += 2;
     return lines;
-  }
-
-  #emit(lines: string): void {
-    quietly(() => this.#append(lines));
-    this.#sendAll(lines);
   }
 
   #append(lines: string): void {
@@ -181,22 +149,21 @@ export class Observer implements Feed {
 
 /** A call, its input and its output for the core: only as much of each text as a record can use. */
 function crossing(core: Core, text: string, options: CompressOptions, result: CompressResult) {
-  const { command, exitCode, toolName, beforeHook, startedAtMs = Date.now() } = options;
+  const { command, exitCode, toolName, startedAtMs = Date.now() } = options;
   const length = core.api.recordTextBound() + 1;
-  const isCut = beforeHook !== undefined && text.length > beforeHook.sentChars;
-  const sent = isCut
-    ? core.api.estimateTokens(core.input(text.slice(0, beforeHook.sentChars)))
-    : result.original_tokens;
   const call = toJson({
     operation: toolName?.trim() || "compress",
     command: command?.slice(0, length),
     exitCode,
     startedAt: Math.round(startedAtMs),
-    result: { ...result, original_tokens: sent, compressed: "" },
+    result: { ...result, compressed: "" },
   });
-  // A note is known by the end of its text.
-  const output = beforeHook ? result.compressed.slice(-length) : result.compressed.slice(0, length);
-  return [call, core.input(text.slice(0, length)), core.input(output)] as const;
+  return [call, core.input(text.slice(0, length)), core.input(result.compressed.slice(0, length))] as const;
+}
+
+/** A time or a count as the core reads it. One that is no number must not fail the call that it only describes. */
+function wholeNumber(value: number): number {
+  return Math.min(Math.max(Math.round(value) || 0, 0), Number.MAX_SAFE_INTEGER);
 }
 
 function quietly(work: () => void): void {

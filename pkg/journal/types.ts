@@ -1,4 +1,5 @@
 import type { EventPlace } from "../activity/types.js";
+import type { StatePlace } from "../core/states.js";
 import type {
   CallDetail,
   JournalRecord,
@@ -36,17 +37,8 @@ export interface Journal {
   clear(): void;
   /** @internal Takes whole lines. */
   append(lines: string): void;
-  /** @internal Set when other processes write to the journal too. */
-  readonly shared?: Shared;
-}
-
-/** @internal What the processes that share a journal share beside its records. */
-export interface Shared {
-  /** Runs `update` on a session's saved tracker while no other process does, and keeps what it gives. */
-  withSession(id: string, update: (saved: string) => string): Promise<void>;
-  leaveNote(note: string): void;
-  /** Removes and gives the note that fits best, if any fits at all. */
-  takeNote(fit: (note: string) => number): string | undefined;
+  /** @internal Set when other processes write to the journal too: their sessions' state lies beside its records. */
+  readonly states?: StatePlace | undefined;
 }
 
 export interface JournalOptions {
@@ -71,7 +63,7 @@ export interface Timeline {
 
 export interface JournalApi {
   timeline(options?: Pick<JournalOptions, "keep">): Timeline;
-  /** The `<context>` block of a session that `hook` has followed, with the aliases that can still be fetched. */
+  /** The `<context>` block of a session, with those of its aliases that can still be fetched. */
   hookContext(sessionId: string): Promise<string>;
   /** Counts a fetch by a model against what `alias` saved. Where a hook sees the same fetch, it counts once. */
   recordFetch(alias: Alias | string, text: string): void;

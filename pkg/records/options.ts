@@ -151,7 +151,11 @@ minTokens?: number,
 /**
  * Removes nothing but presentation, even if the text then misses its budget.
  */
-lossless: boolean, };
+lossless: boolean, 
+/**
+ * The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
+ */
+session?: string, };
 
 /**
  * Which part of an original to fetch. The default is all of it, byte for byte.

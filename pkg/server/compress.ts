@@ -26,6 +26,7 @@ const OPTIONS = new Map<string, keyof CompressOptions | "content">([
   ["exit_code", "exitCode"],
   ["max_tokens", "maxTokens"],
   ["lossless", "lossless"],
+  ["session", "session"],
 ]);
 
 /** Reads a body as whittle does: names in any case, and `null`, `""` or a negative minimum for the default. */

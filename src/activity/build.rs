@@ -14,7 +14,7 @@ use crate::redact::Redactor;
 const RESOURCE_KEYS: [&str; 8] = ["path", "paths", "file", "files", "file_path", "filePath", "notebook_path", "url"];
 
 /// The counters for one block of tool calls. It has no owner: it knows of no session or turn.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Activity {
     pub(crate) invocations: u64,
     pub(crate) events: u64,

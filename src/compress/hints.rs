@@ -24,7 +24,8 @@ const READ_TOOLS: &[&str] = &[
 ];
 const FETCH_TOOLS: &[&str] = &["toolweir_get", "whittle_get"];
 
-const READERS: &[&str] = &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content"];
+const READERS: &[&str] =
+    &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content", "Select-Object", "Out-String"];
 const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "sqlite3", "psql", "mysql"];
 /// Programs that print no more lines than they are given.
 const FILTERS: &[&str] = &["grep", "egrep", "rg", "awk", "cut", "tr", "sort", "uniq", "tac", "tee", "column"];

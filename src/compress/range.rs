@@ -51,9 +51,7 @@ fn lines_from_an_end(program: &str, arguments: &[&str]) -> Option<usize> {
         "docker" | "docker-compose" | "podman" | "kubectl" if arguments.contains(&"logs") => {
             count(value(&["--tail", "-n"])?)
         }
-        "Get-Content" | "Select-Object" | "select" => {
-            count(value(&["-Tail", "-TotalCount", "-Head", "-First", "-Last"])?)
-        }
+        "Get-Content" | "Select-Object" => count(value(&["-Tail", "-TotalCount", "-Head", "-First", "-Last"])?),
         _ => None,
     }
 }

@@ -31,4 +31,6 @@ pub struct CompressOptions {
     pub min_tokens: Option<usize>,
     /// Removes nothing but presentation, even if the text then misses its budget.
     pub lossless: bool,
+    /// The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
+    pub session: Option<String>,
 }

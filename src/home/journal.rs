@@ -10,7 +10,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::disk::{if_present, text_of};
-use super::{DAY_MS, FileInfo, FileSessions, Files, HOUR_MS, Notes, Writing};
+use super::{DAY_MS, FileInfo, FileSessions, Files, HOUR_MS, Writing};
 use crate::json::read;
 
 /// Records go a file at a time, so a file holds a small share of the journal, and no more than a day.
@@ -64,7 +64,6 @@ pub struct FileJournal {
     folder: String,
     limits: JournalLimits,
     sessions: FileSessions,
-    notes: Notes,
     pruned_at: Cell<f64>,
     /// The newest file when last looked for.
     newest: Cell<Option<u32>>,
@@ -75,7 +74,6 @@ impl FileJournal {
     pub fn new(files: Rc<dyn Files>, folder: &str, limits: JournalLimits) -> Self {
         Self {
             sessions: FileSessions::new(files.clone(), &format!("{folder}/sessions"), limits.max_age_ms),
-            notes: Notes::new(files.clone(), &format!("{folder}/notes")),
             files,
             folder: folder.into(),
             limits,
@@ -87,11 +85,6 @@ impl FileJournal {
     /// The state of the sessions that are recorded here. It goes when their records do.
     pub fn sessions(&self) -> &FileSessions {
         &self.sessions
-    }
-
-    /// The notes that the processes of this journal leave for each other.
-    pub fn notes(&self) -> &Notes {
-        &self.notes
     }
 
     /// Adds whole lines.
@@ -139,7 +132,8 @@ impl FileJournal {
         let all = self.numbers()?;
         self.delete_oldest(&all, all.len())?;
         self.sessions.clear()?;
-        self.notes.clear()
+        // A home of version 1 has the shell prefix's notes in a folder of their own.
+        self.files.sweep(&format!("{}/notes", self.folder), f64::INFINITY)
     }
 
     fn path(&self, number: u32) -> String {
@@ -195,8 +189,7 @@ impl FileJournal {
                 break;
             }
         }
-        self.sessions.sweep()?;
-        self.notes.sweep()
+        self.sessions.sweep()
     }
 
     /// If all files go, an empty one takes their place, so that no `seq` is used twice.

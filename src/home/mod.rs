@@ -9,7 +9,6 @@ mod files;
 mod journal;
 mod layout;
 mod ledger;
-mod notes;
 mod sessions;
 mod store;
 
@@ -17,7 +16,6 @@ pub use files::{FileInfo, Files, Writing};
 pub use journal::{FileJournal, JournalLimits, Page};
 pub(crate) use layout::variable;
 pub use layout::{Layout, Platform, folder};
-pub use notes::Notes;
 pub use sessions::{Attempt, FileSessions, Turn};
 pub use store::{FileStore, StoreLimits};
 

@@ -3,6 +3,7 @@
 
 use super::{HookInput, withhold};
 use crate::Weir;
+use crate::compress::excerpt::excerpt;
 use crate::host::Ends;
 use crate::json::{Node, quote};
 use crate::limits::{END_BYTES, MAX_INPUT_BYTES};
@@ -67,7 +68,10 @@ impl Clipper {
     pub fn finish(self) -> HookInput {
         let (mut json, mut copied) = (String::new(), 0);
         for (at, ends) in &self.long_strings {
-            json.extend([&*String::from_utf8_lossy(&self.json[copied..*at]), &quote(&self.weir.excerpt(ends))]);
+            json.extend([
+                &*String::from_utf8_lossy(&self.json[copied..*at]),
+                &quote(&excerpt(self.weir.redactor(), ends)),
+            ]);
             copied = at + PLACEHOLDER.len();
         }
         HookInput { json: json + &String::from_utf8_lossy(&self.json[copied..]), clipped: true }

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{HookEvent, reply};
 use crate::Weir;
+use crate::agent::{Call, Change, Decision, FileEdit, Reply, Tool, Vocabulary, unix_lines};
 use crate::host::{Answer, Link, Need};
-use crate::json::{Members, Node, quote};
 use crate::redact::{Redactor, masks_in};
 
 const FILE_WARNING: &str = "toolweir: this puts a mask such as [REDACTED:…] into a file. A mask is not the credential \
@@ -15,147 +14,93 @@ const FILE_WARNING: &str = "toolweir: this puts a mask such as [REDACTED:…] in
 const CALL_WARNING: &str = "toolweir: this call holds a mask such as [REDACTED:…], and gets those very characters, not \
     the credential. If the real value is needed, refer to it by its environment variable or its file, or ask the user.";
 
-const WAY_AROUND: &str = "The real value is still in the file; you were shown a mask in its place. Make the change \
-    with Edit instead, with an old_string and a new_string that both leave the masked part out: match the text before \
-    or after it, in several edits if need be. To replace or remove the credential itself, use a command such as sed \
-    that matches its key, or ask the user.";
-
 const WAY_AROUND_IN_NOTEBOOK: &str = "The real value is still in the cell; you were shown a mask in its place. Insert \
     a new cell instead, or change this one with a command that leaves the masked part alone, or ask the user.";
 
 /// Each credential that seems to be gone is searched for once more. Past this many, they are taken to be gone.
 const MAX_SEARCHES: usize = 32;
 
-/// A longer list of edits is judged by its first ones, since each takes a pass over the file.
-const MAX_EDITS: usize = 256;
-
-/// A text as it is, and as the call would leave it.
-struct Change {
-    before: String,
-    after: String,
-}
-
-/// The reply to a `PreToolUse` event: a refusal, a warning or nothing. It never grants or rewrites a call.
-pub(super) async fn before_tool(weir: &Weir, link: &Link<'static>, event: &HookEvent) -> Option<String> {
-    let input = event.node("tool_input").filter(|input| weir.config().redaction && has_mask(input.0))?.members()?;
-    let tool = event.text("tool_name")?;
-    if !matches!(tool.as_str(), "Write" | "Edit" | "MultiEdit" | "NotebookEdit") {
-        let acts = text(&input, "command").map_or(tool.starts_with("mcp__"), |command| has_mask(&command));
-        return (acts && !tool.ends_with("_get")).then(|| warning(CALL_WARNING));
+/// The reply to a call that is about to run: a refusal, a warning or nothing. It never grants or rewrites a call.
+pub(super) async fn before_call(
+    weir: &Weir,
+    link: &Link<'static>,
+    words: &Vocabulary,
+    call: &Call,
+    cwd: Option<&str>,
+) -> Option<Reply> {
+    if !weir.config().redaction {
+        return None;
     }
+    let Some(edit) = &call.edit else {
+        let sent = call.command.as_ref().or(call.arguments.as_ref().filter(|_| matches!(call.tool, Tool::Mcp { .. })));
+        return (has_mask(sent?) && !call.is_fetch()).then(|| warning(CALL_WARNING));
+    };
 
-    let path = text(&input, "file_path").or_else(|| text(&input, "notebook_path"))?;
-    let file = match link.ask(Need::ReadFile(absolute(path, event))).await {
+    let path = call.path.as_ref().filter(|_| edit.new_texts().into_iter().any(has_mask))?;
+    let file = match link.ask(Need::ReadFile(absolute(path, cwd))).await {
         Answer::Text(file) => Some(file),
-        Answer::Ends(ends) if tool == "Write" => Some(format!("{}\n{}", ends.head, ends.tail)),
+        Answer::Ends(ends) if matches!(edit, FileEdit::Write(_)) => Some(format!("{}\n{}", ends.head, ends.tail)),
         _ => None,
     };
     let is_known = file.is_some();
-    let file = unix_lines(file.unwrap_or_default());
-    let (change, way_around) = match tool.as_str() {
-        "Write" => (Change { before: file, after: text(&input, "content")? }, WAY_AROUND),
-        "NotebookEdit" => (cell_change(&file, &input)?, WAY_AROUND_IN_NOTEBOOK),
-        _ => (edited(file, input, weir.config().limits.max_input_bytes)?, WAY_AROUND),
-    };
-    if !change.adds_mask() {
+    let Change { before, after, .. } = edit.replay(file.unwrap_or_default(), weir.config().limits.max_input_bytes);
+    let (before, after) = (unix_lines(before), unix_lines(after));
+    if !adds_mask(&before, &after) {
         return None;
     }
-    Some(match change.line_of_lost_secret(weir.redactor()).filter(|_| is_known) {
-        Some(line) => refusal(&format!(
-            "toolweir refused this {tool}: it would put a mask over the credential on line {line}, and destroy it. \
-             {way_around}"
-        )),
-        None => warning(FILE_WARNING),
-    })
-}
-
-impl Change {
-    /// Whether a line that is new holds a mask. A file may well mention one already.
-    fn adds_mask(&self) -> bool {
-        let known: BTreeSet<_> = self.before.lines().filter(|line| has_mask(line)).collect();
-        self.after.lines().any(|line| has_mask(line) && !known.contains(line))
-    }
-
-    /// Where the first credential is that would stand in the text less often than now.
-    fn line_of_lost_secret(&self, redactor: &Redactor) -> Option<usize> {
-        let mut kept = BTreeMap::<&str, usize>::new();
-        for range in redactor.secrets_in(&self.after) {
-            *kept.entry(&self.after[range]).or_default() += 1;
-        }
-        let mut unmatched = redactor.secrets_in(&self.before).into_iter().filter(|range| {
-            let left = kept.get_mut(&self.before[range.clone()]).filter(|left| **left > 0);
-            left.map(|left| *left -= 1).is_none()
-        });
-        // Under another key, a value that was kept is no longer recognised.
-        let is_gone = |secret: &str| self.after.matches(secret).count() < self.before.matches(secret).count();
-        let lost = unmatched.by_ref().take(MAX_SEARCHES).find(|range| is_gone(&self.before[range.clone()]));
-        Some(self.before[..lost.or_else(|| unmatched.next())?.start].matches('\n').count() + 1)
-    }
-}
-
-/// What an Edit, or a MultiEdit's list of them, makes of `file`.
-fn edited(file: String, input: Members, max_bytes: usize) -> Option<Change> {
-    let edits = match input.get("edits").and_then(Node::items) {
-        Some(edits) => edits.into_iter().take(MAX_EDITS).filter_map(Node::members).collect(),
-        None => vec![input],
+    let Some(line) = line_of_lost_secret(weir.redactor(), &before, &after).filter(|_| is_known) else {
+        return Some(warning(FILE_WARNING));
     };
-    let mut change = Change { before: file.clone(), after: file };
-    for edit in edits {
-        let (old, new) = (text(&edit, "old_string")?, text(&edit, "new_string")?);
-        let everywhere = edit.get("replace_all").is_some_and(|flag| flag.0 == "true");
-        let places = change.after.matches(&old).take(if everywhere { usize::MAX } else { 1 }).count();
-        let size = places.saturating_mul(new.len()).saturating_add(change.after.len());
-        if places > 0 && !old.is_empty() && size <= max_bytes {
-            change.after = change.after.replacen(&old, &new, places);
-        } else {
-            // The file is out of reach, or the agent matches more loosely: the two strings have to speak for it.
-            change.before.extend(["\n", &old]);
-            change.after.extend(["\n", &new]);
-        }
+    let way_around =
+        if matches!(edit, FileEdit::Cell { .. }) { WAY_AROUND_IN_NOTEBOOK.into() } else { way_around(words) };
+    let tool = call.name.as_deref().unwrap_or("call");
+    let reason = format!(
+        "toolweir refused this {tool}: it would put a mask over the credential on line {line}, and destroy it. \
+         {way_around}"
+    );
+    Some(Decision::Deny(reason).into())
+}
+
+fn way_around(Vocabulary { edit_tool, old_text, new_text, .. }: &Vocabulary) -> String {
+    format!(
+        "The real value is still in the file; you were shown a mask in its place. Make the change with {edit_tool} \
+         instead, with an {old_text} and a {new_text} that both leave the masked part out: match the text before or \
+         after it, in several edits if need be. To replace or remove the credential itself, use a command such as sed \
+         that matches its key, or ask the user."
+    )
+}
+
+/// Whether a line that is new holds a mask. A file may well mention one already.
+fn adds_mask(before: &str, after: &str) -> bool {
+    let known: BTreeSet<_> = before.lines().filter(|line| has_mask(line)).collect();
+    after.lines().any(|line| has_mask(line) && !known.contains(line))
+}
+
+/// Where the first credential is that would stand in the text less often than now.
+fn line_of_lost_secret(redactor: &Redactor, before: &str, after: &str) -> Option<usize> {
+    let mut kept = BTreeMap::<&str, usize>::new();
+    for range in redactor.secrets_in(after) {
+        *kept.entry(&after[range]).or_default() += 1;
     }
-    Some(change)
+    let mut unmatched = redactor.secrets_in(before).into_iter().filter(|range| {
+        let left = kept.get_mut(&before[range.clone()]).filter(|left| **left > 0);
+        left.map(|left| *left -= 1).is_none()
+    });
+    // Under another key, a value that was kept is no longer recognised.
+    let is_gone = |secret: &str| after.matches(secret).count() < before.matches(secret).count();
+    let lost = unmatched.by_ref().take(MAX_SEARCHES).find(|range| is_gone(&before[range.clone()]));
+    Some(before[..lost.or_else(|| unmatched.next())?.start].matches('\n').count() + 1)
 }
 
-/// What a NotebookEdit makes of its cell.
-fn cell_change(notebook: &str, input: &Members) -> Option<Change> {
-    let before = match text(input, "edit_mode").as_deref() {
-        Some("delete") => return None,
-        Some("insert") => None,
-        _ => text(input, "cell_id").and_then(|id| cell_source(notebook, &id)),
-    };
-    Some(Change { before: before.unwrap_or_default(), after: text(input, "new_source")? })
-}
-
-fn cell_source(notebook: &str, id: &str) -> Option<String> {
-    let cells = Node::parse(notebook).ok()?.get("cells")?.items()?;
-    let by_id = cells.iter().find(|cell| cell.get("id").and_then(Node::text).as_deref() == Some(id));
-    // The agent calls a cell that has no id `cell-N`.
-    let source = by_id.or_else(|| cells.get(id.trim_start_matches("cell-").parse::<usize>().ok()?))?.get("source")?;
-    source.text().or_else(|| source.items()?.into_iter().map(Node::text).collect()).map(unix_lines)
-}
-
-fn absolute(path: String, event: &HookEvent) -> String {
+fn absolute(path: &str, cwd: Option<&str>) -> String {
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
-    event.text("cwd").filter(|_| !is_absolute).map(|cwd| format!("{cwd}/{path}")).unwrap_or(path)
-}
-
-fn text(input: &Members, key: &str) -> Option<String> {
-    input.get(key)?.text().map(unix_lines)
-}
-
-/// The agent shows a file, and matches an edit against it, without its carriage returns.
-fn unix_lines(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
+    cwd.filter(|_| !is_absolute).map_or_else(|| path.into(), |cwd| format!("{cwd}/{path}"))
 }
 
 fn has_mask(text: &str) -> bool {
     !masks_in(text).is_empty()
 }
 
-fn warning(note: &str) -> String {
-    reply::envelope("PreToolUse", &[("additionalContext", &quote(note))])
-}
-
-fn refusal(reason: &str) -> String {
-    reply::envelope("PreToolUse", &[("permissionDecision", "\"deny\""), ("permissionDecisionReason", &quote(reason))])
+fn warning(note: &str) -> Reply {
+    Reply { for_model: vec![note.into()], ..Reply::default() }
 }

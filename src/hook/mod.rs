@@ -1,31 +1,29 @@
-//! An agent's hook events: finding the text in a tool's response, and answering with a smaller one.
+//! Answers an agent's hook events: guards a call that is about to run, masks and shrinks a result, and moves the
+//! session on. It works on the typed events of [`agent`](crate::agent), and knows no agent's names.
 
-mod claude;
 mod clip;
-mod command;
-mod event;
-mod extract;
 mod guard;
-mod mcp;
-mod reply;
-mod response;
+mod prefix;
+mod result;
 mod withhold;
 
-#[doc(hidden)]
-pub use claude::mask_notice;
 pub use clip::Clipper;
 #[doc(hidden)]
-pub use command::{command_budget, command_in_script};
-pub use event::HookEvent;
-pub use extract::{Extraction, extract_hook_text, extract_tool_text};
-pub use mcp::{McpCall, McpResponse, mcp_response};
-pub use reply::hook_reply;
-pub use response::CallReport;
-pub use withhold::withhold;
+pub use prefix::{is_in_background, settled_start};
+pub use withhold::{withhold, withhold_for};
 
 use crate::Weir;
+pub use crate::agent::Extraction;
+#[doc(hidden)]
+pub use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, command_budget, command_in_script};
+pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
+pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
+pub use crate::agent::response::CallReport;
+use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
 pub use crate::compress::WITHHELD;
-use crate::host::Link;
+use crate::host::{Link, Need};
+use crate::journal::{self, Observation, Record};
+use crate::session::{self, Held, Note, Session};
 
 /// An event's JSON text: as it came, from a `String`, or as a [`Clipper`] left it.
 pub struct HookInput {
@@ -39,29 +37,123 @@ impl<T: Into<String>> From<T> for HookInput {
     }
 }
 
+/// What a host can say about an event.
+#[derive(Clone)]
+pub struct HookOptions {
+    /// The agent that sent it. By default Claude Code.
+    pub dialect: &'static dyn Dialect,
+    /// Whether the model gets the session's `<context>` block when a session starts, resumes or has been compacted.
+    pub context: bool,
+    /// What the user should know, such as that a setting was left out. Each is shown once in a session.
+    pub notices: Vec<String>,
+    /// The time, and what is recorded.
+    #[doc(hidden)]
+    pub observation: Observation,
+}
+
+impl Default for HookOptions {
+    fn default() -> Self {
+        Self { dialect: &Claude, context: false, notices: Vec::new(), observation: Observation::default() }
+    }
+}
+
 /// What came of a hook event.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct HookOutcome {
     /// JSON text for the agent. `None` means "no change": an unchanged rewrite could overwrite another hook's.
     pub reply: Option<String>,
-    /// The event itself, for an observer.
-    pub event: HookEvent,
-    /// What the model gets, if the event carried a tool's result.
+    /// The event itself, for an observer. An output that could be replaced has been taken out: see `report`.
+    pub event: Event,
+    /// What the model gets, if the event carried a result that could be replaced.
     pub report: Option<CallReport>,
 }
 
-pub(crate) async fn handle(weir: &Weir, link: &Link<'static>, mut input: HookInput) -> Option<HookOutcome> {
+/// An event, and what is known of it beside what the agent says.
+pub(crate) struct Arrival<'a> {
+    pub dialect: &'a dyn Dialect,
+    pub event: Event,
+    /// Whether parts of it were too large to read.
+    pub clipped: bool,
+    /// What a shell prefix has already done to its output.
+    pub note: Option<Note>,
+}
+
+pub(crate) async fn handle(
+    weir: &Weir,
+    link: &Link<'static>,
+    input: HookInput,
+    options: &HookOptions,
+) -> Option<HookOutcome> {
+    let (mut arrival, observation) = (decode(weir, input, options.dialect)?, options.observation);
+    arrival.note = prefix::exchange(weir, link, &arrival.event, observation.now).await;
+
+    // Events that name no session are only followed for the sake of their records.
+    let mut held = match arrival.event.session.as_deref().or(observation.records.then_some("")) {
+        Some(id) => Held::take(weir, link, id).await,
+        None => Held::unkept(String::new()),
+    };
+    let (mut reply, report) = held.during(weir, link, decide(weir, link, &mut arrival)).await;
+    let Arrival { dialect, event, note, .. } = arrival;
+
+    if options.context && matches!(event.kind, EventKind::SessionStart) {
+        let limit = dialect.limits(&weir.config().limits).context_chars;
+        reply.for_model.push(session::context_block(weir, link, held.session.clone(), limit).await);
+    }
+    // Where nothing is remembered, only a session's start comes seldom enough to tell the user at.
+    if takes_notices(&event.kind) && (held.is_kept() || matches!(event.kind, EventKind::SessionStart)) {
+        reply.for_user.extend(untold(weir, &mut held.session, &options.notices));
+    }
+    if held.is_kept() || observation.records {
+        let records = journal::observe(weir, &mut held, &event, report.as_ref(), note, observation);
+        if observation.records && !records.is_empty() {
+            // While the session is still held, so that its sequence numbers follow the journal's order.
+            link.ask(Need::Record(records.iter().map(Record::to_line).collect())).await;
+        }
+    }
+    held.give_back(weir, link).await;
+    Some(HookOutcome { reply: (!reply.is_empty()).then(|| dialect.encode(&event, &reply)), event, report })
+}
+
+pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dialect) -> Option<Arrival<'a>> {
     if weir.check_size(&input.json).is_err() && !input.clipped {
         let mut clipper = Clipper::new(weir);
         clipper.push(input.json.as_bytes());
         input = clipper.finish();
     }
-    let event = HookEvent::parse(input.json)?;
-    let (reply, report) = match event.name().as_str() {
-        "PostToolUse" => claude::after_tool(weir, link, &event, input.clipped).await.unzip(),
-        "PreToolUse" => (Some(guard::before_tool(weir, link, &event).await), None),
-        _ => (None, None),
-    };
-    Some(HookOutcome { reply: reply.flatten(), event, report })
+    Some(Arrival { dialect, event: dialect.decode(&input.json)?, clipped: input.clipped, note: None })
+}
+
+/// What becomes of the event's call or result.
+pub(crate) async fn decide(
+    weir: &Weir,
+    link: &Link<'static>,
+    arrival: &mut Arrival<'_>,
+) -> (Reply, Option<CallReport>) {
+    let Arrival { dialect, event, clipped, note } = arrival;
+    match &mut event.kind {
+        EventKind::CallStart(call) => {
+            let reply = guard::before_call(weir, link, dialect.vocabulary(), call, event.cwd.as_deref()).await;
+            (reply.unwrap_or_default(), None)
+        }
+        EventKind::CallEnd(call, result) => {
+            let ending =
+                result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: note.as_ref() };
+            ending.answer(result).await
+        }
+        _ => (Reply::default(), None),
+    }
+}
+
+/// Whether the user is there to read a message that comes with the reply.
+fn takes_notices(kind: &EventKind) -> bool {
+    matches!(
+        kind,
+        EventKind::SessionStart | EventKind::Prompt { .. } | EventKind::CallStart(_) | EventKind::CallEnd(..)
+    )
+}
+
+fn untold(weir: &Weir, session: &mut Session, notices: &[String]) -> Vec<String> {
+    let masked = notices.iter().map(|notice| weir.redactor().text(notice).text.to_string());
+    masked.filter(|notice| session.memory.is_first_mention(notice)).collect()
 }

@@ -11,7 +11,7 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
-pub use store::{Alias, MemoryStore, Put, Store, StoreError};
+pub use store::{Alias, MemoryStore, Put, RecentStates, Store, StoreError};
 
 use crate::redact::Redacted;
 
@@ -41,6 +41,20 @@ pub enum Need<'a> {
         /// The share to keep.
         rate: f64,
     },
+    /// Load the state under a key, such as a session's id, and keep every other job from it until
+    /// [`Need::ReturnState`] or this job's end. Answer [`Answer::Text`], which is empty if there is none yet, or
+    /// [`Answer::Nothing`] if this host keeps none: the job then goes on without. A job holds one key at a time.
+    TakeState(String),
+    /// Save the state that was taken, and let the next job have it. Answer [`Answer::Nothing`].
+    ReturnState {
+        /// The key.
+        key: String,
+        /// JSON text that holds no secret. `None` leaves what is there.
+        state: Option<String>,
+    },
+    /// Append these lines to the journal. Only a host that has asked for records gets this.
+    #[doc(hidden)]
+    Record(String),
 }
 
 /// What came of a [`Need`].
@@ -108,7 +122,9 @@ impl<S: Store> Host for S {
             Need::Put { alias, text, .. } => self.put(alias, &text).map(Answer::Put),
             Need::Get(alias) => self.get(alias).map(|text| text.map_or(Answer::Nothing, Answer::Text)),
             Need::Delete(alias) => self.delete(alias).map(|()| Answer::Nothing),
-            Need::ReadFile(_) | Need::Prose { .. } => Ok(Answer::Nothing),
+            Need::TakeState(key) => self.take_state(&key).map(|state| state.map_or(Answer::Nothing, Answer::Text)),
+            Need::ReturnState { key, state } => self.return_state(&key, state).map(|()| Answer::Nothing),
+            Need::ReadFile(_) | Need::Prose { .. } | Need::Record(_) => Ok(Answer::Nothing),
         };
         answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }

@@ -1,8 +1,9 @@
 //! The key-value table that a host provides.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
 
+use crate::limits::SESSIONS_IN_MEMORY;
 use crate::redact::Redacted;
 
 /// The name of an original: a positive integer of at most 15 digits, so that it is exact in JavaScript.
@@ -34,11 +35,42 @@ pub trait Store {
     fn delete(&mut self, _alias: Alias) -> Result<(), StoreError> {
         Ok(())
     }
+
+    /// The state under `key`, empty if there is none yet: see [`Need::TakeState`](super::Need::TakeState). Without
+    /// this and [`Store::return_state`], sessions remember nothing.
+    fn take_state(&mut self, _key: &str) -> Result<Option<String>, StoreError> {
+        Ok(None)
+    }
+
+    /// Saves `state`, if there is one, and lets others take `key` again.
+    fn return_state(&mut self, _key: &str, _state: Option<String>) -> Result<(), StoreError> {
+        Ok(())
+    }
 }
 
-/// A store that keeps everything until it is dropped: for tests and short-lived programs.
+/// The states of the latest sessions, in memory. The one that has been quiet longest is forgotten.
 #[derive(Debug, Default)]
-pub struct MemoryStore(BTreeMap<Alias, String>);
+pub struct RecentStates(VecDeque<(String, String)>);
+
+impl RecentStates {
+    /// The state under `key`, if there is one.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().rev().find(|(known, _)| known == key).map(|(_, state)| state.as_str())
+    }
+
+    /// Puts `state` under `key`.
+    pub fn set(&mut self, key: &str, state: String) {
+        let replaced = self.0.iter().rposition(|(known, _)| known == key);
+        if let Some(at) = replaced.or((self.0.len() >= SESSIONS_IN_MEMORY).then_some(0)) {
+            self.0.remove(at);
+        }
+        self.0.push_back((key.into(), state));
+    }
+}
+
+/// A store that keeps every original until it is dropped, and the latest sessions: for tests and short-lived programs.
+#[derive(Debug, Default)]
+pub struct MemoryStore(BTreeMap<Alias, String>, RecentStates);
 
 impl Store for MemoryStore {
     fn get(&mut self, alias: Alias) -> Result<Option<String>, StoreError> {
@@ -58,6 +90,15 @@ impl Store for MemoryStore {
 
     fn delete(&mut self, alias: Alias) -> Result<(), StoreError> {
         self.0.remove(&alias);
+        Ok(())
+    }
+
+    fn take_state(&mut self, key: &str) -> Result<Option<String>, StoreError> {
+        Ok(Some(self.1.get(key).unwrap_or_default().into()))
+    }
+
+    fn return_state(&mut self, key: &str, state: Option<String>) -> Result<(), StoreError> {
+        state.into_iter().for_each(|state| self.1.set(key, state));
         Ok(())
     }
 }

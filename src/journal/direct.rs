@@ -1,4 +1,4 @@
-//! Calls that toolweir serves itself, outside any agent's session: `compress`, `run` and `get`.
+//! Calls that toolweir serves itself, and no hook sees: `compress`, `run` and `get`.
 
 use super::record::{Record, kept_text};
 use crate::activity::{Activity, Ending, EventError, Fetched, Opening, Operation, Outcome, Presenter, Report};
@@ -67,7 +67,7 @@ impl Record {
 }
 
 /// The masked input, if it was rewritten and no alias holds it.
-pub(super) fn unstored_original(redactor: &Redactor, result: &CompressResult, input: &str) -> Option<String> {
+fn unstored_original(redactor: &Redactor, result: &CompressResult, input: &str) -> Option<String> {
     let is_lost = result.alias.is_none() && result.skip_reason.is_none() && !input.is_empty();
     match is_lost {
         false => None,

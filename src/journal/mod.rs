@@ -1,22 +1,22 @@
-//! The history of an agent's sessions: a [`Tracker`] turns hook events into [`Record`]s, a host keeps them, and a
-//! [`Timeline`] folds them into rows, turns and savings.
+//! The history of an agent's sessions: its events become [`Record`]s, a host keeps them, and a [`Timeline`] folds them
+//! into rows, turns and savings.
 
 mod calls;
-mod claude;
 mod direct;
-mod filtered;
-mod recap;
+mod presenting;
 mod record;
 mod stats;
 mod timeline;
 mod tracker;
 
 pub use direct::DirectCall;
-pub use filtered::Filtered;
 pub use record::{Keep, Record, RecordKind};
 pub use stats::{Group, Stats, StatsQuery, Totals};
 pub use timeline::{CallDetail, RowPage, RowQuery, SessionInfo, Timeline, Turn};
-pub use tracker::Tracker;
+pub use tracker::Observation;
+
+pub(crate) use record::kept_text;
+pub(crate) use tracker::observe;
 
 #[test]
 fn journal_records() {

@@ -124,6 +124,6 @@ impl Record {
 }
 
 /// What a record keeps of a text that is already masked.
-pub(super) fn kept_text(masked: &str) -> Option<String> {
+pub(crate) fn kept_text(masked: &str) -> Option<String> {
     (!masked.is_empty()).then(|| bounded_text(masked, MAX_RECORD_TEXT_BYTES).into_owned())
 }

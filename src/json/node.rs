@@ -53,12 +53,29 @@ impl<'a> Node<'a> {
 }
 
 /// An object's members, in order.
+#[derive(Default)]
 pub(crate) struct Members<'a>(pub Vec<(String, Node<'a>)>);
 
 impl<'a> Members<'a> {
     /// The last member of that name, as in JavaScript, unless it is `null`.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         self.0.iter().rev().find(|(name, _)| name == key).map(|(_, node)| *node).filter(|node| node.0 != "null")
+    }
+
+    /// That member's content, if it is a string.
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.get(key)?.text()
+    }
+
+    /// Whether that member is `true`.
+    pub fn is_true(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|flag| flag.0 == "true")
+    }
+
+    /// The object as JSON text, without the members named `keys`.
+    pub fn without(&self, keys: &[&str]) -> String {
+        let kept = self.0.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+        format!("{{{}}}", kept.map(|(key, value)| format!("{}:{}", quote(key), value.0)).collect::<Vec<_>>().join(","))
     }
 }
 

@@ -1,4 +1,7 @@
-//! Where a conversation stands, and the one view of it that both the model and code are given.
+//! Where a conversation stands, what it has been shown, and the one view of it that both the model and code are given.
+//!
+//! Hook events, and calls with the `session` option, load their session from the host and save it again.
+//! [`Weir::session`](crate::Weir::session) gives the same one.
 //!
 //! ```
 //! use toolweir::redact::Redactor;
@@ -13,35 +16,39 @@
 //! assert!(view.render_block().starts_with("<context>"));
 //! ```
 
+mod calls;
+mod handoff;
+mod held;
+mod memory;
+mod recap;
+mod saved;
 mod turn;
 mod view;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use turn::{Cursor, Finalized, Iteration, TurnEnding, TurnState};
 pub use view::{Context, Enrichment, View};
 
+pub(crate) use calls::{Calls, Running};
+pub(crate) use handoff::{Address, Mailbox, Note};
+pub(crate) use held::{Held, context_block};
 pub(crate) use view::render_block;
 
-use crate::Error;
-use crate::json::read;
 use crate::limits::MAX_DETAIL_BYTES;
 use crate::redact::Redactor;
-
-/// The version of a saved session.
-const VERSION: u32 = 1;
+use memory::Memory;
 
 /// How many finished turns a session remembers, so that it does not grow with the conversation.
 const REMEMBERED_TURNS: usize = 8;
 
-/// A session's stable context, and apart from it the live counters.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A session's stable context, apart from it the live counters, and what toolweir remembers of its calls.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Session {
-    version: u32,
     context: Context,
     /// The live counters, which a host reads and sets as it goes.
     pub turn_state: TurnState,
+    pub(crate) memory: Memory,
 }
 
 impl Session {
@@ -54,22 +61,38 @@ impl Session {
         context.insert("session_workspace".into(), Context::new().into());
         context.insert("session_symbols".into(), Context::new().into());
         context.insert("engine_warnings".into(), Value::Array(Vec::new()));
-        Self { version: VERSION, context, turn_state }
+        Self { context, turn_state, memory: Memory::default() }
     }
 
-    /// Goes on from what [`Session::save`] gave.
-    pub fn resume(saved: &str) -> Result<Self, Error> {
-        match read::<Self>(saved) {
-            Ok(session) if session.version == VERSION => Ok(session),
-            _ => Err(Error::option("saved", format!("expected a saved session of version {VERSION}"))),
+    /// The id that it was made with, and that the `session` option takes.
+    pub fn id(&self) -> &str {
+        self.context.get("session_id").and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// Takes the context and the turn state of `other` under `id`, and its memory only if this one has none.
+    pub(crate) fn follow(&mut self, mut other: Self, id: &str) {
+        other.context.insert("session_id".into(), id.into());
+        let own = Some(std::mem::take(&mut self.memory)).filter(|memory| *memory != Memory::default());
+        *self = Self { memory: own.unwrap_or(other.memory), ..other };
+    }
+
+    /// Takes what has become of the session in `state`, which a host has kept. What is masked there and was not
+    /// changed keeps its own value.
+    #[cfg(any(feature = "js", feature = "component"))]
+    pub(crate) fn catch_up(&mut self, redactor: &Redactor, state: &str, only_memory: bool) {
+        let Some(newer) = Self::from_state(state) else { return };
+        self.memory = newer.memory;
+        if !only_memory {
+            self.context = newer.context;
+            self.turn_state.catch_up(redactor, newer.turn_state);
         }
     }
 
-    /// The session as JSON text, with every secret masked. What enrichment adds is not part of it.
-    pub fn save(&self, redactor: &Redactor) -> String {
-        let context = view::redacted(redactor, &self.context);
-        let masked = Self { version: VERSION, context, turn_state: self.turn_state.redacted(redactor) };
-        serde_json::to_string(&masked).unwrap_or_default()
+    /// Gives the next call its place.
+    pub(crate) fn next_call(&mut self) -> Cursor {
+        let cursor = self.cursor();
+        self.turn_state.form_idx = Some(cursor.next_form);
+        cursor
     }
 
     /// The live counters. Printed, they are the scope.
@@ -88,8 +111,10 @@ impl Session {
         self.stamp_cursor(self.context.clone())
     }
 
-    /// The one path to what a model or code is shown: `context` plus `enrichment`, masked and stamped.
+    /// The one path to what a model or code is shown: `context`, what the calls have left and `enrichment`, masked
+    /// and stamped.
     pub fn enrich(&self, redactor: &Redactor, mut context: Context, enrichment: &Enrichment) -> View {
+        self.memory.enrichment().merge_into(&mut context);
         enrichment.merge_into(&mut context);
         View::new(self.stamp_cursor(view::redacted(redactor, &context)))
     }

@@ -86,6 +86,18 @@ impl TurnState {
         }
     }
 
+    /// Becomes `newer`, except that a text which differs there only by its masks stays as it is.
+    #[cfg(any(feature = "js", feature = "component"))]
+    pub(super) fn catch_up(&mut self, redactor: &Redactor, newer: Self) {
+        let own = std::mem::replace(self, newer);
+        let Self { user_request, answer, best_answer, .. } = self;
+        for (new, own) in [(user_request, own.user_request), (answer, own.answer), (best_answer, own.best_answer)] {
+            if own.as_ref().map(|own| redactor.value(own)) == *new {
+                *new = own;
+            }
+        }
+    }
+
     pub(super) fn redacted(&self, redactor: &Redactor) -> Self {
         let mut copy = self.clone();
         let Self { iteration, iteration_id, session_turn_id, user_request, answer, best_answer, .. } = &mut copy;

@@ -64,7 +64,7 @@ impl Command {
     /// The real program's name, without its folder, and its arguments.
     pub fn invocation(&self) -> Option<(&str, Vec<&str>)> {
         let (path, arguments) = self.unwrapped().split_first()?;
-        Some((file_name(path), arguments.iter().map(String::as_str).collect()))
+        Some((cmdlet(file_name(path)), arguments.iter().map(String::as_str).collect()))
     }
 
     /// Whether it runs through `wrapper`, such as `xargs`.
@@ -96,6 +96,14 @@ impl Command {
         let at = self.words.windows(2).position(|pair| is_ours(&pair[0]) && pair[1] == "get")?;
         Some(&self.words[at + 2..])
     }
+}
+
+/// The full name of a PowerShell command that reads a file, however it is typed. Any other name stays.
+fn cmdlet(name: &str) -> &str {
+    const ALIASES: [(&str, &str); 2] = [("Get-Content", "gc"), ("Select-Object", "select")];
+    let known =
+        ALIASES.iter().find(|(full, alias)| name.eq_ignore_ascii_case(full) || name.eq_ignore_ascii_case(alias));
+    known.map_or(name, |(full, _)| full)
 }
 
 /// The last component of a Unix or Windows path.

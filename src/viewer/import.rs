@@ -5,13 +5,15 @@ use std::mem::take;
 
 use serde::Serialize;
 
-use super::transcript::{Transcript, epoch_ms};
+use crate::agent::claude::transcript::{Transcript, is_hook_event};
+use crate::agent::{Claude, Event, EventKind};
 use crate::alias::{Alias, Put, parse_alias};
-use crate::hook::HookEvent;
-use crate::host::{Answer, Host, Need};
-use crate::journal::{DirectCall, Filtered, Keep, Record, Tracker};
-use crate::json::{Members, Node, quote};
+use crate::hook;
+use crate::host::{Answer, Host, Job, Need};
+use crate::journal::{self, Observation, Record, kept_text};
+use crate::json::{Members, Node};
 use crate::limits::{MAX_IMPORT_BYTES, MAX_RECORD_TEXT_BYTES};
+use crate::session::{Address, Held, Note};
 use crate::{CompressOptions, Weir};
 
 /// The key of an export's first line. Its value is the format's version.
@@ -51,8 +53,8 @@ impl Host for Batch {
 pub(crate) struct Importer {
     weir: Weir,
     transcript: Transcript,
-    trackers: Vec<Tracker>,
-    by_session: BTreeMap<String, usize>,
+    /// By key. They stay as they are between events, which spares saving and loading each a million times.
+    sessions: BTreeMap<String, Held>,
     /// The time of the latest event. Hook events carry none, so theirs is made up from their durations.
     clock: u64,
     file: Progress,
@@ -72,8 +74,8 @@ struct Progress {
 impl Importer {
     /// `clock` is the time to give the first event that has none.
     pub fn new(weir: &Weir, clock: u64) -> Self {
-        let (transcript, trackers, by_session, file, batch) = Default::default();
-        Self { weir: weir.clone(), transcript, trackers, by_session, clock, file, batch }
+        let (transcript, sessions, file, batch) = Default::default();
+        Self { weir: weir.clone(), transcript, sessions, clock, file, batch }
     }
 
     /// Starts the next file, and refuses one that is too large.
@@ -161,10 +163,10 @@ impl Importer {
         } else if has("v") {
             self.record(Record::parse(value.0)?);
             Some("journal")
-        } else if has("hook_event_name") || (has("tool_name") && (has("tool_response") || has("tool_output"))) {
-            self.replay(value.0.into()).map(|()| "hook events")
+        } else if is_hook_event(members) {
+            self.replay(value.0).map(|()| "hook events")
         } else {
-            self.transcript.events(members)?.into_iter().try_for_each(|event| self.replay(event))?;
+            self.transcript.events(members)?.into_iter().try_for_each(|event| self.replay(&event))?;
             Some("transcript")
         }
     }
@@ -182,42 +184,48 @@ impl Importer {
     }
 
     /// Does with an event what the hook would have done.
-    fn replay(&mut self, mut json: String) -> Option<()> {
-        let event = HookEvent::parse(json.clone())?;
-        let duration: u32 = event.json("duration_ms").and_then(|ms| ms.parse().ok()).unwrap_or(0);
-        let stated = event.text("timestamp").and_then(|time| epoch_ms(&time));
+    fn replay(&mut self, json: &str) -> Option<()> {
+        let mut arrival = hook::decode(&self.weir, json.into(), &Claude)?;
+        let event = &mut arrival.event;
+        let duration = if let EventKind::CallEnd(_, result) = &event.kind { result.duration_ms } else { None };
+        let duration = duration.and_then(|ms| u32::try_from(ms).ok()).unwrap_or(0);
+        let stated = event.time.as_deref().and_then(epoch_ms);
         self.clock = stated.unwrap_or(self.clock.saturating_add(u64::from(duration) + 1));
-        let filtered = self.filter_failure(&event, &mut json);
-        let outcome = self.weir.hook(json).run(&mut self.batch)?;
+        let note = self.filter_failure(event);
 
-        let session = Tracker::session_of(&self.weir, &event);
-        let at = *self.by_session.entry(session.clone()).or_insert(self.trackers.len());
-        if at == self.trackers.len() {
-            self.trackers.push(Tracker::new(&session));
-        }
-        for record in self.trackers[at].observe(&self.weir, &outcome, filtered, Keep::Full, self.clock) {
+        let weir = self.weir.clone();
+        let job = Job::new(|link| async move { (hook::decide(&weir, &link, &mut arrival).await.1, arrival.event) });
+        let (report, event) = job.run(&mut self.batch);
+        let key = Held::key_of(self.weir.redactor(), event.session.as_deref().unwrap_or_default());
+        let held = self.sessions.entry(key.clone()).or_insert_with(|| Held::unkept(key));
+        let observation = Observation { now: self.clock, ..Observation::default() };
+        for record in journal::observe(&self.weir, held, &event, report.as_ref(), note, observation) {
             self.batch.records += &record.to_line();
         }
         Some(())
     }
 
-    /// No hook can replace the output of a failing command, so this does to `json` what the shell prefix would have.
-    fn filter_failure(&mut self, event: &HookEvent, json: &mut String) -> Option<Filtered> {
-        let (error, command) = (event.text("error")?, event.input_text("command")?);
-        let (status, input) = error.split_once('\n')?;
-        let exit_code = Some(status.strip_prefix("Exit code ")?.parse().ok()?);
-        let options = CompressOptions { command: Some(command.clone()), exit_code, ..CompressOptions::default() };
-        let result = &self.weir.compress(input, &options).run(&mut self.batch).ok()?;
-        // Of two members with one name, the last counts.
-        let start = json.trim_end().strip_suffix('}')?;
-        *json = format!(r#"{start},"error":{}}}"#, quote(&format!("{status}\n{}", result.compressed)));
-        let (command, started_at) = (Some(&*command), self.clock);
-        let call = DirectCall { operation: "Bash", command, exit_code, started_at, input, result };
-        Some(Filtered::new(self.weir.redactor(), &call, Keep::Full, self.clock))
+    /// Where no hook can replace a failing command's output, this does to it what the shell prefix would have.
+    fn filter_failure(&mut self, event: &mut Event) -> Option<Note> {
+        let EventKind::CallEnd(call, result) = &mut event.kind else { return None };
+        let (command, exit_code) = (call.command.as_ref()?, result.exit_code.filter(|_| !result.is_replaceable)?);
+        let text = result.outputs.first_mut()?.content.texts.first_mut()?;
+        let options =
+            CompressOptions { command: Some(command.clone()), exit_code: Some(exit_code), ..Default::default() };
+        let done = self.weir.compress(&**text, &options).run(&mut self.batch).ok()?;
+        let (redactor, input) = (self.weir.redactor(), std::mem::replace(text, done.compressed.clone()));
+        let is_unstored = done.alias.is_none() && done.skip_reason.is_none();
+        let original = is_unstored.then(|| kept_text(&redactor.bounded(&input, MAX_RECORD_TEXT_BYTES))).flatten();
+        Some(Note::new(Address::new(redactor, None, command), &done, done.original_tokens, original, self.clock))
     }
 }
 
 fn is_newer(members: &Members) -> bool {
     let version = members.get(EXPORT_KEY).or_else(|| members.get("at").and(members.get("type")).and(members.get("v")));
     version.is_some_and(|version| version.0 != "1")
+}
+
+/// Reads a time such as `2026-01-05T10:09:40.250Z` as epoch milliseconds.
+pub(super) fn epoch_ms(time: &str) -> Option<u64> {
+    chrono::DateTime::parse_from_rfc3339(time).ok()?.timestamp_millis().try_into().ok()
 }

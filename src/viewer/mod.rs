@@ -5,7 +5,6 @@ mod marks;
 mod outline;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
-mod transcript;
 
 pub(crate) use import::Importer;
 pub(crate) use marks::marks;

@@ -1,8 +1,7 @@
 use serde_json::{Value, json};
 
-use super::import::{Batch, Refusal};
+use super::import::{Batch, Refusal, epoch_ms};
 use super::outline::{Catalogue, Line, Page};
-use super::transcript::epoch_ms;
 use super::{Importer, Outline, catalogue, marks};
 use crate::Weir;
 use crate::activity::State;

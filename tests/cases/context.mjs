@@ -1,5 +1,5 @@
 // Scripts of a session's turns.
-import { fakePassword, fakeToken } from "../support/index.mjs";
+import { fakePassword, fakeToken, hookEvent, serviceLog } from "../support/index.mjs";
 
 const READS = ["readTurnState", "cursor", "scope", "current", "snapshot", "renderBlock", "drainWarnings", "save"];
 const reads = READS.map((op) => ({ op }));
@@ -30,11 +30,29 @@ export function contextCases() {
     { op: "finalizeTurn", ending: { answer: "again", userRequest: "more" } },
     ...reads,
   ];
+  const hook = (name, more) => ({
+    op: "hook",
+    event: JSON.stringify({ ...hookEvent(name), session_id: "s", ...more }),
+  });
+  const calls = [
+    hook("user-prompt-submit"),
+    hook("post-edit"),
+    hook("post-bash-small", { tool_response: { stdout: `${serviceLog(150)}${token}` } }),
+    { op: "openSession", id: "s" },
+    { op: "compressInSession", text: serviceLog(200), options: { command: `deploy ${token}` } },
+    { op: "redactInSession", text: token },
+    { op: "setTurnState", changes: { turn_position: 7 } },
+    { op: "save" },
+    ...reads,
+    { op: "session", saved: { $output: "/7" } },
+    ...reads,
+  ];
   const mistakes = ["", "{}", '{"version":99}'].map((saved) => ({ op: "session", saved, fails: "invalid_option" }));
   return [
     { name: "a new session", steps: [{ op: "session", id: "new" }, ...reads] },
     { name: "turns, saved and resumed", steps: turn },
     { name: "the same, enriched", enrichment, steps: turn },
+    { name: "hook events and calls in one session", enrichment, steps: calls },
     { name: "what is no saved session", steps: mistakes },
   ];
 }

@@ -148,6 +148,28 @@ fn an_unknown_shape_and_a_file_are_never_made_smaller() {
 }
 
 #[test]
+fn powershell_is_a_command_with_a_budget_and_its_own_readers() {
+    let running = |command: &str, stdout: &str| {
+        let mut event = responding("post-bash-small", json!({ "stdout": stdout, "stderr": "" }));
+        (event["tool_name"], event["tool_input"]) = ("PowerShell".into(), json!({ "command": command }));
+        updated(&event).map(|shown| shown["stdout"].as_str().unwrap().len())
+    };
+    let errors: String = (0..3000).map(|n| format!("src/m{n}.c:{n}:1: error: no member named 'f{n}'\n")).collect();
+    assert!(running("dotnet build", &errors).unwrap() <= 30_000);
+
+    let file = serde_json::to_string_pretty(&vec![json!({ "id": 1, "name": "a", "tags": ["x"] }); 40]).unwrap();
+    assert!(running("Invoke-Thing", &file).is_some());
+    for read in [
+        r"gc .\src\data.json",
+        "get-content -Raw 'my data.json'",
+        "type data.json | Out-String",
+        "GC data.json | select -Skip 2 -First 400",
+    ] {
+        assert_eq!(running(read, &file), None, "{read}");
+    }
+}
+
+#[test]
 fn structured_content_is_masked_by_its_keys() {
     let content = json!({ "user": "ada", "secrets": { "db": "plain words" }, "nextPageToken": "abc" });
     let shown = updated(&responding("post-mcp-structured", content.to_string().into())).unwrap();

@@ -7,4 +7,5 @@ mod oversized;
 mod pipeline;
 mod properties;
 mod rooms;
+mod sessions;
 mod support;

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-/// The code of a module's file or folder, without its comments.
+/// The code of a module's file or folder, without its comments and its files of tests.
 fn code(path: &Path) -> String {
     if path.is_dir() {
         return fs::read_dir(path).unwrap().map(|entry| code(&entry.unwrap().path())).collect();
     }
-    let text = fs::read_to_string(path).unwrap_or_default();
+    let text = fs::read_to_string(path).ok().filter(|_| !path.ends_with("tests.rs")).unwrap_or_default();
     text.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(|line| [line, "\n"]).collect()
 }
 

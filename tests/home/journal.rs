@@ -94,12 +94,3 @@ fn old_records_go_with_their_sessions_and_a_clock_in_the_past_takes_none() {
     assert!(numbers(&journal).is_empty());
     assert_eq!(sessions.take("old").unwrap().unwrap().saved, "");
 }
-
-#[test]
-fn the_note_that_fits_best_is_taken_once() {
-    let (system, folder, _guard) = scratch();
-    let journal = usual(&system, &folder);
-    ["1", "0", "2"].iter().for_each(|note| journal.notes().leave(note).unwrap());
-    let taken = [(); 3].map(|()| journal.notes().take(&|note| note.parse().unwrap()).unwrap());
-    assert_eq!(taken, [Some("2".into()), Some("1".into()), None]);
-}

@@ -11,7 +11,7 @@ const LOG = `${serviceLog(3000)}ERROR login failed for ${token}\n`;
 const bash = (command, more) => ["Bash", { command, ...more }];
 
 /** Sets toolweir up with an awkward home, runs the calls, and gives what the model read for each. */
-function session({ settings, calls, allow = "Bash", before = "", after = "" }) {
+function session({ settings, calls, allow = "Bash", before = "", afterSetup = "", after = "" }) {
   const [home, cwd] = [join(scratch(), "the user's state"), scratch()];
   const alias = Number(/get (\d+)/.exec(cli(["compress"], { home, cwd, input: serviceLog(400) }).stdout)[1]);
   fs.mkdirSync(join(cwd, "sub"));
@@ -33,7 +33,7 @@ function session({ settings, calls, allow = "Bash", before = "", after = "" }) {
     cwd,
     calls: Object.values(named).map(([name, input]) => ({ name, input })),
     flags: ["--", "--allowedTools", allow],
-    around: `${before}\nTOOLWEIR_HOME="${home}" node '${CLI}' setup claude --context\n"$CLIENT" "$@"\n${after}`,
+    around: `${before}\nTOOLWEIR_HOME="${home}" node '${CLI}' setup claude --context\n${afterSetup}\n"$CLIENT" "$@"\n${after}`,
   });
   const got = Object.fromEntries(Object.keys(named).map((name, index) => [name, results[index]]));
   return { home, cwd, got, requests };
@@ -160,3 +160,14 @@ for (const [name, settings] of Object.entries({
     assert.match(got.long.content, /the end\n\[original: /);
   });
 }
+
+test("a mistake in the settings is shown to the user once, and not to the model", () => {
+  const { cwd, requests } = session({
+    calls: () => ({ first: bash("echo one"), second: bash("echo two") }),
+    afterSetup: `echo '{ "misspelt": 1 }' > .toolweir.json`,
+    after: 'cat "$HOME"/.claude/projects/*/*.jsonl > transcript',
+  });
+  const rows = fs.readFileSync(join(cwd, "transcript"), "utf8").split("\n");
+  assert.equal(rows.filter((row) => /hook_system_message.*misspelt/.test(row)).length, 1);
+  assert.doesNotMatch(requests, /misspelt/);
+});

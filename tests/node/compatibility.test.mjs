@@ -1,4 +1,4 @@
-// Programs keep working: tests/api/ reports the public API, and nothing in a report may go or change.
+// Programs keep working: tests/api/ reports the public API, so that no change to it goes unseen.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { dirname, join, relative } from "node:path";
@@ -72,7 +72,7 @@ for (const [name, report] of Object.entries({ typescript, wit, commands, routes 
     assert.deepEqual(
       reported.split("\n").filter((line) => !current.has(line)),
       [],
-      "these are gone, which breaks programs",
+      "these are gone: if the manual shows one, CHANGELOG.md needs the upgrade step",
     );
     assert.equal(now, reported, "after an addition, run this with UPDATE_API=1");
   });

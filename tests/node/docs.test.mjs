@@ -10,6 +10,7 @@ const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
 const PAGES = [
   "README.md",
   "CONTRIBUTING.md",
+  "ARCHITECTURE.md",
   ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith(".md"));
 

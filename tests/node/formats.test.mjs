@@ -75,6 +75,19 @@ test("version 1 of a saved session", async () => {
   assert.equal(session.readTurnState().answer, "It is fixed.");
 });
 
+test("version 2 of a saved session, which is also a hook's state", async () => {
+  const saved = read("session-v2.json");
+  const kept = await createWeir({ sessions: new Map([["sample", saved]]) });
+  const sessions = [(await createWeir()).session({ saved }), kept.session({ id: "sample" })];
+  for (const session of sessions) {
+    await session.sync();
+    const { originals, workspace } = session.snapshot();
+    assert.equal(session.scope(), "t1/i3/f2");
+    assert.deepEqual(originals.stored, [{ alias: 940988807175660, from: "t1/i1/f1 Bash make logs" }]);
+    assert.deepEqual(workspace.changed_files, ["src/cart.js"]);
+  }
+});
+
 test("version 1 of the lossless JSON form", async () => {
   const original = JSON.parse(fs.readFileSync(join(ROOT, "tests/corpus/json/psql-orders.json"), "utf8"));
   assert.equal((await createWeir()).expand(read("json-form-v1.json")), JSON.stringify(original.slice(0, 12)));

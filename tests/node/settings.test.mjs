@@ -74,6 +74,16 @@ test("no mistake and no project's file stops a hook from masking", () => {
   }
 });
 
+test("the user is told in the agent what was left out, once in a session", () => {
+  for (const journal of ["full", "off"]) {
+    const where = place({ user: { journal, rules: [{ id: "bad", pattern: "(" }] } });
+    const told = (session_id) =>
+      cli(["hook"], { ...where, input: JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id }) }).stdout;
+    assert.match(JSON.parse(told("one")).systemMessage, /rules\[0\]\.pattern/);
+    assert.deepEqual([told("one"), told("two") !== ""], ["", true]);
+  }
+});
+
 test("comments and trailing commas are no mistake", () => {
   const user = `// Mine.\n{ "rules": [${JSON.stringify(rule("mine"))}, /* more to come */], }`;
   assert.deepEqual(cli(["redact"], { ...place({ user }), input: "mine-1234" }), {

@@ -4,7 +4,6 @@ import { FORWARDED, runChild } from "../child.js";
 import { writeOut } from "../io.js";
 import { AGENT_HINT, openAnyway } from "../open.js";
 import { stdoutFileSize } from "../prefix/live.js";
-import { leaveNote, takeNote } from "../prefix/notes.js";
 import { CommandOutput } from "../prefix/output.js";
 import { startShortLived } from "../short-lived.js";
 
@@ -19,9 +18,7 @@ export async function shell([prefixPid, fifo, ...words]: string[]): Promise<void
   if (!(Number(prefixPid) > 1) || words.length === 0) throw new Error("only the shell prefix runs this command");
   startShortLived();
   const output = new CommandOutput();
-  let command: string | undefined;
   let wasBackground = false;
-  const isBackground = (): boolean => command !== undefined && takeNote(command) === "background";
 
   // The client reads the output as it sends the signal, so it must not be caught half replaced.
   for (const signal of FORWARDED) process.on(signal, () => output.leaveAsShown());
@@ -36,12 +33,16 @@ export async function shell([prefixPid, fifo, ...words]: string[]): Promise<void
     },
   });
   const ready = openAnyway({ fetchHint: AGENT_HINT })
-    .then(({ weir }) => {
-      command = agentOf(weir).commandInScript(words.at(-1) ?? "");
-      wasBackground = isBackground();
+    .then(async ({ weir }) => {
+      const agent = agentOf(weir);
+      const [[toolName, sessionVariable], command] = [agent.prefixNames(), agent.commandInScript(words.at(-1) ?? "")];
+      const session = process.env[sessionVariable];
+      const isBackground = async (): Promise<boolean> =>
+        command !== undefined && agent.isInBackground(session, command).catch(() => false);
+      wasBackground = await isBackground();
       if (wasBackground) output.leaveAsShown();
       output.filterWith(weir);
-      return agentOf(weir);
+      return { agent, isBackground, call: { toolName, session, command } };
     })
     .catch(() => output.leaveUnfiltered());
 
@@ -50,14 +51,14 @@ export async function shell([prefixPid, fifo, ...words]: string[]): Promise<void
     throw error;
   });
   process.exitCode = exitCode;
-  const agent = await ready;
-  if (!agent) return;
+  const filter = await ready;
+  if (!filter) return;
+  const { agent, isBackground, call } = filter;
 
   // By now the client may have moved it to the background.
-  if (exitCode === TERMINATED || isBackground()) output.leaveAsShown();
-  const compressed = await output.end((text) => {
-    const maxChars = agent.commandBudget(command ?? "", exitCode, text);
-    return { toolName: "Bash", command, exitCode, maxChars, beforeHook: { sentChars: maxChars ?? text.length } };
+  if (exitCode === TERMINATED || (await isBackground())) output.leaveAsShown();
+  await output.end((text) => {
+    const maxChars = agent.commandBudget(call.command ?? "", exitCode, text);
+    return { ...call, exitCode, maxChars, beforeHook: { sentChars: maxChars ?? text.length } };
   });
-  if (compressed && command !== undefined) leaveNote(command, compressed.includes("[REDACTED") ? "masked" : "filtered");
 }

@@ -11,9 +11,6 @@ const SILENCE_MS = 300;
 /** A longer unfinished line is data, not a prompt. */
 const MAX_PROMPT_LENGTH = 4096;
 
-/** A word as people write them. Any other at the end of an unfinished line may be the start of a credential. */
-const PLAIN_WORD = /^[^\p{L}\d]*(\p{Lu}?[^\p{Lu}\d_]*|[^\p{L}\d]*\p{L}\/\p{L}[^\p{L}\d]*)$/u;
-
 /**
  * Writes a command's output to stdout as it comes, masked. On a timeout the client reads what is there at that moment,
  * and gives no warning, so nothing can be held back until the end.
@@ -57,11 +54,10 @@ export class LiveOutput {
   }
 
   /** Puts `text` in place of all that was written, unless stdout is no file or another process has written to it. */
-  replaceWith(text: string): boolean {
-    if (this.#start === undefined || stdoutFileSize() !== this.#start + this.#bytesWritten) return false;
+  replaceWith(text: string): void {
+    if (this.#start === undefined || stdoutFileSize() !== this.#start + this.#bytesWritten) return;
     fs.ftruncateSync(1, this.#start);
     fs.writeSync(1, text, this.#start);
-    return true;
   }
 
   #writeMasked(text: string): void {
@@ -77,12 +73,19 @@ export class LiveOutput {
   #showOpenLine(): void {
     const line = this.#openLine;
     if (this.#linesHeld !== 0 || !this.#atLineStart || line.length === MAX_PROMPT_LENGTH) return;
-    const lastWord = line.split(/\s/).at(-1) ?? "";
-    const certain = PLAIN_WORD.test(lastWord) ? line : line.slice(0, -lastWord.length);
-    const masked = this.#weir.redactText(line).text;
-    if (!masked.startsWith(certain) || certain.length <= this.#ahead.length) return;
+    const certain = this.#settledStart(line);
+    if (certain.length <= this.#ahead.length) return;
     this.#write(certain.slice(this.#ahead.length));
     this.#ahead = certain;
+  }
+
+  /** Nothing, if the core fails: the line is then shown when it has ended. */
+  #settledStart(line: string): string {
+    try {
+      return agentOf(this.#weir).settledStart(line);
+    } catch {
+      return "";
+    }
   }
 
   #write(text: string): void {

@@ -57,18 +57,15 @@ export class CommandOutput {
     if (this.#held) this.#capture = undefined;
   }
 
-  /** Writes the compressed whole and gives it, or else the rest of the masked output. */
-  async end(options: (text: string) => CompressOptions): Promise<string | undefined> {
+  /** Writes the compressed whole, or else the rest of the masked output. */
+  async end(options: (text: string) => CompressOptions): Promise<void> {
     clearTimeout(this.#timer);
     const canReplace = this.#isFile || !this.#live;
     const text = canReplace ? await this.#capture?.filtered(options).catch(() => undefined) : undefined;
-    if (text !== undefined && !this.#live) {
-      writeOut(text);
-      return text;
-    }
+    if (text !== undefined && !this.#live) return writeOut(text);
     this.#show();
     this.#live?.end();
-    return text !== undefined && this.#live?.replaceWith(text) ? text : undefined;
+    if (text !== undefined) this.#live?.replaceWith(text);
   }
 
   #show(): void {

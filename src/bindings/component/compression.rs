@@ -15,15 +15,18 @@ impl wit::Guest for Component {
         text: String,
         options: Option<wit::CompressOptions>,
     ) -> Result<wit::CompressResult, Error> {
-        Ok(weir_of(weir).compress(text, &options.convert().unwrap_or_default()).run(&mut HostStore)?.convert())
+        Ok(weir_of(weir)
+            .compress(text, &options.convert().unwrap_or_default())
+            .run(&mut HostStore::default())?
+            .convert())
     }
 
     fn get(weir: WeirBorrow, alias: Alias, options: Option<wit::GetOptions>) -> Result<Option<String>, Error> {
-        Ok(weir_of(weir).get(alias, &options.convert().unwrap_or_default()).run(&mut HostStore)?)
+        Ok(weir_of(weir).get(alias, &options.convert().unwrap_or_default()).run(&mut HostStore::default())?)
     }
 
     fn put(weir: WeirBorrow, text: String) -> Result<Alias, Error> {
-        Ok(weir_of(weir).put(text).run(&mut HostStore)?)
+        Ok(weir_of(weir).put(text).run(&mut HostStore::default())?)
     }
 
     fn expand(compressed: String) -> Result<String, Error> {

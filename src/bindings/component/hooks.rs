@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::Component;
 use super::convert::{Convert, checked, records};
 use super::imports::HostStore;
-use super::settings::weir_of;
+use super::settings::{hosted, weir_of};
 use super::wit::hooks::{self as wit, Error, WeirBorrow};
 use crate::hook::{self, Clipper, Extraction, HookOutcome, McpCall};
 use crate::host::{Answer, Host, Job, Need, Step};
@@ -16,7 +16,8 @@ impl wit::Guest for Component {
     type Extraction = Extraction;
 
     fn hook(weir: WeirBorrow, event: String) -> wit::HookOutcome {
-        outcome(weir_of(weir).hook(event).run(&mut HostStore))
+        let (weir, mut host) = hosted(weir);
+        outcome(weir.hook(event).run(&mut host))
     }
 
     fn withhold(event: String) -> Option<String> {
@@ -25,11 +26,14 @@ impl wit::Guest for Component {
 
     fn hook_clipped(weir: WeirBorrow, clipper: wit::Clipper) -> wit::HookOutcome {
         let event = clipper.into_inner::<RefCell<Clipper>>().into_inner().finish();
-        outcome(weir_of(weir).hook(event).run(&mut HostStore))
+        let (weir, mut host) = hosted(weir);
+        outcome(weir.hook(event).run(&mut host))
     }
 
     fn mcp_response(weir: WeirBorrow, message: String, call: Option<wit::McpCall>) -> Result<String, Error> {
-        Ok(hook::mcp_response(&weir_of(weir), message, call.convert().unwrap_or_default()).run(&mut HostStore)?.json)
+        Ok(hook::mcp_response(&weir_of(weir), message, call.convert().unwrap_or_default())
+            .run(&mut HostStore::default())?
+            .json)
     }
 
     fn extract_tool_text(response: String) -> Option<wit::Extraction> {
@@ -46,11 +50,12 @@ impl wit::Guest for Component {
 }
 
 /// Holds its job until that is done.
-pub(super) struct HookTask(RefCell<Option<Job<'static, Option<HookOutcome>>>>);
+pub(super) struct HookTask(RefCell<Option<Job<'static, Option<HookOutcome>>>>, HostStore);
 
 impl wit::GuestHookTask for HookTask {
     fn new(weir: WeirBorrow, event: String) -> Self {
-        Self(Some(weir_of(weir).hook(event)).into())
+        let (weir, host) = hosted(weir);
+        Self(Some(weir.hook(event)).into(), host)
     }
 
     fn step(&self, file: Option<wit::File>) -> Result<wit::HookStep, Error> {
@@ -67,7 +72,7 @@ impl wit::GuestHookTask for HookTask {
                     self.0.replace(Some(job));
                     return Ok(wit::HookStep::ReadFile(path));
                 }
-                Step::Need(need) => job.answer(HostStore.answer(need)),
+                Step::Need(need) => job.answer(self.1.clone().answer(need)),
                 Step::Done(done) => return Ok(wit::HookStep::Done(outcome(done))),
             }
         }

@@ -1,11 +1,19 @@
 //! What the host provides.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::generated::toolweir::core::store::PutOutcome;
 use super::generated::toolweir::core::{clock, random, store};
 use crate::alias::{Alias, Put, Store, StoreError};
+use crate::host::RecentStates;
 use crate::redact::Redacted;
 
-pub(super) struct HostStore;
+/// The host's store of originals, and beside it one weir's sessions in the instance's memory.
+#[derive(Clone, Default)]
+pub(super) struct HostStore {
+    pub states: Rc<RefCell<RecentStates>>,
+}
 
 impl Store for HostStore {
     fn get(&mut self, alias: Alias) -> Result<Option<String>, StoreError> {
@@ -22,6 +30,15 @@ impl Store for HostStore {
 
     fn delete(&mut self, alias: Alias) -> Result<(), StoreError> {
         Ok(store::delete(alias)?)
+    }
+
+    fn take_state(&mut self, key: &str) -> Result<Option<String>, StoreError> {
+        Ok(Some(self.states.borrow().get(key).unwrap_or_default().into()))
+    }
+
+    fn return_state(&mut self, key: &str, state: Option<String>) -> Result<(), StoreError> {
+        state.into_iter().for_each(|state| self.states.borrow_mut().set(key, state));
+        Ok(())
     }
 }
 

@@ -1,46 +1,81 @@
 //! A session's counters and context.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 
 use serde_json::Value;
 
 use super::Component;
 use super::convert::{Convert, checked, optional_value, records, value};
-use super::settings::weir_of;
+use super::imports::HostStore;
+use super::settings::hosted;
 use super::wit::sessions::{self as wit, Error, WeirBorrow};
-use crate::Weir;
-use crate::session::{Context, Cursor, Enrichment, Finalized, Iteration, Session, TurnEnding, TurnState, View};
+use crate::redact::Redaction;
+use crate::session::{Context, Cursor, Enrichment, Finalized, Held, Iteration, Session, TurnEnding, TurnState, View};
+use crate::{CompressOptions, Weir};
 
 impl wit::Guest for Component {
     type Session = SessionResource;
 }
 
+/// A copy of one of the weir's sessions. It outlives the weir's own, which is forgotten when it has long been quiet.
 pub(super) struct SessionResource {
     weir: Weir,
+    host: HostStore,
     session: RefCell<Session>,
 }
 
 impl SessionResource {
+    /// The session, after the hook events and calls in it so far.
+    fn session(&self) -> RefMut<'_, Session> {
+        let (redactor, mut session) = (self.weir.redactor(), self.session.borrow_mut());
+        if let Some(state) = self.host.states.borrow().get(&Held::key_of(redactor, session.id())) {
+            session.catch_up(redactor, state, false);
+        }
+        session
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = self.session();
+        let value = change(&mut session);
+        self.weir.keep_session(session.clone()).run(&mut self.host.clone());
+        value
+    }
+
     fn view(&self, live: Option<wit::Enrichment>) -> Result<View, crate::Error> {
-        Ok(self.session.borrow().view(self.weir.redactor(), &enrichment(live)?))
+        Ok(self.session().view(self.weir.redactor(), &enrichment(live)?))
     }
 }
 
 impl wit::GuestSession for SessionResource {
     fn new(weir: WeirBorrow, id: String) -> Self {
-        Self { weir: weir_of(weir), session: Session::new(&id).into() }
+        let (weir, host) = hosted(weir);
+        Self { weir, host, session: Session::new(&id).into() }
     }
 
     fn resume(weir: WeirBorrow, saved: String) -> Result<wit::Session, Error> {
-        Ok(wit::Session::new(Self { weir: weir_of(weir), session: Session::resume(checked(&saved)?)?.into() }))
+        let ((weir, mut host), session) = (hosted(weir), Session::resume(checked(&saved)?)?);
+        weir.keep_session(session.clone()).run(&mut host);
+        Ok(wit::Session::new(Self { weir, host, session: session.into() }))
+    }
+
+    fn compress(&self, text: String, options: Option<wit::CompressOptions>) -> Result<wit::CompressResult, Error> {
+        let session = Some(self.change(|session| session.id().into()));
+        let options = CompressOptions { session, ..options.convert().unwrap_or_default() };
+        Ok(self.weir.compress(text, &options).run(&mut self.host.clone())?.convert())
+    }
+
+    fn redact_text(&self, text: String) -> Result<wit::Masked, Error> {
+        let id = self.change(|session| session.id().to_owned());
+        let Redaction { text, findings, .. } = self.weir.redact_text_in(&id, text).run(&mut self.host.clone())?;
+        Ok(wit::Masked { text: text.into_inner().into_owned(), findings: findings.convert() })
     }
 
     fn save(&self) -> String {
-        self.session.borrow().save(self.weir.redactor())
+        self.session().save(self.weir.redactor())
     }
 
     fn read_turn_state(&self) -> wit::TurnState {
-        self.session.borrow().turn_state.clone().convert()
+        self.session().turn_state.clone().convert()
     }
 
     fn set_turn_state(&self, changes: wit::TurnState) -> Result<wit::TurnState, Error> {
@@ -58,28 +93,29 @@ impl wit::GuestSession for SessionResource {
     }
 
     fn swap_turn_state(&self, state: wit::TurnState) -> Result<wit::TurnState, Error> {
-        self.session.borrow_mut().turn_state = turn_state(state)?;
+        let state = turn_state(state)?;
+        self.change(|session| session.turn_state = state);
         Ok(self.read_turn_state())
     }
 
     fn cursor(&self) -> wit::Cursor {
-        self.session.borrow().cursor().convert()
+        self.session().cursor().convert()
     }
 
     fn scope(&self) -> String {
-        self.session.borrow().cursor().to_string()
+        self.session().cursor().to_string()
     }
 
     fn stamp_cursor(&self, json: String) -> Result<String, Error> {
-        Ok(Value::from(self.session.borrow().stamp_cursor(context("context", &json)?)).convert())
+        Ok(Value::from(self.session().stamp_cursor(context("context", &json)?)).convert())
     }
 
     fn current(&self) -> String {
-        Value::from(self.session.borrow().current()).convert()
+        Value::from(self.session().current()).convert()
     }
 
     fn enrich(&self, json: String, live: Option<wit::Enrichment>) -> Result<String, Error> {
-        let view = self.session.borrow().enrich(self.weir.redactor(), context("context", &json)?, &enrichment(live)?);
+        let view = self.session().enrich(self.weir.redactor(), context("context", &json)?, &enrichment(live)?);
         Ok(Value::from(view.context().clone()).convert())
     }
 
@@ -97,7 +133,7 @@ impl wit::GuestSession for SessionResource {
             user_request: optional_value("user-request", ending.user_request)?,
             turn_summary: optional_value("turn-summary", ending.turn_summary)?,
         };
-        Ok(self.session.borrow_mut().finalize_turn(self.weir.redactor(), ending).convert())
+        Ok(self.change(|session| session.finalize_turn(self.weir.redactor(), ending)).convert())
     }
 
     fn drain_warnings(&self) -> Vec<String> {

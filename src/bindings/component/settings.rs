@@ -2,27 +2,37 @@
 
 use super::Component;
 use super::convert::{Convert, records};
+use super::imports::HostStore;
 use super::wit::settings::{self as wit, Error};
 use crate::redact::UserRule;
 use crate::{Config, Exempt, Limits, Weir};
 
 impl wit::Guest for Component {
-    type Weir = Weir;
+    type Weir = WeirResource;
 }
 
-impl wit::GuestWeir for Weir {
+#[derive(Default)]
+pub(super) struct WeirResource(Weir, HostStore);
+
+impl wit::GuestWeir for WeirResource {
     fn new() -> Self {
         Self::default()
     }
 
     fn configured(config: wit::Config) -> Result<wit::Weir, Error> {
-        Ok(wit::Weir::new(Self::new(config.convert())?))
+        Ok(wit::Weir::new(Self(Weir::new(config.convert())?, HostStore::default())))
     }
 }
 
 /// The weir that a handle stands for.
 pub(super) fn weir_of(handle: wit::WeirBorrow) -> Weir {
-    handle.get::<Weir>().clone()
+    handle.get::<WeirResource>().0.clone()
+}
+
+/// The same, and the host for its jobs.
+pub(super) fn hosted(handle: wit::WeirBorrow) -> (Weir, HostStore) {
+    let WeirResource(weir, host) = handle.get();
+    (weir.clone(), host.clone())
 }
 
 records! {

@@ -25,6 +25,17 @@ impl JsWeir {
         hook::command_budget(&self.0, &command.into_text(), exit_code, opening)
     }
 
+    #[wasm_bindgen(js_name = isInBackground)]
+    pub fn is_in_background(&self, session: Option<String>, command: Input, now: f64) -> Task {
+        let job = hook::is_in_background(&self.0, session.as_deref(), &command.into_text(), now as u64);
+        Task::new(job, |is_in_background| Ok(is_in_background.into()))
+    }
+
+    #[wasm_bindgen(js_name = settledStart)]
+    pub fn settled_start(&self, line: Input) -> String {
+        hook::settled_start(&self.0, &line.into_text()).into()
+    }
+
     #[wasm_bindgen(js_name = mcpResponse)]
     pub fn mcp_response(&self, message: Input, call: &str) -> Result<Task, Error> {
         let job = hook::mcp_response(&self.0, message.into_text(), options(call)?);
@@ -41,7 +52,8 @@ pub fn command_in_script(script: Input) -> Option<String> {
     hook::command_in_script(&script.into_text())
 }
 
-#[wasm_bindgen(js_name = maskNotice)]
-pub fn mask_notice(event_name: &str) -> String {
-    hook::mask_notice(event_name)
+/// The tool whose commands go through the prefix, and the environment variable that names their session.
+#[wasm_bindgen(js_name = prefixNames)]
+pub fn prefix_names() -> Vec<String> {
+    vec![hook::PREFIXED_TOOL.into(), hook::SESSION_VARIABLE.into()]
 }

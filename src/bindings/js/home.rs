@@ -86,17 +86,6 @@ impl FileJournal {
     pub fn sessions(&self) -> FileSessions {
         FileSessions(self.0.sessions().clone())
     }
-
-    #[wasm_bindgen(js_name = leaveNote)]
-    pub fn leave_note(&self, note: Input) -> Result<(), JsValue> {
-        self.0.notes().leave(&note.into_text()).map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = takeNote)]
-    pub fn take_note(&self, fit: &js_sys::Function) -> Result<JsValue, JsValue> {
-        let fit = |note: &str| fit.call1(&JsValue::NULL, &note.into()).ok().and_then(|fit| fit.as_f64());
-        Ok(self.0.notes().take(&|note| fit(note).unwrap_or(0.0) as u8).map_err(thrown)?.into())
-    }
 }
 
 #[wasm_bindgen]

@@ -1,18 +1,28 @@
 //! Hook events, and the pieces that they are handled with.
 
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::input::Input;
-use super::journal::Handled;
+use super::options;
 use super::task::Task;
 use super::weir::JsWeir;
 use crate::Error;
-use crate::hook::{self, HookInput};
+use crate::hook::{self, HookInput, HookOptions};
+use crate::journal::Observation;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Wishes {
+    context: bool,
+    notices: Vec<String>,
+    observation: Observation,
+}
 
 #[wasm_bindgen(js_class = Weir)]
 impl JsWeir {
-    pub fn hook(&self, event: Input) -> Task {
-        self.hook_task(event.into_text().into())
+    pub fn hook(&self, event: Input, wishes: &str) -> Result<Task, Error> {
+        self.hook_task(event.into_text().into(), wishes)
     }
 
     pub fn clipper(&self) -> Clipper {
@@ -20,14 +30,16 @@ impl JsWeir {
     }
 
     #[wasm_bindgen(js_name = hookClipped)]
-    pub fn hook_clipped(&self, clipper: Clipper) -> Task {
-        self.hook_task(clipper.0.finish())
+    pub fn hook_clipped(&self, clipper: Clipper, wishes: &str) -> Result<Task, Error> {
+        self.hook_task(clipper.0.finish(), wishes)
     }
 }
 
 impl JsWeir {
-    fn hook_task(&self, input: HookInput) -> Task {
-        Task::new(self.0.hook(input), |outcome| Ok(outcome.map(Handled).into()))
+    fn hook_task(&self, input: HookInput, wishes: &str) -> Result<Task, Error> {
+        let Wishes { context, notices, observation } = options(wishes)?;
+        let job = self.0.hook_with(input, HookOptions { context, notices, observation, ..HookOptions::default() });
+        Ok(Task::new(job, |outcome| Ok(outcome.and_then(|outcome| outcome.reply).into())))
     }
 }
 

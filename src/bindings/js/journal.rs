@@ -9,8 +9,7 @@ use super::weir::JsWeir;
 use crate::Error;
 use crate::activity::{Activity, Event, EventError};
 use crate::compress::CompressResult;
-use crate::hook::HookOutcome;
-use crate::journal::{self, DirectCall, Filtered, Keep, Record};
+use crate::journal::{self, DirectCall, Keep, Record};
 use crate::limits::MAX_RECORD_TEXT_BYTES;
 use crate::redact::LOOKAHEAD;
 
@@ -98,19 +97,6 @@ impl JsWeir {
         Ok(lines(&Record::fetch(self.0.redactor(), &mut activity, fetched, random()?, now as u64)?))
     }
 
-    #[wasm_bindgen(js_name = filteredNote)]
-    pub fn filtered_note(
-        &self,
-        call: &str,
-        input: Input,
-        compressed: Input,
-        full: bool,
-        now: f64,
-    ) -> Result<String, Error> {
-        let call = Call::new(call, input, compressed)?;
-        Ok(Filtered::new(self.0.redactor(), &call.direct(), keep(full), now as u64).to_json())
-    }
-
     /// The record for another process's event, if `collector` accepts it.
     #[wasm_bindgen(js_name = foreignRecord)]
     pub fn foreign_record(
@@ -130,56 +116,6 @@ impl JsWeir {
 #[wasm_bindgen(js_name = eventRecord)]
 pub fn event_record(event: &str) -> Result<String, EventError> {
     Ok(Record::of(Event::parse(event)?).to_line())
-}
-
-/// A hook event that has been handled, and is yet to be observed.
-#[wasm_bindgen]
-pub struct Handled(pub(super) HookOutcome);
-
-#[wasm_bindgen]
-impl Handled {
-    pub fn reply(&mut self) -> Option<String> {
-        self.0.reply.take()
-    }
-
-    pub fn session(&self, weir: &JsWeir) -> String {
-        journal::Tracker::session_of(&weir.0, &self.0.event)
-    }
-
-    #[wasm_bindgen(js_name = noteFit)]
-    pub fn note_fit(&self, weir: &JsWeir, note: Input, now: f64) -> u8 {
-        Filtered::parse(&note.into_text()).map_or(0, |note| note.fit(weir.0.redactor(), &self.0, now as u64))
-    }
-}
-
-#[wasm_bindgen]
-pub struct Tracker(journal::Tracker);
-
-#[wasm_bindgen]
-impl Tracker {
-    /// What cannot be resumed is begun again.
-    #[wasm_bindgen(constructor)]
-    pub fn new(session: &str, saved: &str) -> Self {
-        Self(journal::Tracker::resume(saved).unwrap_or_else(|| journal::Tracker::new(session)))
-    }
-
-    pub fn save(&self) -> String {
-        self.0.save()
-    }
-
-    pub fn observe(&mut self, weir: &JsWeir, hook: &Handled, note: Option<String>, full: bool, now: f64) -> String {
-        let note = note.and_then(|note| Filtered::parse(&note));
-        lines(&self.0.observe(&weir.0, &hook.0, note, keep(full), now as u64))
-    }
-
-    pub fn aliases(&self) -> Vec<f64> {
-        self.0.aliases().into_iter().map(|alias| alias as f64).collect()
-    }
-
-    pub fn block(&self, weir: &JsWeir, gone: &[f64]) -> String {
-        let gone: Vec<u64> = gone.iter().map(|&alias| alias as u64).collect();
-        self.0.view(&weir.0, &gone).render_block()
-    }
 }
 
 #[wasm_bindgen]

@@ -4,6 +4,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::input::Input;
+use super::task::Task;
 use super::weir::JsWeir;
 use super::{options, to_js};
 use crate::Error;
@@ -30,6 +31,14 @@ impl JsWeir {
         let text = text.into_text();
         self.0.check_size(&text)?;
         to_js(&self.0.redactor().explain(&text))
+    }
+
+    #[wasm_bindgen(js_name = redactTextIn)]
+    pub fn redact_text_in(&self, session: &str, text: Input) -> Task {
+        Task::new(self.0.redact_text_in(session, text.into_text()), |masked| {
+            let masked = masked?;
+            to_js(&Masked { text: (!masked.findings.is_empty()).then_some(&masked.text), findings: &masked.findings })
+        })
     }
 
     #[wasm_bindgen(js_name = redactJson)]

@@ -3,9 +3,31 @@
 use wasm_bindgen::prelude::*;
 
 use super::activity::{argument, json};
+use super::input::Input;
+use super::task::Task;
 use super::weir::JsWeir;
 use crate::Error;
 use crate::session::{self, Enrichment, View};
+
+#[wasm_bindgen(js_class = Weir)]
+impl JsWeir {
+    /// Has the session loaded, which is all that the caller needs.
+    #[wasm_bindgen(js_name = loadSession)]
+    pub fn load_session(&self, id: &str) -> Task {
+        Task::new(self.0.session(id), |_| Ok(JsValue::UNDEFINED))
+    }
+
+    #[wasm_bindgen(js_name = keepSession)]
+    pub fn keep_session(&self, session: &Session, metadata_only: bool) -> Task {
+        let session = if metadata_only { session.0.clone().without_texts() } else { session.0.clone() };
+        Task::new(self.0.keep_session(session), |()| Ok(JsValue::UNDEFINED))
+    }
+
+    #[wasm_bindgen(js_name = contextBlock)]
+    pub fn context_block(&self, id: &str) -> Task {
+        Task::new(self.0.context_block(id), |block| Ok(block.into()))
+    }
+}
 
 #[wasm_bindgen]
 pub struct Session(session::Session);
@@ -15,6 +37,20 @@ impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(id: &str, saved: Option<String>) -> Result<Self, Error> {
         saved.map_or_else(|| Ok(session::Session::new(id)), |saved| session::Session::resume(&saved)).map(Self)
+    }
+
+    pub fn id(&self) -> String {
+        self.0.id().into()
+    }
+
+    /// What its state is kept under.
+    pub fn key(&self, weir: &JsWeir) -> String {
+        session::Held::key_of(weir.0.redactor(), self.0.id())
+    }
+
+    #[wasm_bindgen(js_name = catchUp)]
+    pub fn catch_up(&mut self, weir: &JsWeir, state: Input, only_memory: bool) {
+        self.0.catch_up(weir.0.redactor(), &state.into_text(), only_memory);
     }
 
     pub fn save(&self, weir: &JsWeir) -> String {

@@ -38,6 +38,16 @@ enum Request<'a> {
         text: &'a str,
         rate: f64,
     },
+    TakeState {
+        key: &'a str,
+    },
+    ReturnState {
+        key: &'a str,
+        state: Option<&'a str>,
+    },
+    Record {
+        lines: &'a str,
+    },
     Nothing {
         #[serde(with = "serde_wasm_bindgen::preserve")]
         value: JsValue,
@@ -72,6 +82,9 @@ fn request<'a>(need: &'a Need, has_input: bool) -> Request<'a> {
         Need::Delete(alias) => Request::Delete { alias: *alias },
         Need::ReadFile(path) => Request::ReadFile { path },
         Need::Prose { text, rate } => Request::Prose { text, rate: *rate },
+        Need::TakeState(key) => Request::TakeState { key },
+        Need::ReturnState { key, state } => Request::ReturnState { key, state: state.as_deref() },
+        Need::Record(lines) => Request::Record { lines },
     }
 }
 

@@ -45,8 +45,8 @@ impl JsWeir {
     }
 
     /// A skipped result comes without its text: the caller has it, lone surrogates and all.
-    pub fn compress(&self, text: Input, settings: &str) -> Result<Task, Error> {
-        Ok(Task::new(self.0.compress(text.into_text(), &options(settings)?), |result| {
+    pub fn compress(&self, text: Input, settings: &str, call: &str) -> Result<Task, Error> {
+        Ok(Task::new(self.0.compress_call(text.into_text(), &options(settings)?, options(call)?), |result| {
             let mut result = result?;
             if result.action == Action::Skipped {
                 result.compressed = String::new();
@@ -71,4 +71,10 @@ impl JsWeir {
 #[wasm_bindgen(js_name = withheldResult)]
 pub fn withheld_result() -> Result<JsValue, JsValue> {
     to_js(&CompressResult::withheld())
+}
+
+/// How many sessions are kept in memory.
+#[wasm_bindgen(js_name = sessionsInMemory)]
+pub fn sessions_in_memory() -> usize {
+    limits::SESSIONS_IN_MEMORY
 }

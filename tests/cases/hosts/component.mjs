@@ -108,6 +108,11 @@ function sessionOperations({ call }, weir, enrichment) {
       const how = saved === undefined ? "[constructor]session" : "[static]session.resume";
       session = await call(`sessions#${how}`, weir, saved ?? id);
     },
+    async openSession({ id }) {
+      session = await call("sessions#[constructor]session", weir, id);
+    },
+    compressInSession: ({ text, options }) => method("compress", text, snakeCase(options)),
+    redactInSession: async ({ text }) => (await method("redact-text", text)).text,
     readTurnState: () => method("read-turn-state").then(wireState),
     setTurnState: ({ changes }) => method("set-turn-state", typedState(changes)).then(wireState),
     swapTurnState: ({ state }) => method("swap-turn-state", typedState(state)).then(wireState),

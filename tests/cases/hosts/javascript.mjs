@@ -85,6 +85,11 @@ function sessionOperations(weir, { contributions = [], ...live }) {
       session = weir.session({ id, saved, contributors, ...sources });
     },
     ...Object.fromEntries(reads.map((name) => [name, () => session[name]()])),
+    openSession({ id }) {
+      session = weir.session({ id, contributors, ...sources });
+    },
+    compressInSession: ({ text, options }) => weir.compress(text, { ...options, session: session.id }),
+    redactInSession: ({ text }) => weir.redactText(text, { session: session.id }).text,
     setTurnState: ({ changes }) => session.setTurnState(changes),
     swapTurnState: ({ state }) => session.swapTurnState(() => state),
     stampCursor: ({ context }) => session.stampCursor(context),

@@ -42,7 +42,7 @@ fn play(case: &Value) -> Result<Vec<Value>, Refusal> {
         let step = resolved(step, &outputs);
         let played = (text.play(&weir, &step).transpose())
             .or_else(|| events.play(&weir, &step).transpose())
-            .or_else(|| session.play(&weir, &step).transpose());
+            .or_else(|| session.play(&weir, &mut text, &step).transpose());
         outputs.push(played.expect("an unknown op").unwrap_or_else(|refusal| refusal.0));
     }
     Ok(outputs)

@@ -1,8 +1,9 @@
 //! The steps on a session.
 
 use serde_json::{Value, json};
-use toolweir::Weir;
+use toolweir::host::Host;
 use toolweir::session::{Context, Enrichment, Session};
+use toolweir::{CompressOptions, Weir};
 
 use crate::{Played, read};
 
@@ -16,7 +17,28 @@ impl Player {
         Self { session: Session::new(""), enrichment: read::<Option<_>>(&case["enrichment"]).unwrap_or_default() }
     }
 
-    pub fn play(&mut self, weir: &Weir, step: &Value) -> Played {
+    /// A change to the session is kept by `host`, and after a call in it, it is loaded from there.
+    pub fn play(&mut self, weir: &Weir, host: &mut impl Host, step: &Value) -> Played {
+        let id = self.session.id().to_owned();
+        let options = || CompressOptions { session: Some(id.clone()), ..read(&step["options"]) };
+        let output = match step["op"].as_str().unwrap() {
+            "compressInSession" => json!(weir.compress(step["text"].as_str().unwrap(), &options()).run(host)?),
+            "redactInSession" => json!(&*weir.redact_text_in(&id, step["text"].as_str().unwrap()).run(host)?.text),
+            "openSession" => {
+                self.session = weir.session(step["id"].as_str().unwrap()).run(host);
+                return Ok(Some(Value::Null));
+            }
+            _ => {
+                let output = self.play_alone(weir, step)?;
+                weir.keep_session(self.session.clone()).run(host);
+                return Ok(output);
+            }
+        };
+        self.session = weir.session(&id).run(host);
+        Ok(Some(output))
+    }
+
+    fn play_alone(&mut self, weir: &Weir, step: &Value) -> Played {
         let (Self { session, enrichment }, redactor) = (self, weir.redactor());
         Ok(Some(match step["op"].as_str().unwrap() {
             "session" => {

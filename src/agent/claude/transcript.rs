@@ -14,7 +14,7 @@ const NO_PROMPTS: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
 
 /// Remembers each call until its result, whose row names neither the tool nor the input.
 #[derive(Default)]
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     /// The call's id, and its fields in an event.
     open: Vec<(String, String)>,
 }
@@ -30,7 +30,7 @@ impl Transcript {
         let blocks: Vec<_> = content.items().unwrap_or_default().into_iter().filter_map(Node::members).collect();
         let mut events: Vec<_> = blocks.iter().filter_map(|block| self.edge(row, block, blocks.len())).collect();
 
-        let is_own = !NO_PROMPTS.iter().any(|key| is_true(row, key));
+        let is_own = !NO_PROMPTS.iter().any(|key| row.is_true(key));
         let text = Some(text_of(content)).filter(|text| is_own && events.is_empty() && !text.is_empty());
         let ends_turn = message.get("stop_reason").is_some_and(|reason| reason.0 == "\"end_turn\"");
         match text.as_deref().map(quote) {
@@ -56,7 +56,7 @@ impl Transcript {
         let known = self.open.iter().rposition(|(open, _)| open == id);
         let call = known.map_or_else(|| field("tool_use_id", id), |at| self.open.remove(at).1);
         let shown = block.get("content").unwrap_or(Node("\"\""));
-        if is_true(block, "is_error") {
+        if block.is_true("is_error") {
             return Some(("PostToolUseFailure", call + &field("error", &quote(&text_of(shown)))));
         }
         // The rest of a persisted output is in a file that is out of reach, so the preview is all there is to count.
@@ -65,12 +65,14 @@ impl Transcript {
     }
 }
 
-fn field(key: &str, json: &str) -> String {
-    [",\"", key, "\":", json].concat()
+/// Whether a line of a file is a hook event itself, and no transcript's row.
+pub(crate) fn is_hook_event(line: &Members) -> bool {
+    let has = |key| line.get(key).is_some();
+    has("hook_event_name") || (has("tool_name") && (has("tool_response") || has("tool_output")))
 }
 
-fn is_true(members: &Members, key: &str) -> bool {
-    members.get(key).is_some_and(|flag| flag.0 == "true")
+fn field(key: &str, json: &str) -> String {
+    [",\"", key, "\":", json].concat()
 }
 
 /// A message's content is a string, or blocks of which some have text.
@@ -78,9 +80,4 @@ fn text_of(content: Node) -> String {
     let blocks = content.items().unwrap_or_default();
     let texts: Vec<_> = blocks.iter().filter_map(|block| block.get("text")?.text()).collect();
     content.text().unwrap_or_else(|| texts.join("\n"))
-}
-
-/// Reads a time such as `2026-01-05T10:09:40.250Z` as epoch milliseconds.
-pub(super) fn epoch_ms(time: &str) -> Option<u64> {
-    chrono::DateTime::parse_from_rfc3339(time).ok()?.timestamp_millis().try_into().ok()
 }

@@ -8,9 +8,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::CallReport;
-use super::extract::extract;
-use super::response;
+use super::Extraction;
+use super::response::{self, CallReport};
 use crate::host::Job;
 use crate::json::Node;
 use crate::{CompressOptions, Error, Weir};
@@ -55,13 +54,12 @@ pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static,
         let result = root.get("result").and_then(Node::members);
         let blocks = result.as_ref().and_then(|result| result.get("content"));
         let is_structured = result.is_some_and(|result| result.get("structuredContent").is_some());
-        let shrunk = match blocks.and_then(extract) {
+        let shrunk = match blocks.map(Extraction::of_content) {
             // Servers repeat their structured content as text, which must not show what is masked there.
-            Some(texts) if is_structured => response::shrink_structured(&weir, &link, texts, &options).await,
-            Some(texts) => response::shrink(&weir, &link, texts, &options).await,
+            Some(texts) if is_structured => Some(response::shrink_structured(&weir, &link, texts, &options).await),
+            Some(texts) => Some(response::shrink(&weir, &link, texts, &options).await),
             None => None,
         };
-        let shrunk = shrunk.or_else(|| Some(response::mask(&weir, blocks?)));
 
         let mut walk = Walk::new(weir.redactor(), &message, output_schema.as_deref());
         if let Some((blocks, shrunk)) = blocks.zip(shrunk.as_ref()) {

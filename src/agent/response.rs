@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::extract::Extraction;
+use super::Extraction;
 use crate::Weir;
 use crate::compress::pipeline::{Processed, process, reduction};
 use crate::compress::{Action, CompressOptions, CompressResult, Kind, SkipReason};
@@ -22,25 +22,25 @@ pub struct CallReport {
 }
 
 /// A response after its way through the weir.
-pub(super) struct Filtered {
+pub(crate) struct Checked {
     /// The response as JSON text. `report.result.action` says whether it changed.
     pub json: String,
     pub report: CallReport,
 }
 
 /// Masks the strings of a response in place.
-pub(super) fn mask(weir: &Weir, response: Node) -> Filtered {
+pub(crate) fn mask(weir: &Weir, response: String) -> Checked {
     let result = CompressResult::unexamined(String::new(), "shape", SkipReason::NoCompressor);
-    mask_rest(weir, response.0.into(), CallReport { result, originals: Vec::new() })
+    mask_rest(weir, response, CallReport { result, originals: Vec::new() })
 }
 
-/// Shrinks the extracted texts, and masks the strings around them.
-pub(super) async fn shrink(
+/// Shrinks the extracted texts, if there are any, and masks the strings around them.
+pub(crate) async fn shrink(
     weir: &Weir,
     link: &Link<'static>,
     mut extraction: Extraction,
     options: &CompressOptions,
-) -> Option<Filtered> {
+) -> Checked {
     let (mut texts, mut originals, mut merged) = (Vec::new(), Vec::new(), None);
     for text in std::mem::take(&mut extraction.texts) {
         let Processed { mut result, original } = process(weir, link, text.into(), options).await;
@@ -51,50 +51,50 @@ pub(super) async fn shrink(
             None => result,
         });
     }
-    let json = extraction.rebuild(&texts).ok()?;
-    let result = CompressResult { compressed: texts.join("\n"), ..merged? };
-    Some(mask_rest(weir, json, CallReport { result, originals }))
+    let Some(merged) = merged else { return mask(weir, extraction.into_response()) };
+    let json = extraction.filled(texts.iter().map(String::as_str));
+    let result = CompressResult { compressed: texts.join("\n"), ..merged };
+    mask_rest(weir, json, CallReport { result, originals })
 }
 
 /// The same for texts that stand for structured values: in JSON, all that is under a credential's key goes first.
-pub(super) async fn shrink_structured(
+pub(crate) async fn shrink_structured(
     weir: &Weir,
     link: &Link<'static>,
     mut extraction: Extraction,
     options: &CompressOptions,
-) -> Option<Filtered> {
+) -> Checked {
     let mut findings = Vec::new();
     for text in extraction.texts.iter_mut().filter(|text| Node::parse(text).is_ok()) {
         let masked = weir.redactor().json(text);
         findings.extend(masked.findings);
         *text = masked.text.into_inner().into_owned();
     }
-    let mut filtered = shrink(weir, link, extraction, options).await?;
+    let mut checked = shrink(weir, link, extraction, options).await;
     if !findings.is_empty() {
-        filtered.report.result.action = Action::Compressed;
-        filtered.report.result.redactions.extend(findings);
+        checked.report.result.action = Action::Compressed;
+        checked.report.result.redactions.extend(findings);
     }
-    Some(filtered)
+    checked
 }
 
 /// Also masks what only a key further out gives away, as in `{"secrets": {"db": …}}`. A client ignores a replacement
 /// whose types differ from the tool's schema, so unless `is_free_form`, a number or a flag does not become a mask.
-pub(super) fn mask_by_keys(weir: &Weir, mut filtered: Filtered, is_free_form: bool) -> Filtered {
-    // A lone string has no keys, and a known shape's are the client's own.
-    if filtered.json.starts_with('"') || !(is_free_form || filtered.report.result.gate.signal == "shape") {
-        return filtered;
+pub(crate) fn mask_by_keys(weir: &Weir, mut checked: Checked, is_free_form: bool) -> Checked {
+    if checked.json.starts_with('"') {
+        return checked;
     }
-    let Redaction { text: masked, findings } = weir.redactor().json(&filtered.json);
+    let Redaction { text: masked, findings } = weir.redactor().json(&checked.json);
     if findings.is_empty() {
-        return filtered;
+        return checked;
     }
     let mut leaves = Leaves { is_free_form, taken: 0 };
-    filtered.json = leaves.merge(Node(&masked), Node(&filtered.json), 0);
+    checked.json = leaves.merge(Node(&masked), Node(&checked.json), 0);
     if leaves.taken > 0 {
-        filtered.report.result.redactions.extend(findings.into_iter().take(leaves.taken));
-        filtered.report.result.action = Action::Compressed;
+        checked.report.result.redactions.extend(findings.into_iter().take(leaves.taken));
+        checked.report.result.action = Action::Compressed;
     }
-    filtered
+    checked
 }
 
 /// Takes masked leaves over into the value that they were made from, and counts them.
@@ -128,14 +128,14 @@ impl Leaves {
     }
 }
 
-fn mask_rest(weir: &Weir, json: String, mut report: CallReport) -> Filtered {
+fn mask_rest(weir: &Weir, json: String, mut report: CallReport) -> Checked {
     let masked = weir.redactor().json_strings(&json);
     if *masked.text == *json {
-        return Filtered { json, report };
+        return Checked { json, report };
     }
     report.result.redactions.extend(masked.findings);
     report.result.action = Action::Compressed;
-    Filtered { json: masked.text.into_inner().into_owned(), report }
+    Checked { json: masked.text.into_inner().into_owned(), report }
 }
 
 /// Sums two results. The larger text's gives the description.

@@ -1,8 +1,16 @@
 //! A command as Claude Code's shell prefix meets it: inside the client's script, and with a budget that depends on
 //! how it ended.
 
+use super::Claude;
+use crate::Weir;
+use crate::agent::Dialect;
 use crate::shell::{Script, first_word};
-use crate::{Weir, limits};
+
+/// The tool whose commands go through the prefix.
+pub const PREFIXED_TOOL: &str = "Bash";
+
+/// The environment variable in which the prefix finds the id that the session's hook events have.
+pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
 
 /// What follows the command in the client's script.
 const EPILOGUE: &str = "&& pwd -P >| ";
@@ -29,11 +37,11 @@ pub fn command_in_script(script: &str) -> Option<String> {
 
 /// How many characters the client keeps of a command's output, which starts with `opening`. It shows a picture whole.
 pub fn command_budget(weir: &Weir, command: &str, exit_code: i32, opening: &str) -> Option<usize> {
-    let budget = weir.config().limits.command_chars;
+    let limits = Claude.limits(&weir.config().limits);
     if is_failure(command, exit_code) {
-        return Some(budget.min(limits::FAILED_COMMAND_CHARS));
+        return Some(limits.failed_command_chars);
     }
-    (!opening.starts_with("data:image/")).then_some(budget)
+    (!opening.starts_with("data:image/")).then_some(limits.command_chars)
 }
 
 fn is_failure(command: &str, exit_code: i32) -> bool {
@@ -58,7 +66,7 @@ mod tests {
 
     #[test]
     fn recovers_the_command_from_the_clients_script() {
-        let recorded = include_str!("../../tests/host/events/shell-prefix-argument.txt");
+        let recorded = include_str!("../../../tests/host/events/shell-prefix-argument.txt");
         assert_eq!(command_in_script(recorded).as_deref(), Some("npm test"));
         for (word, command) in [
             ("'cat <<E\nit'\"'\"'s\nE'", "cat <<E\nit's\nE"),

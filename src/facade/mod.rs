@@ -1,11 +1,15 @@
 //! The calls that every host makes on a [`Weir`].
 
+mod sessions;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use sessions::CallOptions;
+
 use crate::alias::{Alias, GetOptions, Selection, check_alias};
-use crate::compress::{CompressOptions, CompressResult, excerpt, pipeline};
-use crate::hook::{self, HookOutcome};
+use crate::compress::{CompressOptions, CompressResult, excerpt};
+use crate::hook::{self, HookInput, HookOptions, HookOutcome};
 use crate::host::{Ends, Job};
 use crate::redact::Redaction;
 use crate::{Error, Weir};
@@ -17,11 +21,7 @@ impl Weir {
         text: impl Into<Cow<'a, str>>,
         options: &CompressOptions,
     ) -> Job<'a, Result<CompressResult, Error>> {
-        let (weir, text, options) = (self.clone(), text.into(), options.clone());
-        Job::new(|link| async move {
-            weir.check_size(&text)?;
-            Ok(pipeline::process(&weir, &link, text, &options).await.result)
-        })
+        self.compress_call(text, options, CallOptions::default())
     }
 
     /// Fetches an original, or part of it. An unknown, expired or damaged one is `None`.
@@ -50,10 +50,15 @@ impl Weir {
         Ok(self.redactor().text(text))
     }
 
-    /// Handles one of an agent's hook events, given as JSON text. Anything else gives `None`, never an error.
-    pub fn hook(&self, event: impl Into<hook::HookInput>) -> Job<'static, Option<HookOutcome>> {
+    /// Handles one of Claude Code's hook events, given as JSON text. Anything else gives `None`, never an error.
+    pub fn hook(&self, event: impl Into<HookInput>) -> Job<'static, Option<HookOutcome>> {
+        self.hook_with(event, HookOptions::default())
+    }
+
+    /// The same for any agent, and with more to say.
+    pub fn hook_with(&self, event: impl Into<HookInput>, options: HookOptions) -> Job<'static, Option<HookOutcome>> {
         let (weir, input) = (self.clone(), event.into());
-        Job::new(|link| async move { hook::handle(&weir, &link, input).await })
+        Job::new(|link| async move { hook::handle(&weir, &link, input, &options).await })
     }
 
     /// What to show a model in place of a text that is past the input limit: its redacted ends, and a notice.

@@ -1,0 +1,50 @@
+//! Claude Code's dialect.
+
+mod event;
+pub(crate) mod prefix;
+mod reply;
+mod result;
+mod tools;
+#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+pub(crate) mod transcript;
+
+pub use reply::hook_reply;
+pub use result::{extract_hook_text, extract_tool_text};
+
+use super::{ClientLimits, Dialect, Event, Reply, Vocabulary};
+use crate::Limits;
+use crate::limits::FAILED_COMMAND_CHARS;
+
+/// The most that `additionalContext` holds.
+const CONTEXT_CHARS: usize = 10_000;
+
+/// Claude Code's hook protocol.
+#[derive(Debug, Clone, Copy)]
+pub struct Claude;
+
+impl Dialect for Claude {
+    fn decode(&self, json: &str) -> Option<Event> {
+        event::decode(json)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> String {
+        reply::encode(event, reply)
+    }
+
+    fn limits(&self, set: &Limits) -> ClientLimits {
+        ClientLimits {
+            command_chars: set.command_chars,
+            failed_command_chars: set.command_chars.min(FAILED_COMMAND_CHARS),
+            context_chars: CONTEXT_CHARS,
+        }
+    }
+
+    fn vocabulary(&self) -> &'static Vocabulary {
+        &Vocabulary {
+            edit_tool: "Edit",
+            old_text: "old_string",
+            new_text: "new_string",
+            shape_keys: &["type", "mode", "status", "media_type", "mimeType"],
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The texts in a tool's response, and the way to put others in their place.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::json::{Node, quote};
+
+/// A response, and the texts in it.
+#[derive(Debug, Clone)]
+pub struct Extraction {
+    /// What the model would be shown: one text, or one for each text block.
+    pub texts: Vec<String>,
+    response: String,
+    slots: Vec<Slot>,
+}
+
+#[derive(Debug, Clone)]
+struct Slot {
+    range: Range<usize>,
+    /// The text stands as an array of its lines.
+    as_lines: bool,
+    /// What the client has put before and after the tool's own text, such as a line with the exit code.
+    frame: [String; 2],
+}
+
+impl Extraction {
+    /// `response`, whose texts are at `places`, in order: each a string, or an array of lines.
+    pub(crate) fn new(response: Node, places: &[Node]) -> Self {
+        let found = places.iter().filter_map(|node| {
+            let (text, as_lines) = (node.text().or_else(|| joined_lines(*node))?, !node.0.starts_with('"'));
+            Some((text, Slot { range: node.range_in(response.0), as_lines, frame: Default::default() }))
+        });
+        let (texts, slots) = found.unzip();
+        Self { texts, response: response.0.to_owned(), slots }
+    }
+
+    /// MCP's `content`: its text blocks, or a bare string.
+    pub(crate) fn of_content(content: Node) -> Self {
+        Self::new(content, &if is_text(content) { vec![content] } else { text_blocks(content) })
+    }
+
+    /// Narrows each text to the part that `own` gives as the tool's. The rest is put back around its replacement.
+    pub(crate) fn unframed(mut self, own: impl Fn(&str) -> Range<usize>) -> Self {
+        for (text, slot) in self.texts.iter_mut().zip(&mut self.slots) {
+            let own = own(text);
+            let after = text.split_off(own.end);
+            slot.frame = [text.drain(..own.start).collect(), after];
+        }
+        self
+    }
+
+    /// The response as JSON text, as it came.
+    pub(crate) fn into_response(self) -> String {
+        self.response
+    }
+
+    /// The texts as one, each in its frame.
+    pub(crate) fn framed_text(&self) -> String {
+        self.slots.iter().zip(&self.texts).map(|(slot, text)| slot.framed(text)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The response as JSON text, with `texts` in place of the extracted ones and all else as it was.
+    pub fn rebuild(&self, texts: &[impl AsRef<str>]) -> Result<String, Error> {
+        if texts.len() != self.slots.len() {
+            return Err(Error::option("texts", format!("expected {}, as many as were extracted", self.slots.len())));
+        }
+        Ok(self.filled(texts.iter().map(AsRef::as_ref)))
+    }
+
+    /// The same for a caller that has a text for each place.
+    pub(crate) fn filled<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> String {
+        let (mut json, mut copied) = (String::new(), 0);
+        for (slot, text) in self.slots.iter().zip(texts) {
+            json.push_str(&self.response[copied..slot.range.start]);
+            json.push_str(&match slot.as_lines {
+                true => format!("[{}]", text.lines().map(quote).collect::<Vec<_>>().join(",")),
+                false if slot.frame.iter().all(String::is_empty) => quote(text),
+                false => quote(&slot.framed(text)),
+            });
+            copied = slot.range.end;
+        }
+        json + &self.response[copied..]
+    }
+}
+
+impl Slot {
+    fn framed(&self, text: &str) -> String {
+        [&self.frame[0], text, &self.frame[1]].concat()
+    }
+}
+
+/// The `text` of each text block in an MCP content array.
+pub(super) fn text_blocks(blocks: Node) -> Vec<Node> {
+    let blocks = blocks.items().into_iter().flatten().filter_map(Node::members);
+    let texts = blocks.filter(|block| block.text("type").as_deref() == Some("text"));
+    texts.filter_map(|block| block.get("text")).filter(|node| is_text(*node)).collect()
+}
+
+/// An array of names as the host shows it, unless a name would not survive the way back.
+pub(super) fn joined_lines(names: Node) -> Option<String> {
+    let name = |node: Node| node.text().filter(|name| !name.is_empty() && !name.contains(['\n', '\r']));
+    let names: Vec<_> = names.items()?.into_iter().map(name).collect::<Option<_>>()?;
+    (!names.is_empty()).then(|| names.join("\n"))
+}
+
+/// Whether `node` is a string that is not empty.
+pub(super) fn is_text(node: Node) -> bool {
+    node.0.starts_with('"') && node.0.len() > 2
+}

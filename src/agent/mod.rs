@@ -1,0 +1,63 @@
+//! The seam between toolweir and the agents that it serves.
+//!
+//! A [`Dialect`] decodes what its agent sends into an [`Event`], and encodes a [`Reply`] as that agent takes it. Each
+//! dialect has a folder here, and no code outside it knows the agent's field or tool names.
+
+pub(crate) mod claude;
+mod edit;
+mod event;
+mod extraction;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub(crate) mod gemini;
+pub(crate) mod mcp;
+mod reply;
+pub(crate) mod response;
+
+pub use claude::Claude;
+pub use edit::{FileEdit, Replacement};
+pub use event::{Call, CallResult, Event, EventKind, Form, Output, Subagent, Tool};
+pub use extraction::Extraction;
+pub use reply::{Decision, Reply};
+
+pub(crate) use edit::{Change, unix_lines};
+
+use crate::Limits;
+
+/// One agent's hook protocol.
+pub trait Dialect: Sync {
+    /// Reads an event. A field of the wrong type counts as missing, and `None` means that `json` is no event at all.
+    fn decode(&self, json: &str) -> Option<Event>;
+
+    /// The JSON text that answers `event` with `reply`, which is not empty.
+    fn encode(&self, event: &Event, reply: &Reply) -> String;
+
+    /// How much the client takes, given what the user has `set`.
+    fn limits(&self, set: &Limits) -> ClientLimits;
+
+    /// The client's own names that toolweir has to use.
+    fn vocabulary(&self) -> &'static Vocabulary;
+}
+
+/// How much a client takes, in UTF-16 units.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ClientLimits {
+    /// Of a command's output.
+    pub command_chars: usize,
+    /// Of a failing command's output.
+    pub failed_command_chars: usize,
+    /// Of what a reply tells the model beside a result.
+    pub context_chars: usize,
+}
+
+/// A client's own names, for advice to its model and for replies that must keep a shape.
+#[derive(Debug)]
+pub struct Vocabulary {
+    /// The tool that replaces a part of a file.
+    pub edit_tool: &'static str,
+    /// That tool's argument for the text to replace.
+    pub old_text: &'static str,
+    /// That tool's argument for the text to put there.
+    pub new_text: &'static str,
+    /// The keys whose strings choose a result's shape, and so stay when all of its text is withheld.
+    pub shape_keys: &'static [&'static str],
+}

@@ -1,0 +1,167 @@
+//! The calls that load a session from the host, and save it again.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+use crate::activity::Activity;
+use crate::compress::pipeline::{Processed, process};
+use crate::compress::{CompressOptions, CompressResult};
+use crate::host::{Job, Link, Need};
+use crate::journal::{DirectCall, Observation, Record, kept_text};
+use crate::limits::{MAX_CONTEXT_CHARS, MAX_SUMMARY_BYTES};
+use crate::redact::Redaction;
+use crate::session::{self, Address, Held, Mailbox, Note, Session};
+use crate::text::estimate_tokens;
+use crate::{Error, Weir};
+
+/// What a host with a clock and a journal knows about a call of `compress`.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CallOptions {
+    /// The time, and what is recorded. The job makes records only for a call in a session.
+    pub observation: Observation,
+    /// When the tool began, in epoch milliseconds.
+    pub started_at: Option<u64>,
+    /// Says that a hook will report this command, and how many UTF-16 units of the text the agent would have sent.
+    pub before_hook: Option<usize>,
+}
+
+impl Weir {
+    /// The session `id` as the host has it now, after the hook events and calls in it so far, or else a new one.
+    pub fn session(&self, id: &str) -> Job<'static, Session> {
+        let (weir, id) = (self.clone(), id.to_owned());
+        Job::new(|link| async move { Held::take(&weir, &link, &id).await.into_copy(&link).await })
+    }
+
+    /// Has the host keep the context and the turn state of `session`, for the calls in it that follow. What other
+    /// calls have added to its memory meanwhile stays.
+    pub fn keep_session(&self, session: Session) -> Job<'static, ()> {
+        let weir = self.clone();
+        Job::new(|link| async move {
+            let mut held = Held::take(&weir, &link, session.id()).await;
+            held.session.follow(session, &held.key);
+            held.give_back(&weir, &link).await;
+        })
+    }
+
+    /// The `<context>` block of the session `id`, with those of its originals that can still be fetched.
+    pub fn context_block(&self, id: &str) -> Job<'static, String> {
+        let (weir, id) = (self.clone(), id.to_owned());
+        Job::new(|link| async move {
+            let session = Held::take(&weir, &link, &id).await.into_copy(&link).await;
+            session::context_block(&weir, &link, session, MAX_CONTEXT_CHARS).await
+        })
+    }
+
+    /// [`Weir::redact_text`] for a text that is shown in the session `id`.
+    pub fn redact_text_in<'a>(&self, id: &str, text: impl Into<Cow<'a, str>>) -> Job<'a, Result<Redaction<'a>, Error>> {
+        let (weir, id, text) = (self.clone(), id.to_owned(), text.into());
+        Job::new(|link| async move {
+            weir.check_size(&text)?;
+            let mut held = take_named(&weir, &link, Some(&id)).await;
+            let masked = weir.redactor().text(text);
+            held.session.memory.count_masks(masked.findings.len());
+            held.give_back(&weir, &link).await;
+            Ok(masked)
+        })
+    }
+
+    /// [`Weir::compress`] for a host with a clock and a journal.
+    #[doc(hidden)]
+    pub fn compress_call<'a>(
+        &self,
+        text: impl Into<Cow<'a, str>>,
+        options: &CompressOptions,
+        call: CallOptions,
+    ) -> Job<'a, Result<CompressResult, Error>> {
+        let (weir, text, options) = (self.clone(), text.into(), options.clone());
+        Job::new(|link| async move {
+            weir.check_size(&text)?;
+            let sent_tokens = call.before_hook.and_then(|chars| cut_at(&text, chars)).map(estimate_tokens);
+            let mut held = take_named(&weir, &link, options.session.as_deref()).await;
+            let Processed { result, original } = held.during(&weir, &link, process(&weir, &link, text, &options)).await;
+            let original = original.as_ref().map_or("", |original| original);
+            let done = Compressed { weir: &weir, options: &options, call, result: &result, original };
+            if call.before_hook.is_some() {
+                held.into_copy(&link).await;
+                let note = done.note(sent_tokens.unwrap_or(result.original_tokens));
+                Mailbox::open(&link, call.observation.now, |mailbox| mailbox.leave_note(note)).await;
+            } else if !held.key.is_empty() {
+                if let Some(records) = done.take_place(&mut held) {
+                    link.ask(Need::Record(records)).await;
+                }
+                held.give_back(&weir, &link).await;
+            }
+            Ok(result)
+        })
+    }
+}
+
+/// An empty id names no session.
+async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -> Held {
+    match id.filter(|id| !id.is_empty()) {
+        Some(id) => Held::take(weir, link, id).await,
+        None => Held::unkept(String::new()),
+    }
+}
+
+/// The first `limit` UTF-16 units of `text`, if it has more.
+fn cut_at(text: &str, limit: usize) -> Option<&str> {
+    let mut units = 0;
+    let (end, _) = text.char_indices().find(|(_, letter)| {
+        units += letter.len_utf16();
+        units > limit
+    })?;
+    Some(&text[..end])
+}
+
+/// A text that has been through `compress`.
+struct Compressed<'a> {
+    weir: &'a Weir,
+    options: &'a CompressOptions,
+    call: CallOptions,
+    result: &'a CompressResult,
+    /// Masked, and empty unless the result differs from it.
+    original: &'a str,
+}
+
+impl Compressed<'_> {
+    /// What a shell prefix leaves for the hook.
+    fn note(&self, sent_tokens: usize) -> Note {
+        let Observation { now, records, metadata_only } = self.call.observation;
+        let (session, command) = (self.options.session.as_deref(), self.options.command.as_deref().unwrap_or_default());
+        let is_wanted = records && !metadata_only && self.result.alias.is_none();
+        let original = kept_text(self.original).filter(|_| is_wanted);
+        Note::new(Address::new(self.weir.redactor(), session, command), self.result, sent_tokens, original, now)
+    }
+
+    /// Counts the call in its session, and gives its records if they are wanted.
+    fn take_place(&self, Held { key, session, .. }: &mut Held) -> Option<String> {
+        let (Self { weir, options, result, .. }, observation) = (self, self.call.observation);
+        let operation =
+            options.tool_name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or("compress");
+        let (scope, memory) = (session.next_call().to_string(), &mut session.memory);
+        memory.count_masks(result.redactions.len());
+        if let Some(alias) = result.alias {
+            let label = options.command.as_ref().or(options.path.as_ref()).filter(|_| !observation.metadata_only);
+            let [operation, label] = [operation, label.map_or("", String::as_str)]
+                .map(|text| weir.redactor().bounded(text, MAX_SUMMARY_BYTES));
+            memory.recap.stored(alias, &format!("{scope} {operation} {label}"), weir.fetch_hint());
+        }
+        let mut records = observation.records.then(|| self.records(key, operation, &mut memory.calls.activity))??;
+        for record in &mut records {
+            (record.session, record.scope) = (Some(key.clone()), Some(scope.clone()));
+        }
+        Some(records.iter().map(Record::to_line).collect())
+    }
+
+    fn records(&self, key: &str, operation: &str, activity: &mut Activity) -> Option<[Record; 2]> {
+        let (now, command) = (self.call.observation.now, self.options.command.as_deref());
+        let (exit_code, started_at) = (self.options.exit_code, self.call.started_at.unwrap_or(now));
+        let call = DirectCall { operation, command, exit_code, started_at, input: self.original, result: self.result };
+        // The core has no randomness, and no other call of the session has this time and number.
+        let seed = blake3::hash(format!("{key} {now} {}", activity.invocations).as_bytes());
+        call.records(self.weir.redactor(), activity, *seed.as_bytes().first_chunk()?, now).ok()
+    }
+}

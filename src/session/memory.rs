@@ -1,0 +1,57 @@
+//! What toolweir remembers of a session's calls. Every list in it is bounded, and every text masked.
+
+use serde::{Deserialize, Serialize};
+
+use super::recap::Recap;
+use super::{Calls, Enrichment};
+
+/// Far more things than a user is told in one session. Past it, the oldest may be said again.
+const MENTIONS: usize = 64;
+
+/// A digest of this many hex digits stands for a thing that was said.
+const MENTION_DIGITS: usize = 16;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    pub calls: Calls,
+    pub recap: Recap,
+    pub in_turn: bool,
+    /// Whether the client says where each batch of calls ends. If not, that is inferred.
+    pub sees_batches: bool,
+    /// How many masks the model has been shown.
+    #[serde(default)]
+    masks: u64,
+    #[serde(default)]
+    mentions: Vec<String>,
+}
+
+impl Memory {
+    /// Whether `topic` has not come up in the session yet. From now on it has.
+    pub fn is_first_mention(&mut self, topic: &str) -> bool {
+        let digest = blake3::hash(topic.as_bytes()).to_hex()[..MENTION_DIGITS].to_owned();
+        let is_first = !self.mentions.contains(&digest);
+        if is_first {
+            push_recent(&mut self.mentions, digest, MENTIONS);
+        }
+        is_first
+    }
+
+    pub fn count_masks(&mut self, masks: usize) {
+        self.masks = self.masks.saturating_add(masks as u64);
+    }
+
+    /// What the session's context gains from its calls. Without any, that is nothing.
+    pub(super) fn enrichment(&self) -> Enrichment {
+        let mut contribution = self.recap.contribution();
+        if self.masks > 0 {
+            contribution.insert("engine_masks".into(), self.masks.into());
+        }
+        Enrichment { contributions: vec![contribution], ..Enrichment::default() }
+    }
+}
+
+/// Appends `item`, and forgets the oldest past `limit`.
+pub(super) fn push_recent<T>(items: &mut Vec<T>, item: T, limit: usize) {
+    items.push(item);
+    items.drain(..items.len().saturating_sub(limit));
+}
