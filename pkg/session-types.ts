@@ -58,7 +58,6 @@ export interface Session {
   renderBlock(): string;
   renderBlock<Rendered>(renderer: (view: { ctx: Context; warnings: string[] }) => Rendered): Rendered;
   finalizeTurn<Answer>(ending?: TurnEnding<Answer>): { answer: Answer | undefined; blocked: false; warnings: string[] };
-  drainWarnings(): string[];
   /** JSON text with every secret masked, for the `saved` option. */
   save(): string;
 }

@@ -42,7 +42,6 @@ function session(engine: Engine, options: SessionOptions, keepsOnlyMetadata: boo
   if (text !== undefined && text !== null) handOn();
   const current = (): Context => JSON.parse(call(() => inner.current()));
   const readTurnState = (): TurnState => JSON.parse(call(() => inner.turnState()));
-  const drainWarnings = (): string[] => call(() => inner.drainWarnings());
 
   function json(name: string, value: unknown): string {
     try {
@@ -88,7 +87,7 @@ function session(engine: Engine, options: SessionOptions, keepsOnlyMetadata: boo
   }
 
   function renderBlock(renderer?: (view: { ctx: Context; warnings: string[] }) => unknown): unknown {
-    if (renderer) return renderer({ ctx: enrich(), warnings: drainWarnings() });
+    if (renderer) return renderer({ ctx: enrich(), warnings: [] });
     const live = enrichment();
     return call((weir) => inner.renderBlock(weir, live));
   }
@@ -118,7 +117,6 @@ function session(engine: Engine, options: SessionOptions, keepsOnlyMetadata: boo
       handOn();
       return { answer: ending.answer, blocked: false, warnings };
     },
-    drainWarnings,
     save: () => call((weir) => inner.save(weir)),
   };
 }

@@ -62,8 +62,8 @@
 //! | Events of tool calls, and rows | [`activity`] |
 //! | A conversation's state and its `<context>` block | [`Weir::session`], [`session`] |
 //!
-//! Settings and options gain fields, so end each with `..Default::default()`. The features `js` and `component` only
-//! build the project's own WebAssembly files.
+//! Settings and options gain fields, so end each with `..Default::default()`. The features `js`, `viewer` and
+//! `component` only build the project's own WebAssembly files.
 
 pub mod activity;
 pub mod agent;
@@ -87,7 +87,7 @@ pub mod session;
 pub mod settings;
 mod shell;
 pub mod text;
-#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+#[cfg(any(feature = "viewer", all(test, not(target_arch = "wasm32"))))]
 mod viewer;
 mod weir;
 

@@ -9,7 +9,7 @@ import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
 import { buildPackage } from "./package.mjs";
 import { ROOT } from "./tools.mjs";
 import { buildViewer } from "./viewer.mjs";
-import { buildJsBinding } from "./wasm.mjs";
+import { buildJsBindings } from "./wasm.mjs";
 
 const { values } = parseArgs({ options: { quick: { type: "boolean" }, component: { type: "boolean" } } });
 const { quick = false, component = !quick } = values;
@@ -19,18 +19,23 @@ const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/buil
 /** The package's step empties `dist`, so a change to `pkg` or the wasm makes this one due as well. */
 const VIEWER = ["www", "tests/corpus", "tests/host/events/session.ndjson"];
 
-/** In order. Each step is due when `output` is missing or a file under `sources` has changed. */
+/** In order. Each step is due when one of its `outputs` is missing or a file under `sources` has changed. */
 const STEPS = [
-  { name: "wasm", sources: RUST, output: "pkg/generated/toolweir.wasm", build: () => buildJsBinding(quick) },
-  { name: "package", sources: ["package.json", "pkg"], output: "dist/cli/toolweir.cjs", build: buildPackage },
-  { name: "viewer", sources: VIEWER, output: "dist/www/index.html", build: buildViewer },
+  {
+    name: "wasm",
+    sources: RUST,
+    outputs: ["pkg/generated/toolweir.wasm", "www/generated/toolweir.wasm"],
+    build: () => buildJsBindings(quick),
+  },
+  { name: "package", sources: ["package.json", "pkg"], outputs: ["dist/cli/toolweir.cjs"], build: buildPackage },
+  { name: "viewer", sources: VIEWER, outputs: ["dist/www/index.html"], build: buildViewer },
 ];
 
 if (component) {
   const sources = [...RUST, "wit", "pkg/build/component.mjs"];
   STEPS.push(
-    { name: "component", sources, output: COMPONENT, build: () => buildComponent(quick) },
-    { name: "packaged", sources: [COMPONENT, "wit"], output: "dist/component.wasm", build: packageComponent },
+    { name: "component", sources, outputs: [COMPONENT], build: () => buildComponent(quick) },
+    { name: "packaged", sources: [COMPONENT, "wit"], outputs: ["dist/component.wasm"], build: packageComponent },
   );
 }
 
@@ -53,9 +58,10 @@ function digest(sources) {
 
 const stamps = join(ROOT, "target/stamps");
 mkdirSync(stamps, { recursive: true });
-for (const { name, sources, output, build } of STEPS) {
+for (const { name, sources, outputs, build } of STEPS) {
   const [stamp, current] = [join(stamps, name), digest(sources)];
-  if (existsSync(join(ROOT, output)) && existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;
+  const isBuilt = outputs.every((output) => existsSync(join(ROOT, output)));
+  if (isBuilt && existsSync(stamp) && readFileSync(stamp, "utf8") === current) continue;
   rmSync(stamp, { force: true });
   await build();
   writeFileSync(stamp, current);

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
 
 export const GENERATED = join(ROOT, "pkg/generated");
+const VIEWER_GENERATED = join(ROOT, "www/generated");
 
 const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
 
@@ -16,7 +17,7 @@ const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runt
 
 /**
  * Builds the crate with one binding, and gives the module's path.
- * @param {"js" | "component"} binding
+ * @param {"js" | "viewer" | "component"} binding
  * @param {boolean} quick
  */
 export function compile(binding, quick) {
@@ -49,19 +50,41 @@ export function optimise(from, to) {
 }
 
 /**
- * Writes the module and its glue to `pkg/generated`.
+ * Writes the library's module and its glue to `pkg/generated`, and the viewer's to `www/generated`.
  * @param {boolean} quick
  */
-export function buildJsBinding(quick) {
+export function buildJsBindings(quick) {
+  const viewer = bind("viewer", quick);
+  write(VIEWER_GENERATED, viewer);
+  // The viewer's module can do all that the library's does, which spares a quick build the second compile.
+  write(GENERATED, quick ? viewer : bind("js", quick));
+}
+
+/**
+ * @param {string} folder
+ * @param {Record<string, string | Buffer>} files
+ */
+function write(folder, files) {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+}
+
+/**
+ * A module and its glue, by their file names.
+ * @param {"js" | "viewer"} binding
+ * @param {boolean} quick
+ * @returns {Record<string, string | Buffer>}
+ */
+function bind(binding, quick) {
   const raw = join(TARGET_DIR, "bindgen");
   rmSync(raw, { recursive: true, force: true });
-  const module = compile("js", quick);
+  const module = compile(binding, quick);
   run(tool("wrap-wasm"), ["js", module, raw]);
   const bound = join(raw, "toolweir_bg.wasm");
   if (!quick) optimise(bound, bound);
 
   const wasm = readFileSync(bound);
-  const files = {
+  return {
     "toolweir.wasm": wasm,
     "toolweir.d.wasm.ts": "declare const module: WebAssembly.Module;\nexport default module;\n",
     "wasm-base64.js": `export default "${wasm.toString("base64")}";\n`,
@@ -76,6 +99,4 @@ return { api: wasm_bindgen, memory: wasm_bindgen.initSync({ module }).memory };
 export { wasm_bindgen as Bindings };
 export function instantiate(module: WebAssembly.Module): { api: typeof wasm_bindgen; memory: WebAssembly.Memory };\n`,
   };
-  mkdirSync(GENERATED, { recursive: true });
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(GENERATED, name), content);
 }

@@ -6,13 +6,16 @@ const encoder = new TextEncoder();
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const BYTES_PER_UNIT = 3;
 
+/** Makes an instance of a module. Each module has its own: the viewer's is not the library's. */
+type Glue = typeof instantiate;
+
 /** One instance of the wasm module. */
 export class Core {
   readonly api: typeof Bindings;
   readonly #memory: WebAssembly.Memory;
 
-  constructor(module: WebAssembly.Module) {
-    ({ api: this.api, memory: this.#memory } = instantiate(module));
+  constructor(module: WebAssembly.Module, glue: Glue) {
+    ({ api: this.api, memory: this.#memory } = glue(module));
   }
 
   /** Puts text, or its bytes, where the core can take it. */
@@ -43,6 +46,7 @@ const runtimes = new WeakMap<WebAssembly.Module, Runtime>();
  */
 export class Runtime {
   readonly #module: WebAssembly.Module;
+  readonly #glue: Glue;
   #core: Core | undefined;
 
   /** All users of one module share an instance, since each costs start-up time and a memory of its own. */
@@ -52,8 +56,9 @@ export class Runtime {
     return runtime;
   }
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, glue: Glue = instantiate) {
     this.#module = module;
+    this.#glue = glue;
   }
 
   /** Calls into the current instance, or into `core`. A trap becomes an error with the code `core_failed`. */
@@ -69,7 +74,7 @@ export class Runtime {
   }
 
   #current(): Core {
-    this.#core ??= new Core(this.#module);
+    this.#core ??= new Core(this.#module, this.#glue);
     return this.#core;
   }
 }

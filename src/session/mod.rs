@@ -144,12 +144,7 @@ impl Session {
             turns.push(record.into());
         }
         self.cursor().stamp(&mut self.context);
-        Finalized { answer, blocked: false, warnings: self.drain_warnings() }
-    }
-
-    /// The warnings since the last call. Nothing raises one, so there are none.
-    pub fn drain_warnings(&mut self) -> Vec<String> {
-        Vec::new()
+        Finalized { answer, blocked: false, warnings: Vec::new() }
     }
 }
 

@@ -1,7 +1,7 @@
 // Scripts of a session's turns.
 import { fakePassword, fakeToken, hookEvent, serviceLog } from "../support/index.mjs";
 
-const READS = ["readTurnState", "cursor", "scope", "current", "snapshot", "renderBlock", "drainWarnings", "save"];
+const READS = ["readTurnState", "cursor", "scope", "current", "snapshot", "renderBlock", "save"];
 const reads = READS.map((op) => ({ op }));
 
 export function contextCases() {

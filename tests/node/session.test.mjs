@@ -92,7 +92,7 @@ test("a saved session resumes, shows no stale turn, and holds no secret", () => 
   session.setTurnState({ turn_position: 2, best_answer: { password } });
   const answer = `Use ${token}.`;
   const finalized = session.finalizeTurn({ answer, userRequest: `Is ${token} valid?`, turnSummary: "checked" });
-  assert.deepEqual([finalized, session.drainWarnings()], [{ answer, blocked: false, warnings: [] }, []]);
+  assert.deepEqual(finalized, { answer, blocked: false, warnings: [] });
   assert.doesNotMatch(session.save() + session.renderBlock(), new RegExp(`${token}|${password}`));
 
   const resumed = weir.session({ saved: session.save() });

@@ -1,17 +1,26 @@
 /** The wasm core, as the rest of the worker calls it. */
 import { compressionApi } from "../../pkg/compression.js";
+import { compileBase64 } from "../../pkg/core/compile-base64.js";
 import { Engine } from "../../pkg/core/engine.js";
-import { loadModule } from "../../pkg/core/module-base64.js";
-import { Runtime } from "../../pkg/core/runtime.js";
+import { type Core, Runtime } from "../../pkg/core/runtime.js";
 import { redactionApi } from "../../pkg/redaction.js";
 import type { Store } from "../../pkg/types.js";
+import { type Bindings, instantiate } from "../generated/glue.js";
+import base64 from "../generated/wasm-base64.js";
 import type { MarkedText } from "../protocol.js";
 
 /** A trial's original is shown and then dropped, or each keystroke would leave one behind. */
 const FORGETFUL: Store = { get: () => undefined, put: () => "stored" };
 
-export const ready = loadModule().then((module) => {
-  const engine = new Engine(new Runtime(module), {}, { store: FORGETFUL, readFile: undefined, prose: undefined });
+/** The viewer's module has all of the library's, and more. */
+export const viewerApi = (core: Core): typeof Bindings => core.api as typeof Bindings;
+
+export const ready = compileBase64(base64).then((module) => {
+  const engine = new Engine(
+    new Runtime(module, instantiate),
+    {},
+    { store: FORGETFUL, readFile: undefined, prose: undefined },
+  );
   return { engine, weir: { ...compressionApi(engine), ...redactionApi(engine) } };
 });
 
@@ -20,6 +29,6 @@ export async function marked(text: string, isLossy = false): Promise<MarkedText>
   const starts = [0];
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
   if (starts.at(-1) !== text.length) starts.push(text.length + 1);
-  const marks = runtime.call((core) => core.api.marks(core.input(text), isLossy));
+  const marks = runtime.call((core) => viewerApi(core).marks(core.input(text), isLossy));
   return { text, lineStarts: Uint32Array.from(starts), marks };
 }

@@ -3,7 +3,7 @@ import { codeOf, messageOf } from "../../pkg/errors.js";
 import type { JournalRecord } from "../../pkg/records/journal.js";
 import type { ImportBatch } from "../../pkg/records/viewer.js";
 import type { Alias } from "../../pkg/types.js";
-import { ready } from "./core.js";
+import { ready, viewerApi } from "./core.js";
 import { Source } from "./source.js";
 
 /** Between two pieces the worker answers the page. */
@@ -30,7 +30,7 @@ export async function readFiles(files: File[], progress: Progress): Promise<Read
   const source = new Source(engine.runtime, async (alias) => originals.get(alias));
   const reading: Reading = { source, originals, read: [], skipped: 0, refusals: [] };
   const clock = files[0]?.lastModified ?? 0;
-  const [importer, core] = engine.call((own, core) => [new core.api.Importer(own, clock), core] as const);
+  const [importer, core] = engine.call((own, core) => [new (viewerApi(core).Importer)(own, clock), core] as const);
 
   async function batchesOf(file: File, name: string): Promise<ImportBatch[]> {
     const batches: ImportBatch[] = [];

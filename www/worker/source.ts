@@ -1,9 +1,10 @@
 import type { Core, Runtime } from "../../pkg/core/runtime.js";
-import type { Bindings } from "../../pkg/generated/glue.js";
 import type { CallDetail, Stats, Turn } from "../../pkg/records/journal.js";
 import type { Catalogue, OutlinePage } from "../../pkg/records/viewer.js";
 import type { Alias } from "../../pkg/types.js";
+import type { Bindings } from "../generated/glue.js";
 import type { Located, TreeQuery } from "../protocol.js";
+import { viewerApi } from "./core.js";
 
 /** The records of the server's journal or of one import, folded by the core. */
 export class Source {
@@ -17,7 +18,7 @@ export class Source {
 
   constructor(runtime: Runtime, original: Source["original"]) {
     this.#core = runtime.call((core) => core);
-    this.#tree = new this.#core.api.Tree();
+    this.#tree = new (viewerApi(this.#core).Tree)();
     this.original = original;
   }
 
@@ -30,7 +31,7 @@ export class Source {
 
   clear(): void {
     this.#tree.free();
-    this.#tree = new this.#core.api.Tree();
+    this.#tree = new (viewerApi(this.#core).Tree)();
     this.pieces.length = 0;
     this.#arranged = undefined;
   }

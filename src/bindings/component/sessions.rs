@@ -135,10 +135,6 @@ impl wit::GuestSession for SessionResource {
         };
         Ok(self.change(|session| session.finalize_turn(self.weir.redactor(), ending)).convert())
     }
-
-    fn drain_warnings(&self) -> Vec<String> {
-        self.session.borrow_mut().drain_warnings()
-    }
 }
 
 fn context(name: &str, json: &str) -> Result<Context, crate::Error> {

@@ -12,6 +12,7 @@ mod session;
 mod settings;
 mod task;
 mod text;
+#[cfg(feature = "viewer")]
 mod viewer;
 mod weir;
 

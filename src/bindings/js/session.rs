@@ -107,11 +107,6 @@ impl Session {
     pub fn finalize_turn(&mut self, weir: &JsWeir, ending: &str) -> Result<Vec<String>, Error> {
         Ok(self.0.finalize_turn(weir.0.redactor(), argument("ending", ending)?).warnings)
     }
-
-    #[wasm_bindgen(js_name = drainWarnings)]
-    pub fn drain_warnings(&mut self) -> Vec<String> {
-        self.0.drain_warnings()
-    }
 }
 
 impl Session {

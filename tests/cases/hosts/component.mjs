@@ -128,7 +128,6 @@ function sessionOperations({ call }, weir, enrichment) {
       const finalized = await method("finalize-turn", jsonIn(fields, Object.keys(fields)));
       return { ...finalized, answer: JSON.parse(finalized.answer) };
     },
-    drainWarnings: () => method("drain-warnings"),
     save: () => method("save"),
   };
 }

@@ -78,7 +78,7 @@ function at(now, work) {
 function sessionOperations(weir, { contributions = [], ...live }) {
   const sources = Object.fromEntries(Object.entries(live).map(([name, value]) => [name, () => value]));
   const contributors = contributions.map((value) => () => value);
-  const reads = ["readTurnState", "cursor", "scope", "current", "snapshot", "renderBlock", "drainWarnings", "save"];
+  const reads = ["readTurnState", "cursor", "scope", "current", "snapshot", "renderBlock", "save"];
   let session;
   return {
     session({ id, saved }) {

@@ -70,7 +70,6 @@ impl Player {
                 let done = session.finalize_turn(redactor, read(&step["ending"]));
                 json!({ "answer": done.answer, "blocked": done.blocked, "warnings": done.warnings })
             }
-            "drainWarnings" => json!(session.drain_warnings()),
             "save" => json!(session.save(redactor)),
             _ => return Ok(None),
         }))
