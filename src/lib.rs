@@ -79,7 +79,6 @@ pub mod host;
 pub mod journal;
 mod json;
 pub mod limits;
-mod order;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;

@@ -1,7 +1,7 @@
 // Compiles the core to wasm.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
 
 export const GENERATED = join(ROOT, "pkg/generated");
@@ -31,12 +31,7 @@ export function compile(binding, quick) {
   run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {
     CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
   });
-  const module = join(TARGET_DIR, WASM_TARGET, profile, "toolweir.wasm");
-  if (quick) return module;
-  const trapping = join(TARGET_DIR, "trapping/toolweir.wasm");
-  mkdirSync(dirname(trapping), { recursive: true });
-  run(tool("wrap-wasm"), ["trap", module, trapping]);
-  return trapping;
+  return join(TARGET_DIR, WASM_TARGET, profile, "toolweir.wasm");
 }
 
 /**

@@ -1,4 +1,6 @@
-//! An event as JSON: one flat object. Serde's flattening would do the same with several times the code.
+//! An event as JSON: one flat object, from which the JSON Schema and the TypeScript type are generated.
+//!
+//! Serde's flattening cannot refuse a field that is unknown or of another phase, and takes 16 KB more of gzipped wasm.
 
 use serde::{Deserialize, Serialize};
 

@@ -152,7 +152,7 @@ impl FileJournal {
     fn numbers(&self) -> io::Result<Vec<u32>> {
         let number = |name: &String| name.strip_suffix(ENDING).filter(|digits| digits.len() >= DIGITS)?.parse().ok();
         let mut numbers: Vec<u32> = self.files.names(&self.folder)?.iter().filter_map(number).collect();
-        crate::order::sort(&mut numbers);
+        numbers.sort();
         Ok(numbers)
     }
 

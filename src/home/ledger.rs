@@ -86,7 +86,7 @@ impl Ledger {
         let mut total: u64 = entries.iter().map(|entry| entry.units).sum();
         let target = self.capacity as f64 * if entries.len() > FEW_ENTRIES { SWEPT_TO } else { 1.0 };
         // Positive floats are in the order of their bits.
-        crate::order::sort_by_key(&mut entries, |entry| entry.used_at.to_bits());
+        entries.sort_by_key(|entry| entry.used_at.to_bits());
         for entry in entries.iter().filter(|entry| !entry.is_draft) {
             if (total + incoming) as f64 <= target {
                 break;

@@ -74,7 +74,7 @@ impl Custom {
         if self.allow.is_empty() {
             return;
         }
-        crate::order::sort_by_key(hits, |hit| (hit.range.start, usize::MAX - hit.range.end));
+        hits.sort_by_key(|hit| (hit.range.start, usize::MAX - hit.range.end));
         let mut allowed_to = 0;
         for hit in hits.iter_mut().filter(|hit| hit.is_secret()) {
             if text.get(hit.range.clone()).is_some_and(|secret| self.allows(secret)) {

@@ -83,7 +83,7 @@ impl Encoding {
             }
             offsets.extend([(&mut hit.range.start, true), (&mut hit.range.end, false)]);
         }
-        crate::order::sort_by_key(&mut offsets, |(offset, is_start)| (**offset, *is_start));
+        offsets.sort_by_key(|(offset, is_start)| (**offset, *is_start));
         let (mut escapes, mut removed) = (self.escapes(source.as_bytes()).peekable(), 0);
         for (offset, is_start) in offsets {
             // What stands for nothing, such as a colour, is left out at both ends of a hit.

@@ -30,7 +30,7 @@ pub(super) fn explain<'r>(text: &str, masked: Vec<Hit<'r>>, mut left: Vec<Hit<'r
     });
     let mut hits = masked;
     hits.append(&mut left);
-    crate::order::sort_by_key(&mut hits, |hit| hit.range.start);
+    hits.sort_by_key(|hit| hit.range.start);
     // Several rules may have weighed one value.
     hits.dedup_by_key(|hit| hit.range.start);
     let (mut line, mut column, mut read) = (1, 1, 0);

@@ -67,7 +67,7 @@ impl<'r> Hit<'r> {
 /// Sorts hits, and joins those that overlap.
 pub(super) fn merge(hits: &mut Vec<Hit>) {
     hits.retain(|hit| !hit.range.is_empty());
-    crate::order::sort_by_key(hits, |hit| hit.range.start);
+    hits.sort_by_key(|hit| hit.range.start);
     hits.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
         if overlaps {

@@ -43,7 +43,7 @@ impl Needles {
                 grams.push((gram, index, offset));
             }
         }
-        crate::order::sort_by_key(&mut grams, |entry| entry.0);
+        grams.sort_by_key(|entry| entry.0);
         Self { all, grams, filter }
     }
 
@@ -78,7 +78,7 @@ pub(super) struct Known(Needles);
 impl Known {
     pub fn new(secrets: &[String]) -> Self {
         let mut needles: Vec<String> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
-        crate::order::sort(&mut needles);
+        needles.sort();
         needles.dedup();
         Self(Needles::new(needles))
     }

@@ -278,7 +278,7 @@ fn masked<'a, 'r>(mut text: Cow<'a, str>, find: &dyn Fn(&str) -> Vec<Hit<'r>>) -
         mask::write(&text, 0..text.len(), &hits, 1, (&mut out, &mut findings));
         text = out.into();
         if round > 0 {
-            crate::order::sort_by_key(&mut findings, |finding| finding.line);
+            findings.sort_by_key(|finding| finding.line);
         }
     }
     Redaction { text: Redacted(text), findings }

@@ -186,7 +186,7 @@ type Place = (usize, usize);
 fn by_latest_prompt(sessions: &[SessionInfo]) -> Vec<(u64, usize)> {
     let latest = |session: &SessionInfo| session.turns.last().map_or(0, |turn| turn.started_at);
     let mut order: Vec<_> = sessions.iter().map(latest).zip(0..).collect();
-    crate::order::sort(&mut order);
+    order.sort();
     order
 }
 

@@ -151,7 +151,7 @@ for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 640 })) {
     await row(page, "pytest -v tests").click();
     await check("a call", page.locator("button.marker"));
     await page.getByRole("searchbox").fill("edit");
-    await row(page, "src/cart.js").click();
+    await row(page, "src/cart.js").filter({ hasText: "Edit" }).click();
     await check("a diff", page.locator(".addition"));
     await tab(page, "Savings").click();
     await check("savings", page.getByRole("figure"));

@@ -67,7 +67,7 @@ fn list_locations(plan: &mut Plan) {
     plan.echoes.retain(|echo| fates[echo.row as usize] == Fate::Echo);
     let mut places: Vec<(usize, usize)> = Vec::new();
     places.extend(plan.echoes.iter().enumerate().filter_map(|(index, echo)| Some((echo.anchor? as usize, index))));
-    crate::order::sort(&mut places);
+    places.sort();
     for group in places.chunk_by(|a, b| a.0 == b.0) {
         let mut note = String::from("same at");
         for &(_, index) in group {
@@ -76,7 +76,7 @@ fn list_locations(plan: &mut Plan) {
         plan.notes.push((group[0].0, note));
     }
     plan.echoes.retain(|echo| echo.anchor.is_none());
-    crate::order::sort(&mut plan.notes);
+    plan.notes.sort();
 }
 
 fn echoes_in(plan: &Plan, run: &Range<usize>) -> Range<usize> {

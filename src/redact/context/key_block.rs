@@ -178,7 +178,7 @@ fn tail(scan: &mut Scan, marker: usize) {
     scan.key_blocks_read = marker;
     short.retain(|run| !found.is_empty() || text.before(run.end) == b'=');
     found.append(&mut short);
-    crate::order::sort_by_key(&mut found, |run| run.start);
+    found.sort_by_key(|run| run.start);
     for (index, run) in found.into_iter().enumerate() {
         scan.found_as(run, RULE, if index == 0 { Form::Text } else { Form::Continued });
     }
