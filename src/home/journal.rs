@@ -73,7 +73,7 @@ impl FileJournal {
     /// Touches no file yet.
     pub fn new(files: Rc<dyn Files>, folder: &str, limits: JournalLimits) -> Self {
         Self {
-            sessions: FileSessions::new(files.clone(), &format!("{folder}/sessions"), limits.max_age_ms),
+            sessions: FileSessions::of_journal(files.clone(), &format!("{folder}/sessions"), limits.max_age_ms),
             files,
             folder: folder.into(),
             limits,

@@ -36,6 +36,7 @@ pub struct FileSessions {
     files: Rc<dyn Files>,
     folder: String,
     max_age_ms: f64,
+    sweeps_itself: bool,
 }
 
 /// One process's hold on a session, until [`FileSessions::give_back`]. It lapses after five seconds.
@@ -62,7 +63,12 @@ pub enum Attempt {
 impl FileSessions {
     /// Touches no file yet. A session that has been quiet for `max_age_ms` goes when a later one begins.
     pub fn new(files: Rc<dyn Files>, folder: &str, max_age_ms: f64) -> Self {
-        Self { files, folder: folder.into(), max_age_ms }
+        Self { files, folder: folder.into(), max_age_ms, sweeps_itself: true }
+    }
+
+    /// The same for a journal, which sweeps its sessions when it deletes old records.
+    pub(super) fn of_journal(files: Rc<dyn Files>, folder: &str, max_age_ms: f64) -> Self {
+        Self { sweeps_itself: false, ..Self::new(files, folder, max_age_ms) }
     }
 
     /// Waits for this process's turn with a session. `None` means that it did not come in time.
@@ -172,7 +178,7 @@ impl FileSessions {
 
     fn sweep_if_due(&self) -> io::Result<()> {
         let stamp = format!("{}/.swept", self.folder);
-        if self.files.is_due(&stamp, self.max_age_ms.min(DAY_MS))? {
+        if self.sweeps_itself && self.files.is_due(&stamp, self.max_age_ms.min(DAY_MS))? {
             self.files.stamp(&stamp)?;
             self.sweep()?;
         }
