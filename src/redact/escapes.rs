@@ -148,7 +148,9 @@ fn entity(text: &[u8]) -> Option<Escape> {
 /// In UTF-16 every other byte of Latin text is a NUL, and stands for nothing. One by itself ends an entry.
 fn nul(text: &[u8], at: usize) -> Escape {
     let is_padding = text.at(at + 2) == 0 || text.before(at.wrapping_sub(1)) == 0;
-    Escape(1, (!is_padding).then_some('\n'))
+    // Fixed-width exports leave one after a cell's text.
+    let ends_entry = !is_padding && !b",;|\t \"".contains(&text.at(at + 1));
+    Escape(1, ends_entry.then_some('\n'))
 }
 
 fn terminal(text: &[u8]) -> Option<Escape> {

@@ -131,7 +131,7 @@ const PLAIN_KEY: Words = words!(
      pgp ssh kms lookup unique group index map dedup dedupe query storage translation i n message project issue
      websocket parent item record resource file next start last evaluated verify verifying verification shard cursor
      registry reg node state lock entity trace correlation request task job build content asset search meta hot
-     short restore product socket surrogate"
+     short restore recv receive delete list send authorized trusted product socket surrogate"
 );
 const CREDENTIAL_PASS: Words = words!(
     "db database smtp mail email imap admin user root ftp sftp redis mysql pg postgres mongo auth store key keystore
@@ -253,7 +253,7 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"pwd" if is("old") => return None,
         b"pwd" if !qualifier.is_empty() => Key::PASSWORD,
         b"pass" | b"pw" if whole_word && shouted && !qualifier.is_empty() => Key::possible(Tier::Token, Noun::Password),
-        b"pass" | b"pwd" if qualifier.is_empty() => Key::possible(Tier::Token, Noun::Password),
+        b"pass" | b"pwd" | b"pw" if qualifier.is_empty() => Key::possible(Tier::Token, Noun::Password),
         b"pass" | b"pw" if whole_word => Key::possible(Tier::Vague, Noun::Password),
         b"auth" if is("master") || is("rediscli") => Key::PASSWORD,
         b"phrase" if is("pass") || is("seed") || is("recovery") => Key::PASSWORD,
@@ -261,6 +261,7 @@ fn noun(previous: &[u8], word: &[u8], shouted: bool) -> Option<Key> {
         b"pin" if CREDENTIAL_PIN.has(qualifier) => Key::PASSWORD,
         b"codes" if is("recovery") || is("backup") => Key::possible(Tier::Password, Noun::Otp),
         b"code" if is("recovery") || is("backup") => Key::possible(Tier::Vague, Noun::Otp),
+        b"code" if is("access") || is("pairing") => Key::possible(Tier::Token, Noun::Otp),
         b"otp" | b"totp" => Key::certain(Tier::Password, Noun::Otp),
         b"secret" | b"secrets" if NAMED_SECRET.has(qualifier) => return None,
         b"secret" => Key::certain(Tier::Password, Noun::Secret),

@@ -8,7 +8,7 @@ use super::formats::{self, unlisted};
 use super::hit::{Form, Hit, Source};
 use super::keys::Noun;
 use super::reason::{Doubt, Ground, Verdict};
-use super::triggers::{self, Action};
+use super::triggers::{self, Rule};
 
 /// A run of letters and digits that is as long as these two together covers one of the samples.
 const SAMPLE_BYTES: usize = 16;
@@ -46,18 +46,18 @@ impl<'t> Scan<'t> {
     /// that decoding could defeat.
     pub fn range(&mut self, range: Range<usize>, escaped: bool) {
         let text = self.text;
-        triggers::each(text, range.clone(), &mut |trigger, word| match (trigger.action, word.start) {
-            (Action::Provider(rule), at)
+        triggers::each(text, range.clone(), &mut |trigger, word| match (trigger.rule, word.start) {
+            (Rule::Provider(rule), at)
                 if (!escaped || trigger.shape.starts_with_anchor()) && !self.is_deep_in_token(at) =>
             {
                 let found = trigger.shape.find(text, at).and_then(|found| formats::confirm(rule, text, found));
                 self.token(found, rule, Source::Provider(word.len() as u8));
             }
-            (Action::Context(Context::TellingWord), at) if !escaped && !self.is_deep_in_token(at) => {
+            (Rule::Context(Context::TellingWord), at) if !escaped && !self.is_deep_in_token(at) => {
                 self.token(unlisted::after_word(text, word.end), "token", Source::Unlisted);
             }
-            (Action::Context(Context::KeyBlock), _) => context::apply(self, Context::KeyBlock, word),
-            (Action::Context(context), at) if !escaped && (context.is_aside() || !self.settled.contains(&at)) => {
+            (Rule::Context(Context::KeyBlock), _) => context::apply(self, Context::KeyBlock, word),
+            (Rule::Context(context), at) if !escaped && (context.is_aside() || !self.settled.contains(&at)) => {
                 context::apply(self, context, word);
             }
             _ => {}

@@ -17,7 +17,7 @@ const CHAIN_BITS: u32 = 11;
 const BLOCK: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(super) enum Action {
+pub(super) enum Rule {
     Provider(&'static str),
     Context(Context),
 }
@@ -26,7 +26,7 @@ pub(super) enum Action {
 pub(super) struct Trigger {
     /// Its anchor is the trigger's word. A context rule's shape is that word alone.
     pub shape: Shape,
-    pub action: Action,
+    pub rule: Rule,
     /// Where in the word its rarest bytes are.
     offset: u8,
     /// The next trigger of the same chain, from 1.
@@ -51,18 +51,18 @@ struct Tables {
 }
 
 static TABLES: Tables = {
-    let blank = Trigger { shape: Shape::new(""), action: Action::Context(Context::Key), offset: 0, next: 0 };
+    let blank = Trigger { shape: Shape::new(""), rule: Rule::Context(Context::Key), offset: 0, next: 0 };
     let mut tables = Tables { marks: [0; _], chains: [0; _], triggers: [blank; _], filled: 0 };
     let mut index = 0;
     while index < CONTEXT_TRIGGERS.len() {
-        tables.add(Shape::new(CONTEXT_TRIGGERS[index].0), Action::Context(CONTEXT_TRIGGERS[index].1));
+        tables.add(Shape::new(CONTEXT_TRIGGERS[index].0), Rule::Context(CONTEXT_TRIGGERS[index].1));
         index += 1;
     }
     index = 0;
     while index < PROVIDERS.len() {
         let ((rule, shapes), mut each) = (PROVIDERS[index], 0);
         while each < shapes.len() {
-            tables.add(Shape::new(shapes[each]), Action::Provider(rule));
+            tables.add(Shape::new(shapes[each]), Rule::Provider(rule));
             each += 1;
         }
         index += 1;
@@ -71,7 +71,7 @@ static TABLES: Tables = {
 };
 
 impl Tables {
-    const fn add(&mut self, shape: Shape, action: Action) {
+    const fn add(&mut self, shape: Shape, rule: Rule) {
         let bytes = shape.anchor().as_bytes();
         assert!(bytes.len() >= GRAM_BYTES, "a trigger needs three fixed bytes");
         let (mut offset, mut at) = (0, 1);
@@ -84,7 +84,7 @@ impl Tables {
         let gram = gram(bytes[offset], bytes[offset + 1], bytes[offset + 2]);
         let chain = slot(gram, CHAIN_BITS) as usize;
         self.marks[slot(gram, MARK_BITS) as usize] = 1;
-        self.triggers[self.filled] = Trigger { shape, action, offset: offset as u8, next: self.chains[chain] };
+        self.triggers[self.filled] = Trigger { shape, rule, offset: offset as u8, next: self.chains[chain] };
         self.filled += 1;
         self.chains[chain] = self.filled as u16;
     }

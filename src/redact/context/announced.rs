@@ -86,11 +86,16 @@ fn after_command(scan: &mut Scan, own: Line, command: Range<usize>) -> Option<()
     let is_other = |word: &[u8]| OTHERS.has(word) || word.ends_with(b"sum");
     let mut own_words = last.split(|byte| !is_name(*byte));
     let is_query = last.holds("query secret") || last.holds("query value") || last.holds("query parameter.value");
-    (is_decoded || is_query || !own_words.any(|word| is_other(word.from(word.skip(0, 2, |byte| byte == b'-')))))
-        .then_some(())?;
+    let is_shown = last.has(0, "git show ") && last.contains(&b':');
+    (is_decoded
+        || is_query
+        || is_shown
+        || !own_words.any(|word| is_other(word.from(word.skip(0, 2, |byte| byte == b'-')))))
+    .then_some(())?;
     let names =
         |word: &[u8]| classify(word).filter(|key| key.tier > Tier::Faint || key.certain).or_else(|| key_of_file(word));
-    let key = words().filter_map(names).max_by_key(|key| key.tier)?;
+    // `otp` in a command is Erlang's.
+    let key = words().filter_map(names).filter(|key| key.noun != Noun::Otp).max_by_key(|key| key.tier)?;
     let Some(output) = own.next(text) else {
         scan.still_open(own.start);
         return None;
@@ -99,7 +104,7 @@ fn after_command(scan: &mut Scan, own: Line, command: Range<usize>) -> Option<()
     let is_name = words().count() <= 3 && !text[command.clone()].contains(&b'/');
     let prints = is_name || words().any(|word| split(word).next().is_some_and(|first| PRINTERS.has(first)));
     let is_file = words().any(|word| key_of_file(word).is_some())
-        && words().any(|word| matches!(word, b"cat" | b"head" | b"tail"));
+        && (is_shown || words().any(|word| matches!(word, b"cat" | b"head" | b"tail")));
     if is_file {
         return in_file(scan, key, output);
     }

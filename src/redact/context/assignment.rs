@@ -116,7 +116,7 @@ pub(super) fn take(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
 }
 
 /// A plan shows a change as `"old" -> "new"`.
-fn take_old_and_new(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
+pub(super) fn take_old_and_new(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
     let old = take(scan, claim, at);
     let arrow = is_quote(scan.text.at(at)).then(|| Value::read(scan.text, at).after());
     let new = arrow.filter(|&at| scan.text.has(at, " -> ")).and_then(|at| take(scan, claim, at + " -> ".len()));

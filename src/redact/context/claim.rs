@@ -3,7 +3,7 @@
 use super::layout::{ends_line, starts_statement};
 use super::value::Value;
 use crate::redact::bytes::{Bytes, is_line_end};
-use crate::redact::keys::Key;
+use crate::redact::keys::{Key, Noun};
 use crate::redact::reason::Ground;
 
 /// How a name and its value are joined.
@@ -74,7 +74,16 @@ impl Claim {
             (_, Spelling::Declared) if !value.quoted => Ground::Code,
             (Syntax::Setting, Spelling::Shouted) if !is_argument => Ground::Environment,
             (Syntax::Setting, Spelling::Plain) if has_own_line() => Ground::Environment,
-            (_, Spelling::Shouted) if self.names_service && (value.quoted || is_in_yaml()) => Ground::Settings,
+            (_, Spelling::Shouted)
+                if self.names_service && value.quoted
+                    || !value.quoted && self.key.noun == Noun::Password && is_in_yaml() =>
+            {
+                Ground::Settings
+            }
+            // Labels are not assigned: they stand after `:` or `=>`.
+            _ if self.names_service && value.quoted && text.has_before(value.range.start - 1, " = ") => {
+                Ground::Settings
+            }
             _ if value.quoted => Ground::String,
             (Syntax::Assignment, _) if ends_line(text, value.after()) => Ground::Scalar,
             _ => Ground::Field,

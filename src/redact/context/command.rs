@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::claim::{Claim, Syntax};
-use super::layout::{Line, is_traced};
+use super::input;
+use super::layout::Line;
 use super::value::Value;
 use super::verdict::take_value;
 use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_line_end, is_quote, is_token};
@@ -162,7 +163,7 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         Place::First => arguments
             .find(|each| text.at(each.range.start) != b'-' && &text[each.range.clone()] != b"login")
             .filter(|first| first.quoted || is_random(&text[first.range.clone()]))?,
-        Place::Piped => piped(text, arguments.find(|each| !b"-%".contains(&text.at(each.range.start)))?)?,
+        Place::Piped => input::piped(text, arguments.find(|each| !b"-%".contains(&text.at(each.range.start)))?)?,
     };
     let value = match place {
         Place::AfterUser(_, sign) => after(text, &value, sign)?,
@@ -174,45 +175,11 @@ pub(super) fn at_program(scan: &mut Scan, word: Range<usize>) -> Option<()> {
     take_value(scan, Claim::new(Key::PASSWORD, Syntax::Slot), &value)
 }
 
-fn after(text: &[u8], value: &Value, sign: u8) -> Option<Value> {
+pub(super) fn after(text: &[u8], value: &Value, sign: u8) -> Option<Value> {
     let own = &text[value.range.clone()];
     let at = own.iter().position(|byte| *byte == sign)?;
     let start = value.range.start + at + 1;
     Some(if value.quoted { Value::exactly(start..value.range.end) } else { Value::read(text, start) })
-}
-
-/// What shows that a command reads a credential from its input.
-const READERS: [&str; 10] = [
-    "chpasswd",
-    "-stdin",
-    "sudo -S",
-    "passwd --stdin",
-    "--with-token",
-    "--passphrase-fd",
-    "secret create",
-    "secret set",
-    "--data-file=-",
-    "kinit",
-];
-
-/// What `echo` prints, if the next program reads a password.
-fn piped(text: &[u8], value: Value) -> Option<Value> {
-    let is_reader = |command: &&[u8]| READERS.iter().any(|sign| command.holds(sign));
-    let rest_of_line = |at: usize| &text[at..text.skip(at, 400, |byte| !is_line_end(byte))];
-    let bar = text.skip_blanks(value.after());
-    let reader = if text.at(bar) == b'|' {
-        Some(rest_of_line(bar)).filter(is_reader)?
-    } else {
-        // `set -x` gives each program of a pipe its own line, in either order.
-        let own = Line::around(text, bar).filter(|own| is_line_end(text.at(bar)) && is_traced(text, *own))?;
-        let around = [own.next(text), own.previous(text)].into_iter().flatten().filter(|line| is_traced(text, *line));
-        around.map(|line| rest_of_line(line.content)).find(is_reader)?
-    };
-    if reader.holds("chpasswd") {
-        return after(text, &value, b':');
-    }
-    // A traced command's other lines are messages.
-    (text.at(bar) == b'|' || !text[value.range.clone()].contains(&b' ')).then_some(value)
 }
 
 /// `IDENTIFIED BY '…'`, and `IDENTIFIED WITH plugin BY '…'`.

@@ -138,6 +138,14 @@ fn after_prefix(text: &[u8], start: usize) -> usize {
     if number_end > number && (text.at(number_end) == b'\t' || text.has(number_end, "→")) {
         return number_end + if text.at(number_end) == b'\t' { 1 } else { "→".len() };
     }
+    // BuildKit's `#7 0.214 `
+    let step = text.skip(start + 1, 3, is_digit);
+    if text.at(start) == b'#' && step > start + 1 && text.at(step) == b' ' {
+        let seconds = text.skip(step + 1, 9, |byte| is_digit(byte) || byte == b'.');
+        if seconds > step + 3 && text.at(seconds) == b' ' {
+            return seconds + 1;
+        }
+    }
     let word_end = text.skip(start, 160, |byte| byte > b' ');
     let is_timestamp = is_timestamp(text, start);
     let bar = text.skip(word_end, 32, is_blank);

@@ -15,6 +15,7 @@ mod company;
 mod directive;
 mod fallback;
 mod header;
+mod input;
 mod key_block;
 mod key_numbers;
 mod kubernetes;
@@ -67,6 +68,8 @@ pub(super) enum Context {
     /// The id of an AWS access key, whose secret is often printed beside it.
     AwsKeyId,
     Sql,
+    /// A here-string or a here-document.
+    Input,
     /// A line of some server's own language.
     Directive,
     /// A member of a JSON Web Key.
@@ -81,7 +84,7 @@ pub(super) enum Context {
 impl Context {
     /// Whether the rule reads past other triggers, and starts inside what other rules have read.
     pub fn is_aside(self) -> bool {
-        matches!(self, Program | AwsKeyId | Call | Mark | WebKeyType | Directive)
+        matches!(self, Program | AwsKeyId | Call | Mark | WebKeyType | Directive | Input)
     }
 }
 
@@ -95,7 +98,8 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("phrase", Key), ("mnemonic", Key), ("sessionid", Key), ("sessid", Key), ("salt", Key), ("pepper", Key),
     ("bindpw", Key), ("bearer", Key), ("sig=", Key), ("signature=", Key), ("code=", Key), ("_session=", Key),
     ("recovery_code", Key), ("backup_code", Key), ("pat\"", Key), ("_seed", Key),
-    ("bundle_", Key), ("userlist", Key), ("hmac", Key), ("_pin", Key), ("pin\"", Key), ("pin:", Key), ("pin-value", Key), (".sid=", Key),
+    ("bundle_", Key), ("pw=", Key), ("pw =", Key), ("pw\"", Key), ("pw'", Key), ("pw:", Key), ("access_code", Key),
+    ("_session\"", Key), ("_session'", Key), ("userlist", Key), ("hmac", Key), ("_pin", Key), ("pin\"", Key), ("pin:", Key), ("pin-value", Key), (".sid=", Key),
     (".sid\"", Key), ("plaintext\"", Key), ("device_code", Key), ("contrasena", Key),
     ("密码", Label), ("密钥", Label), ("パスワード", Label), ("비밀번호", Label), ("ароль", Label), ("senha", Label),
     ("contraseña", Label), ("kennwort", Label), ("wachtwoord", Label), ("mot de passe", Label),
@@ -133,6 +137,7 @@ pub(super) const CONTEXT_TRIGGERS: &[(&str, Context)] = &[
     ("certificate2(", Call), ("]::new(", Call),
     ("AKIA", AwsKeyId), ("ASIA", AwsKeyId),
     ("identified ", Sql),
+    ("<<< ", Input), ("<<E", Input), ("<<'", Input), ("<<-", Input), ("<< E", Input),
     (" on >", Directive), ("PLAIN", Directive), ("auth-pass ", Directive), ("chpasswd:", Directive), ("send \"", Directive),
     ("\"AUTH\" \"", Directive), ("CURLOPT_USERPWD", Directive), ("auth.user.info", Directive), ("Debugger PIN: ", Directive),
     ("\"d\":", WebKey), ("\"dp\":", WebKey), ("\"dq\":", WebKey), ("\"qi\":", WebKey), ("kty", WebKeyType),
@@ -156,6 +161,7 @@ pub(super) fn apply(scan: &mut Scan, context: Context, word: Range<usize>) {
         Call => call::at_call(scan, word),
         AwsKeyId => announced::at_aws_key_id(scan, word.start),
         Directive => directive::at_word(scan, word),
+        Input => input::at_here(scan, word.start),
         Sql => command::at_identified(scan, word.end),
         WebKey => key_numbers::at_member(scan, word),
         WebKeyType => key_numbers::at_key_type(scan, word),

@@ -53,7 +53,8 @@ impl Named {
 
 /// The whole name that the trigger `word` is part of, unless it is too long or nothing could be its value.
 pub(super) fn around(text: &[u8], word: Range<usize>) -> Result<Range<usize>, Range<usize>> {
-    let word_end = word.end - usize::from(b"=\":".contains(&text.before(word.end)));
+    // A trigger may end in what follows the name.
+    let word_end = text.back(word.end, 2, |byte| b"=\"': ".contains(&byte));
     let start = text.back(word.start, MAX_KEY_BYTES, is_name);
     let run_end = text.skip(word_end, MAX_KEY_BYTES, is_name);
     // A row of dots leads from a name to its value.
@@ -95,7 +96,7 @@ pub(super) fn identify(text: &[u8], name: Range<usize>) -> Option<Key> {
         b"device_code" => faint(Noun::Token),
         b"pin" | b"PIN" | b"pin-value" if has_pin_for_value(text, name.end) => Some(Key::PASSWORD),
         _ if own.ends_with(b"PAGE_TOKEN") && !own.holds("next") => faint(Noun::Token),
-        _ if own.ends_with(b".sid") => faint(Noun::Cookie),
+        _ if own.ends_with(b".sid") || own == b"ASP.NET_SessionId" => faint(Noun::Cookie),
         // Bundler names a credential after its host.
         _ if own.starts_with(b"BUNDLE_") && own.holds("__") => Some(Key::possible(Tier::Vague, Noun::Credential)),
         _ => classify(own).filter(|key| !names_something_else(text, &name, *key)),

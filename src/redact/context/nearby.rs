@@ -11,19 +11,22 @@ use super::name::Named;
 use super::value::Value;
 use super::verdict::take_value;
 use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_digit, is_line_end, is_name, is_quote, is_token};
-use crate::redact::keys::{Key, Noun, Tier, is_fact};
+use crate::redact::keys::{Key, Noun, Tier, is_fact, is_plural};
 use crate::redact::look::{has_number, is_hex, is_mixed_case, is_random, is_very_noisy, names_credential};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, split, words};
 
-const MIN_TOKEN_BYTES: usize = 20;
+const MIN_TOKEN_BYTES: usize = 16;
 /// Shorter hexadecimal strings are mostly ids.
 const MIN_HEX_BYTES: usize = 32;
 const MIN_PASSWORD_BYTES: usize = 8;
 
 pub(super) fn in_statement(scan: &mut Scan, name: &Named) -> Option<()> {
     let text = scan.text;
-    (name.key.tier > Tier::Faint && name.key.certain
+    // All the strings in the brackets after a plural are candidates.
+    let is_many = is_plural(&text[name.range.clone()]) && name.key.noun != Noun::Cookie;
+    (is_many
+        || name.key.tier > Tier::Faint && name.key.certain
         || name.key.tier == Tier::Faint && is_header(&text[name.range.clone()]))
     .then_some(())?;
     (name.range.start >= scan.statements_read).then_some(())?;
@@ -35,17 +38,20 @@ pub(super) fn in_statement(scan: &mut Scan, name: &Named) -> Option<()> {
     let (mut at, mut open) = (next, Vec::new());
     // A name in a string is an argument itself, and the statement goes on after its call.
     let mut outer = usize::from(is_quoted || text.before(name.range.start) == b'(');
-    while at < text.len().min(next + PAIR_REACH) {
+    while at < text.len().min(next + if is_many { 4 * PAIR_REACH } else { PAIR_REACH }) {
         match text[at] {
             b'(' | b'[' | b'{' => open.push(at),
             b')' | b']' | b'}' if open.pop().is_none() => {
                 outer = if outer > 0 && text[at] != b'}' { outer - 1 } else { break }
             }
-            b';' => break,
+            b';' if open.is_empty() || !is_many => break,
+            // A type's parameters, or a name before its value.
+            b',' if is_many && open.is_empty() && (at == next || text[next..at].contains(&b'<')) => {}
             b',' if open.is_empty() && (outer == 0 || !is_argument(text, name)) => break,
             b'\n' | b'\r' => {
                 let next = after_space(text, at);
-                let goes_on = !open.is_empty() && text[open[0]] != b'{'
+                let goes_on = !open.is_empty() && (is_many || text[open[0]] != b'{')
+                    || is_many && text.at(next) == b'{' && text.before(text.back_blanks(at)) == b'>'
                     || b"|?=".contains(&text.before(text.back_blanks(at)))
                     || b".?|".contains(&text.at(next));
                 at = if goes_on && next > at { next } else { break };
@@ -53,7 +59,11 @@ pub(super) fn in_statement(scan: &mut Scan, name: &Named) -> Option<()> {
             }
             quote if is_quote(quote) => {
                 let value = Value::read(text, at);
-                if value.quoted && is_operand(text, at, open.last().copied()) && !text.has(value.after(), ":") {
+                let is_member = || is_many && !open.is_empty() && !is_fact(label_before(text, at));
+                if value.quoted
+                    && (is_operand(text, at, open.last().copied()) || is_member())
+                    && !text.has(value.after(), ":")
+                {
                     found = judge(scan, name, &value).or(found);
                 }
                 at = if value.quoted { value.range.end } else { at };
@@ -99,13 +109,16 @@ fn is_operand(text: &[u8], at: usize, open: Option<usize>) -> bool {
     match text.before(before) {
         b'(' | b',' | b'[' | b'{' | b'|' | b'?' => true,
         b'=' if b"=!".contains(&text.before(before - 1)) => true,
-        b'=' | b':' => {
-            let label_end = text.back(before - 1, 2, |byte| byte == b' ' || is_quote(byte));
-            let label = &text[text.back(label_end, 32, is_token)..label_end];
-            split(label).last().is_some_and(|last| LABELS.has(last))
-        }
+        b'=' | b':' => split(label_before(text, at)).last().is_some_and(|last| LABELS.has(last)),
         _ => false,
     }
+}
+
+/// The name in `name: "…"` or `name = "…"`, if the string at `at` has one.
+fn label_before(text: &[u8], at: usize) -> &[u8] {
+    let sign = text.back(at, 32, |byte| b" >".contains(&byte));
+    let end = text.back(sign.saturating_sub(1), 2, |byte| byte == b' ' || is_quote(byte));
+    if b":=".contains(&text.before(sign)) { &text[text.back(end, 32, is_token)..end] } else { b"" }
 }
 
 fn is_about(callee: &[u8]) -> bool {
@@ -121,7 +134,7 @@ fn judge(scan: &mut Scan, name: &Named, value: &Value) -> Option<()> {
             && is_hex(own)
             && !own.contains(&b'-')
             && is_random(own)
-            && name.key.tier > Tier::Vague;
+            && (name.key.tier > Tier::Vague || is_plural(&scan.text[name.range.clone()]) && name.key.noun != Noun::Key);
     // A word with a number at its end, and no word that code would have.
     let ends_in_number = is_digit(own.before(own.back(own.len(), 2, |byte| byte.is_ascii_punctuation())));
     let is_password = (name.key.tier == Tier::Password || name.key.noun == Noun::Credential)

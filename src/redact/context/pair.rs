@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::assignment::take;
+use super::assignment::take_old_and_new;
 use super::claim::{Claim, Syntax};
 use super::layout::{Line, after_space};
 use super::name::Named;
@@ -43,7 +43,8 @@ pub(super) fn at_name(scan: &mut Scan, name: &Named) -> Option<()> {
             return block::element(scan, name, tag_end + 1);
         }
         // The value may come first.
-        scan.aside(|scan| value_field(scan, claim, record_start(text, start)?))
+        let record = record_start(text, start)?;
+        scan.aside(|scan| if is_type { any_value_field(scan, claim, record) } else { value_field(scan, claim, record) })
     })
 }
 
@@ -115,7 +116,7 @@ fn take_field(scan: &mut Scan, claim: Claim, word: Range<usize>, sign: usize) ->
         return block::scalar(scan, word.end, claim);
     }
     let claim = Claim { name_at: Some(word.start), ..claim };
-    super::unquoted::to_line_end(scan, claim, at).or_else(|| take(scan, claim, at))
+    super::unquoted::to_line_end(scan, claim, at).or_else(|| take_old_and_new(scan, claim, at))
 }
 
 /// A Terraform resource whose type says that it is a secret, such as `random_password`.
@@ -156,7 +157,12 @@ pub(super) fn at_mark(scan: &mut Scan, word: Range<usize>) -> Option<()> {
         () if is_set => Claim::new(Key::possible(Tier::Token, Noun::Secret), Syntax::Assignment),
         () => return None,
     };
-    let from = record_start(text, word.start).unwrap_or(word.end);
+    any_value_field(scan, claim, record_start(text, word.start).unwrap_or(word.end))
+}
+
+/// Masks the `value` of the record that starts at `from`, whatever its name is.
+fn any_value_field(scan: &mut Scan, claim: Claim, from: usize) -> Option<()> {
+    let text = scan.text;
     let (word, sign) = fields(text, from, 2 * PAIR_REACH, false).find(|(word, _)| VALUES.has(&text[word.clone()]))?;
     take_field(scan, claim, word, sign)
 }

@@ -89,9 +89,13 @@ impl Place<'_> {
             // LDIF marks base64 with a second colon.
             b':' if sign == self.name.end && text.at(sign + 2) == b' ' => self.sign(Syntax::Loose, 2),
             b':' => None,
+            // The name ends one attribute's value, and Vue binds the next.
+            b'a'..=b'z' if self.is_quoted && sign > self.closed => None,
             b'=' => self.sign(Syntax::Assignment, 2),
             // A part of an ARN or of a cache's key.
             b'!'.. if !self.is_quoted && self.opener == b':' && !starts_line(text, self.name.start) => None,
+            // An event's or a scope's name: `"password:reset"`.
+            b'a'..=b'z' if !self.is_quoted && is_quote(self.opener) => self.sign(Syntax::Loose, 1),
             // Markdown's `**Password:** …`
             _ => self.sign(Syntax::Assignment, if text.has(sign, ":** ") { 3 } else { 1 }),
         }

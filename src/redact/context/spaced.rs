@@ -54,6 +54,17 @@ pub(super) fn spaced(scan: &mut Scan, name: &Named, at: usize) -> Option<()> {
         let claim = name.claim(text, Syntax::Setting);
         return unquoted::to_line_end(scan, claim, at).or_else(|| take(scan, claim, at));
     }
+    // A listing in two columns, as PowerShell prints its environment.
+    let claim = name.claim(text, Syntax::Assignment);
+    if claim.is_shouted()
+        && name.key.noun == Noun::Password
+        && name.key.certain
+        && at > name.range.end + 2
+        && text[name.range.clone()].contains(&b'_')
+        && unquoted::to_line_end(scan, claim, at).is_some()
+    {
+        return Some(());
+    }
     if text.has(at, "{{") || text.has(at, "${") {
         return fallback::in_expression(scan, name.claim(text, Syntax::Assignment), at);
     }
@@ -153,7 +164,11 @@ pub(super) fn at_label(scan: &mut Scan, word: Range<usize>) -> Option<()> {
 pub(super) fn labelled(scan: &mut Scan, key: Key, at: usize) -> Option<()> {
     let text = scan.text;
     let mut value = Value::read(text, text.skip_blanks(at));
-    value.range.end = text.skip(value.range.start, value.range.len(), |byte| byte < 0xe3);
+    let is_all =
+        ends_line(text, value.after()) && is_digit(text.before(value.range.end)) && text.at(value.range.start) >= 0xe3;
+    if !is_all {
+        value.range.end = text.skip(value.range.start, value.range.len(), |byte| byte < 0xe3);
+    }
     take_value(scan, Claim::new(key, Syntax::Loose), &value)
 }
 

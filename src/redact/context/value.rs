@@ -88,6 +88,8 @@ fn closing_quote(text: &[u8], start: usize, quote: u8) -> Option<usize> {
     loop {
         match text.at(at) {
             b'\\' if !is_line_end(text.at(at + 1)) => at += 1,
+            // PowerShell's escape.
+            b'`' if quote == b'"' && text.at(at + 1) == quote && is_alnum(text.at(at + 2)) => at += 1,
             // The shell closes the string to put a quote in, and opens it again.
             b'\'' if quote == b'\'' && text.has(at, "'\\''") => at += 3,
             b'\'' if quote == b'\'' && text.has(at, "'\"'\"'") => at += 4,

@@ -86,7 +86,9 @@ fn is_release(value: &[u8]) -> bool {
     after_number(value, start, b'.').is_some_and(|minor| {
         let has_patch =
             after_number(value, minor, b'.').is_some_and(|patch| is_digit(value.at(patch)) || value.at(patch) == b'x');
-        (has_patch || start > 0 && is_digit(value.at(minor))) && !value.iter().any(|byte| b"!@#$%&".contains(byte))
+        // Jenkins numbers its plugins `183.va_f38d`.
+        (has_patch || value.at(minor) == b'v' || start > 0 && is_digit(value.at(minor)))
+            && !value.iter().any(|byte| b"!@#$%&".contains(byte))
     })
 }
 
@@ -115,7 +117,7 @@ fn is_object(value: &[u8]) -> bool {
 /// Whether a word before a colon names where a secret is kept, as in `env:DB_PASSWORD`.
 pub fn is_store(word: &[u8]) -> bool {
     const STORES: Words = words!(
-        "arn env file vault ref urn classpath keyring secret secrets ssm projects sha256 self opt localenv input"
+        "arn env file vault ref urn classpath keyring secret secrets ssm projects sha256 self opt localenv input credentialsjson"
     );
     STORES.has(word)
 }

@@ -30,15 +30,20 @@ pub fn says_password(value: &[u8]) -> bool {
 }
 
 /// Whether a phrase has the small words of a sentence, or those of a rule for passwords.
+///
+/// People put the smallest in passphrases too, as in `river of 21 kites`. Beside a figure, those alone make no sentence.
 pub fn is_wording(phrase: &[u8]) -> bool {
+    const SMALLEST: Words = words!("the and for of or in an a at is no to on it");
+    let has_figure = phrase.iter().any(u8::is_ascii_digit);
     /// The commonest small words of the widely translated languages, and their words for a length.
     const FOREIGN: Words = words!(
         "der die das ist nicht ein eine muss und oder sie bitte ihr le la les de du des est pas un une votre doit au el
          los las es su debe del una por para com não um uma il di non deve che het een niet moet van je uw är inte och
          nie jest się ve bir min max zeichen caractères caracteres caratteri tekens character characters chars letters
-         digits symbols bytes days words"
+         digits symbols bytes days words long minutes hours seconds ago line step page version attempts"
     );
-    let is_small = |word: &[u8]| is_common(word) || is_noun(word) || FOREIGN.has(word);
+    let is_small =
+        |word: &[u8]| (is_common(word) || is_noun(word) || FOREIGN.has(word)) && !(has_figure && SMALLEST.has(word));
     let mut words = phrase.split(|byte| *byte == b' ');
     words.any(|word| {
         let start = word.skip(0, 2, |byte| b"(\"'".contains(&byte));

@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use super::cell_claim;
-use crate::redact::bytes::{Bytes, is_alnum, is_blank};
+use crate::redact::bytes::{Bytes, is_alnum, is_blank, is_digit};
 use crate::redact::context::claim::{Claim, Syntax};
 use crate::redact::context::layout::{Line, prompt_end};
 use crate::redact::context::value::Value;
 use crate::redact::context::verdict::take_value;
 use crate::redact::keys::Key;
-use crate::redact::look::names_credential;
+use crate::redact::look::{has_digit, has_number, is_random, names_credential};
 use crate::redact::scan::Scan;
 use crate::redact::words::{Words, words};
 
 /// `|` also stands for the bars of a drawn box.
 const SIGNS: [u8; 4] = *b"|\t,;";
+const BARS: [&str; 3] = ["│", "┃", "┆"];
 const MAX_CELLS: usize = 512;
 /// A heading is a few words.
 const MAX_TITLE_WORDS: usize = 6;
@@ -47,14 +48,19 @@ impl Divided {
 
     fn with_sign(text: &[u8], line: Line, end: usize, name: &Range<usize>, sign: u8) -> Option<Self> {
         let heading = &text[line.content..end];
-        let is_box = sign == b'|' && (heading.holds("│") || heading.holds("┃"));
+        let is_box = sign == b'|' && BARS.iter().any(|bar| heading.holds(bar));
         (heading.contains(&sign) || is_box).then_some(())?;
         let mut column = Self { sign, index: 0, count: 0, has_prefix: has_prefix(text, line), is_doubtful: false };
         let titles = column.record(text, line, false).0;
         let is_title = |cell: &Range<usize>| {
             let own = &text[cell.clone()];
             let count = |wanted: u8| own.iter().filter(|byte| **byte == wanted).count();
-            count(b' ') < MAX_TITLE_WORDS && count(b'(') == count(b')') && count(b'"') % 2 == 0 && !own.holds(": ")
+            count(b' ') < MAX_TITLE_WORDS
+                && count(b'(') == count(b')')
+                && count(b'"') % 2 == 0
+                && !own.holds(": ")
+                && own != b"'"
+                && !own.holds("[REDACTED")
         };
         // A remark may follow the name: `Password (initial)`, `Password*`.
         let is_own = |cell: &Range<usize>| {
@@ -74,13 +80,14 @@ impl Divided {
         let below = line.next(text).filter(|below| !below.is_empty(text));
         (!heading.holds(", ") || below.is_none_or(|below| column.record(text, below, true).0.len() == column.count))
             .then_some(())?;
-        let above = line
-            .previous(text)
-            .filter(|above| !text.has(above.content, "@@"))
-            .map(|above| column.record(text, above, false).0);
-        column.is_doubtful =
-            titles.iter().any(|title| !title.is_empty() && text[title.clone()].iter().all(u8::is_ascii_digit))
-                || above.is_some_and(|above| above.len() == column.count && filled(&above) > 1);
+        // `password | string | …` may be a row, if one like it is above or it has figures. `user, password` is none.
+        const ACCOUNTS: Words = words!("user username login email mail name host url account id");
+        let above = line.previous(text).filter(|above| !text.has(above.content, "@@"));
+        let above = above.map(|above| column.record(text, above, false).0).unwrap_or_default();
+        let is_like_above = above.len() == column.count && filled(&above) == filled(&titles);
+        let has_figures = titles.iter().any(|title| has_number(&text[title.clone()]));
+        let has_account = titles.iter().any(|title| ACCOUNTS.has(&text[title.clone()]));
+        column.is_doubtful = (is_like_above || has_figures) && !has_account;
         Some(column)
     }
 
@@ -130,12 +137,23 @@ impl Divided {
         let text = scan.text;
         let Some(cell) = cells.get(self.index) else { return };
         // Files that were joined have their heading again.
-        let is_sentence = claim.syntax == Syntax::Loose && text[cell.clone()].contains(&b' ');
-        if !is_sentence && !self.is_next_heading(text, std::slice::from_ref(cell)) {
+        // Outside the table's regular rows, a value has to speak for itself.
+        let is_telling = |cell: &Range<usize>| {
+            let own = &text[cell.clone()];
+            !own.contains(&b' ') && (is_random(own) || has_digit(own) && !own.contains(&b'/') && !is_digit(own[0]))
+        };
+        if (claim.syntax != Syntax::Loose || is_telling(cell))
+            && !self.is_next_heading(text, std::slice::from_ref(cell))
+        {
             take_value(scan, claim, &Value::exactly(cell.clone()));
         }
         // A sign that should have been quoted moves the cells after it.
-        for moved in cells.iter().skip(self.index + 1).take(cells.len().saturating_sub(self.count)) {
+        for moved in cells
+            .iter()
+            .skip(self.index + 1)
+            .take(cells.len().saturating_sub(self.count))
+            .filter(|cell| is_telling(cell))
+        {
             take_value(scan, claim.with(Syntax::Loose), &Value::exactly(moved.clone()));
         }
     }
@@ -199,7 +217,7 @@ impl Divided {
 
     /// The length of the separator at `at`, or 0.
     fn sign_width(&self, text: &[u8], at: usize) -> usize {
-        let is_bar = self.sign == b'|' && text.at(at) == 0xe2 && (text.has(at, "│") || text.has(at, "┃"));
+        let is_bar = self.sign == b'|' && text.at(at) == 0xe2 && BARS.iter().any(|bar| text.has(at, bar));
         if is_bar { "│".len() } else { usize::from(text.at(at) == self.sign) }
     }
 }

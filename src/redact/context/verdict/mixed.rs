@@ -108,9 +108,9 @@ impl Case<'_> {
             let is_dotted = is_digit(version.at(0)) && version.iter().filter(|byte| **byte == b'.').count() > 1;
             is_dotted && version.len() < own.len() && is_made_of(b":@/=,+")
         };
-        // `3/m/user`, `100/hour`
+        // `3/m/user`, `100/hour`, and a port: `464/tcp`
         let is_rate = || {
-            const UNITS: Words = words!("s m h d sec min second minute hour day");
+            const UNITS: Words = words!("s m h d sec min second minute hour day tcp udp");
             let slash = own.skip(0, 6, is_digit);
             let unit = own.skip(slash + 1, 4, is_digit);
             slash > 0

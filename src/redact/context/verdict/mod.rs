@@ -80,11 +80,11 @@ impl Case<'_> {
         match look {
             Look::Random => self.random(),
             Look::Mixed => self.mixed(),
+            Look::Phrase => self.phrase(),
             _ if self.tier() == Tier::Faint => Verdict::Leave(Doubt::TooPlain),
             Look::Number => self.number(),
             Look::Word => self.word(),
             Look::Name => self.name(),
-            Look::Phrase => self.phrase(),
         }
     }
 

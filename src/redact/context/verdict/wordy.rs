@@ -5,7 +5,8 @@ use crate::redact::bytes::{Bytes, is_line_end, is_name, is_quote};
 use crate::redact::context::claim::Syntax;
 use crate::redact::keys::{Noun, Tier};
 use crate::redact::look::{
-    Look, has_number, has_symbol, is_common, is_keyword, is_noisy, is_noun, is_wording, names_credential, says_password,
+    Look, has_digit, has_number, has_symbol, is_common, is_keyword, is_noisy, is_noun, is_wording, names_credential,
+    says_password,
 };
 use crate::redact::reason::{Doubt, Evidence, Ground, Verdict};
 use crate::redact::words::split;
@@ -144,7 +145,9 @@ impl Case<'_> {
         let is_token = self.tier() == Tier::Token && self.ground == Ground::Environment;
         let is_open = self.ground.is_literal() || self.ground == Ground::Slot;
         match () {
-            () if self.tier() > Tier::Vague && is_recovery_phrase(phrase) => Verdict::Mask(Evidence::Passphrase),
+            () if (self.tier() > Tier::Vague || self.ground == Ground::Environment) && is_recovery_phrase(phrase) => {
+                Verdict::Mask(Evidence::Passphrase)
+            }
             () if !self.is_chosen() && !is_token || self.noun() == Noun::Otp && !has_number(phrase) => {
                 Verdict::Leave(Doubt::TooPlain)
             }
@@ -179,7 +182,10 @@ impl Case<'_> {
         let words = || phrase.split(|byte| *byte == b' ');
         // A number or a symbol goes at the end of a word, where markup has its signs at the start or inside.
         let is_decorated = has_number(phrase)
-            || words().any(|word| word.len() > 1 && b"0123456789!#$%&*+@".contains(&word.before(word.len())));
+            || words().any(|word| {
+                (word.len() > 1 || has_digit(word) && words().count() > MIN_PLAIN_WORDS)
+                    && b"0123456789!#$%&*+@".contains(&word.before(word.len()))
+            });
         let has_markup = phrase.holds("=\"") || phrase.holds("</") || phrase.holds(" '") || phrase.holds("{{");
         // A sentence has a capital on its first word only.
         let is_alike = words().all(|word| word.iter().all(u8::is_ascii_lowercase))
