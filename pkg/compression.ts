@@ -10,14 +10,14 @@ export function withheld(engine: Engine): CompressResult {
   return engine.runtime.call(({ api }) => api.withheldResult() as CompressResult);
 }
 
-export function compressionApi(engine: Engine, observer: Observer): CompressionApi {
+export function compressionApi(engine: Engine, observer?: Observer): CompressionApi {
   const { runtime, limits } = engine;
   return {
     limits,
 
     async compress(text, options) {
       engine.checked(text);
-      const [settings, call] = [optionsJson(options), optionsJson(observer.callOptions(options))];
+      const [settings, call] = [optionsJson(options), optionsJson(observer?.callOptions(options))];
       const result = await engine
         .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings, call), undefined, text)
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
