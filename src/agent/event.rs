@@ -35,7 +35,7 @@ pub struct Subagent {
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A session begins, resumes or goes on after a compaction.
+    /// A session begins, resumes, or goes on after its history was compacted or cleared.
     SessionStart,
     /// A prompt goes to the model.
     Prompt {
@@ -177,6 +177,13 @@ impl CallResult {
         let (exit_code, duration_ms, subagent, file_before) = (None, None, None, None);
         let (is_replaceable, is_still_running) = (true, false);
         Self { outcome, exit_code, duration_ms, outputs, is_replaceable, is_still_running, subagent, file_before }
+    }
+}
+
+impl Event {
+    /// The id of the subagent in which it happened.
+    pub fn subagent_id(&self) -> Option<&str> {
+        self.subagent.as_ref().map(|subagent| subagent.id.as_str())
     }
 }
 

@@ -36,6 +36,12 @@ pub trait Dialect: Sync {
 
     /// The client's own names that toolweir has to use.
     fn vocabulary(&self) -> &'static Vocabulary;
+
+    /// Whether the agent names the subagent in each of its events, and sends [`EventKind::SessionStart`] whenever a
+    /// history is compacted or cleared. If not, nothing is left out for having been shown before.
+    fn reports_contexts(&self) -> bool {
+        false
+    }
 }
 
 /// How much a client takes, in UTF-16 units.

@@ -93,6 +93,9 @@ pub(crate) async fn handle(
         Some(id) => Held::take(weir, link, id).await,
         None => Held::unkept(String::new()),
     };
+    if matches!(arrival.event.kind, EventKind::SessionStart) {
+        held.session.memory.windows.start_anew(options.dialect.reports_contexts());
+    }
     let (mut reply, report) = held.during(weir, link, decide(weir, link, &mut arrival)).await;
     let Arrival { dialect, event, note, .. } = arrival;
 
@@ -155,5 +158,5 @@ fn takes_notices(kind: &EventKind) -> bool {
 
 fn untold(weir: &Weir, session: &mut Session, notices: &[String]) -> Vec<String> {
     let masked = notices.iter().map(|notice| weir.redactor().text(notice).text.to_string());
-    masked.filter(|notice| session.memory.is_first_mention(notice)).collect()
+    masked.filter(|notice| session.memory.mentions.is_first(notice)).collect()
 }

@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::recap::Recap;
+use super::windows::Windows;
 use super::{Calls, Enrichment};
 
 /// Far more things than a user is told in one session. Past it, the oldest may be said again.
 const MENTIONS: usize = 64;
 
-/// A digest of this many hex digits stands for a thing that was said.
-const MENTION_DIGITS: usize = 16;
+/// A digest of this many hex digits stands for a thing that was said, or for a name.
+const DIGEST_DIGITS: usize = 16;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memory {
@@ -21,21 +22,31 @@ pub(crate) struct Memory {
     /// How many masks the model has been shown.
     #[serde(default)]
     masks: u64,
+    /// What the user has been told.
     #[serde(default)]
-    mentions: Vec<String>,
+    pub mentions: Mentions,
+    /// What each agent's model has been told.
+    #[serde(default)]
+    pub windows: Windows,
 }
 
-impl Memory {
-    /// Whether `topic` has not come up in the session yet. From now on it has.
-    pub fn is_first_mention(&mut self, topic: &str) -> bool {
-        let digest = blake3::hash(topic.as_bytes()).to_hex()[..MENTION_DIGITS].to_owned();
-        let is_first = !self.mentions.contains(&digest);
+/// The topics that have come up.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mentions(Vec<String>);
+
+impl Mentions {
+    /// Whether `topic` has not come up yet. From now on it has.
+    pub fn is_first(&mut self, topic: &str) -> bool {
+        let digest = short_digest(topic);
+        let is_first = !self.0.contains(&digest);
         if is_first {
-            push_recent(&mut self.mentions, digest, MENTIONS);
+            push_recent(&mut self.0, digest, MENTIONS);
         }
         is_first
     }
+}
 
+impl Memory {
     pub fn count_masks(&mut self, masks: usize) {
         self.masks = self.masks.saturating_add(masks as u64);
     }
@@ -54,4 +65,8 @@ impl Memory {
 pub(super) fn push_recent<T>(items: &mut Vec<T>, item: T, limit: usize) {
     items.push(item);
     items.drain(..items.len().saturating_sub(limit));
+}
+
+pub(super) fn short_digest(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..DIGEST_DIGITS].into()
 }

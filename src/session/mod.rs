@@ -24,6 +24,7 @@ mod recap;
 mod saved;
 mod turn;
 mod view;
+mod windows;
 
 use serde_json::Value;
 

@@ -47,4 +47,8 @@ impl Dialect for Claude {
             shape_keys: &["type", "mode", "status", "media_type", "mimeType"],
         }
     }
+
+    fn reports_contexts(&self) -> bool {
+        true
+    }
 }
