@@ -1,6 +1,7 @@
 /** `toolweir/ai`: puts a weir between the Vercel AI SDK's tools and its model. */
 import type { Tool, ToolSet } from "ai";
-import { fetchPage, GET_DESCRIPTION, GET_SCHEMA, GET_TOOL } from "./agents/get-tool.js";
+import { agentOf } from "./agents/api.js";
+import { fetchPage, GET_TOOL } from "./agents/get-tool.js";
 import { maskingErrors } from "./ai/mask.js";
 import { filteredOutput } from "./ai/result.js";
 import type { Call, Output } from "./ai/shapes.js";
@@ -55,10 +56,10 @@ export function toModelOutput(
 /** The tool that fetches an original. Footers call it `toolweir_get`. */
 export function getTool(weir: Weir): Tool<GetInput, string> {
   // A Standard Schema, so that nothing of the SDK has to be loaded. `fetchPage` says what is wrong with an input.
-  const schema = (): Record<string, unknown> => structuredClone(GET_SCHEMA);
+  const schema = (): Record<string, unknown> => agentOf(weir).getTool().inputSchema;
   const validate = (value: unknown): { value: GetInput } => ({ value: value as GetInput });
   return {
-    description: GET_DESCRIPTION,
+    description: agentOf(weir).getTool().description,
     inputSchema: {
       "~standard": { version: 1, vendor: "toolweir", validate, jsonSchema: { input: schema, output: schema } },
     },

@@ -79,6 +79,8 @@ pub mod host;
 pub mod journal;
 mod json;
 pub mod limits;
+#[doc(hidden)]
+pub mod output;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;

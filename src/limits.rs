@@ -15,6 +15,9 @@ pub const MIN_TOKENS: usize = 64;
 /// Longer prose is not sent to a prose service, whose time grows with the text.
 pub const MAX_PROSE_CHARS: usize = 100_000;
 
+/// How long an agent is kept waiting for a prose service. After that, the prose passes as it is.
+pub const PROSE_TIMEOUT_MS: u64 = 8000;
+
 /// Claude Code shows a command's output whole up to this many characters.
 pub const COMMAND_CHARS: usize = 30_000;
 

@@ -1,7 +1,7 @@
-import type { Engine } from "../core/engine.js";
+import { type Engine, optionsJson } from "../core/engine.js";
 import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
-import { byteMasker, type Masker, masker } from "../masker.js";
+import { byteMasker, type Masker } from "../masker.js";
 import type { CompressResult } from "../records/compress.js";
 import type { Weir } from "../types.js";
 
@@ -18,19 +18,17 @@ export interface McpCall {
 
 /** What the command line and the AI SDK's filter need of the core. It is no part of the public API. */
 export interface AgentApi {
-  /** The command that the model asked for, out of Claude Code's script. */
-  commandInScript(script: string): string | undefined;
-  /** How many characters Claude Code keeps of a command's output; of a picture, all. */
-  commandBudget(command: string, exitCode: number, output: string): number | undefined;
-  /** The tool whose commands go through the prefix, and the environment variable that names their session. */
-  prefixNames(): [toolName: string, sessionVariable: string];
-  /** Whether the hook has said that someone reads this command's output as it comes. It says so once. */
-  isInBackground(session: string | undefined, command: string): Promise<boolean>;
-  /** How much of an unfinished line can be shown already. */
-  settledStart(line: string): string;
-  /** `redactStream` without web streams, which take a short-lived process milliseconds to load. */
-  masker(): Masker;
-  /** The same for a file's bytes. What is not masked comes out as it went in. */
+  /** Collects a command's output. `text` also says whether that is only its masked ends. */
+  capture(): { push(chunk: Uint8Array): void; text(): [text: string, isExcerpt: boolean] };
+  /** A program and its arguments as a person would type them. */
+  commandLine(words: string[]): string;
+  /** The get tool, as `tools/list` gives it. */
+  getTool(): { description: string; inputSchema: Record<string, unknown> };
+  /** Calls it. */
+  fetchPage(input: unknown): Promise<Page>;
+  /** Answers one JSON-RPC message to the MCP server that has only that tool. */
+  serveGetTool(message: string): Promise<{ response: string; page: Page | null } | null>;
+  /** Masks a file's bytes as they come. What is not masked comes out as it went in. */
   byteMasker(): Masker<Uint8Array>;
   /** A file that holds text, masked in its own encoding. Any other as it is. */
   maskedFile(bytes: Uint8Array, mediaType: string): Uint8Array;
@@ -51,22 +49,29 @@ interface McpResponse extends McpMessage {
   original: string | null;
 }
 
-/** Enough of an output to tell a picture by. */
-const OPENING = 32;
+/** See `Page` in `src/agent/mcp/get_tool.rs`. */
+export interface Page {
+  text: string;
+  isError: boolean;
+  alias: number | null;
+}
 
 const KEY = Symbol("toolweir.agent");
 
 export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi } {
   return {
     [KEY]: {
-      commandInScript: (script) => engine.runtime.call((core) => core.api.commandInScript(core.input(script))),
-      commandBudget: (command, exitCode, output) =>
-        engine.call((weir, core) => weir.commandBudget(core.input(command), exitCode, output.slice(0, OPENING))),
-      prefixNames: () => engine.runtime.call(({ api }) => api.prefixNames() as [string, string]),
-      isInBackground: (session, command) =>
-        engine.run((weir, core) => weir.isInBackground(session, core.input(command), Date.now())),
-      settledStart: (line) => engine.call((weir, core) => weir.settledStart(core.input(line))),
-      masker: () => masker(engine),
+      capture() {
+        const [capture, core] = engine.call((weir, core) => [weir.capture(), core] as const);
+        return {
+          push: (chunk) => engine.runtime.call(() => capture.push(core.input(chunk)), core),
+          text: () => engine.runtime.call(() => capture.text(), core),
+        };
+      },
+      commandLine: (words) => engine.runtime.call(({ api }) => api.commandLine(words)),
+      getTool: () => JSON.parse(engine.runtime.call(({ api }) => api.getToolDefinition())),
+      fetchPage: (input) => engine.run((weir, core) => weir.fetchPage(core.input(optionsJson(Object(input))))),
+      serveGetTool: (message) => engine.run((weir, core) => weir.serveGetTool(core.input(message))),
       byteMasker: () => byteMasker(engine),
       maskedFile(bytes, mediaType) {
         if (bytes.length > engine.limits.maxInputBytes) throw tooLarge(engine.limits.maxInputBytes);

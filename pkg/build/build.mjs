@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
+import { buildNative, NATIVE } from "./native.mjs";
 import { buildPackage } from "./package.mjs";
 import { ROOT } from "./tools.mjs";
 import { buildViewer } from "./viewer.mjs";
@@ -29,6 +30,7 @@ const STEPS = [
   },
   { name: "package", sources: ["package.json", "pkg"], outputs: ["dist/cli/toolweir.cjs"], build: buildPackage },
   { name: "viewer", sources: VIEWER, outputs: ["dist/www/index.html"], build: buildViewer },
+  { name: "native", sources: [...RUST, "cli", "pkg/build/native.mjs"], outputs: [NATIVE], build: () => buildNative(quick) },
 ];
 
 if (component) {

@@ -1,3 +1,5 @@
+import { moduleNow } from "../core/node-module.js";
+import { Runtime } from "../core/runtime.js";
 import { createWeir } from "../entry/node.js";
 import { fail } from "../errors.js";
 import { batched } from "../journal/batched.js";
@@ -12,11 +14,9 @@ import type { Weir, WeirOptions } from "../types.js";
 import { warn } from "./io.js";
 import { loadSettings } from "./settings.js";
 
-/** The footer for a reader who has a shell. */
-export const SHELL_HINT = "toolweir get {alias} [--lines A-B] [--grep TEXT]";
-
-/** The footer inside an agent, which has the tool once it is set up, and a shell in any case. */
-export const AGENT_HINT = "toolweir_get id={alias} with lines or grep, or run toolweir get";
+/** The footer's wording: for a reader who has a shell, or inside an agent. */
+export const fetchHint = (reader: "shell" | "agent"): string =>
+  Runtime.of(moduleNow()).call(({ api }) => api.fetchHint(reader === "agent"));
 
 /** What a command works with. */
 export interface Opened {
@@ -34,14 +34,14 @@ export interface Opened {
 
 /** The user's weir. A mistake in the settings is an error that names the key. */
 export async function open(options: WeirOptions = {}): Promise<Opened> {
-  const loaded = await loadSettings();
+  const loaded = loadSettings();
   if (loaded.mistakes.length > 0) throw fail("invalid_settings", loaded.mistakes.join("\n"));
   return openWith(loaded, options);
 }
 
 /** The same inside an agent, where giving up would send the text unmasked: a mistake is reported and left out. */
 export async function openAnyway(options: WeirOptions = {}): Promise<Opened> {
-  const loaded = await loadSettings();
+  const loaded = loadSettings();
   for (const mistake of loaded.mistakes) warn(mistake);
   return openWith(loaded, options);
 }

@@ -1,9 +1,5 @@
 import { Command, InvalidArgumentError } from "commander";
 import { version } from "../generated/version.js";
-import { startShortLived } from "./short-lived.js";
-
-/** Commands that handle one text and end. */
-const ONE_TEXT = ["compress", "expand", "run", "get"];
 
 function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
   return (text) => {
@@ -27,10 +23,7 @@ export function program(): Command {
     .description("Masks credentials in an agent's tool results, shrinks them, and keeps the originals retrievable.")
     .version(version)
     .enablePositionalOptions()
-    .showHelpAfterError("Try --help.")
-    .hook("preAction", (_toolweir, command) => {
-      if (ONE_TEXT.includes(command.name())) startShortLived();
-    });
+    .showHelpAfterError("Try --help.");
 
   toolweir
     .command("compress")

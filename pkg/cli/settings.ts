@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { toJson } from "../core/json.js";
 import { nodeFiles } from "../core/node-files.js";
-import { loadModule, moduleNow } from "../core/node-module.js";
+import { moduleNow } from "../core/node-module.js";
 import { type Core, Runtime } from "../core/runtime.js";
 import type { Loaded } from "../records/settings.js";
 
@@ -12,9 +12,9 @@ export function homeDirectory(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 /** The user's file, then the project's, then the environment. */
-export async function loadSettings(): Promise<Loaded & { home: string }> {
+export function loadSettings(): Loaded & { home: string } {
   const variables = variablesOf(process.env);
-  return Runtime.of(await loadModule()).call((core) => {
+  return Runtime.of(moduleNow()).call((core) => {
     const home = homeIn(core, variables);
     const directory = unlessGone(() => process.cwd());
     return { home, ...JSON.parse(core.api.loadSettings(nodeFiles, home, directory, core.input(variables))) };

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { loadModule } from "../core/node-module.js";
+import { moduleNow } from "../core/node-module.js";
 import { weirFactory } from "../weir.js";
 
 export * from "../index.js";
@@ -7,5 +7,5 @@ export * from "../index.js";
 /** Makes a weir. Every option is optional. */
 export const createWeir = weirFactory({
   AsyncLocalStorage,
-  loadModule,
+  loadModule: moduleNow,
 });

@@ -8,6 +8,12 @@ const PLACEHOLDER: &str = "{alias}";
 /// The footer's wording, unless the host gives its own.
 pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or grep for a part";
 
+/// The footer's wording for a reader who has a shell.
+pub const SHELL_FETCH_HINT: &str = "toolweir get {alias} [--lines A-B] [--grep TEXT]";
+
+/// The footer's wording inside an agent, which has the tool once it is set up, and a shell in any case.
+pub const AGENT_FETCH_HINT: &str = "toolweir_get id={alias} with lines or grep, or run toolweir get";
+
 impl Weir {
     pub(crate) fn fetch_hint(&self) -> &str {
         self.config().fetch_hint.as_deref().unwrap_or(DEFAULT_FETCH_HINT)

@@ -1,7 +1,7 @@
 //! A small text for each session, which one process at a time loads and saves.
 //!
 //! A session's folder holds one file, which is passed on like a baton: a process takes it by renaming it to its own
-//! name, which only one can do. That name says who has it and since when, so the next process takes it at once from
+//! name, which only one can do. That name says who has it and since when, so the next process soon takes it from
 //! one that was killed. There is no lock to go stale.
 
 use std::fmt::Write;
@@ -16,6 +16,9 @@ const FREE: &str = "tracker.json";
 
 /// A process needs the file for milliseconds. One that has had it this long is stopped, and loses it.
 const HOLD_MS: f64 = 5000.0;
+
+/// A sandbox hides processes, so one that seems to be gone still gets the time that a call usually takes.
+const SURE_HOLD_MS: f64 = 250.0;
 
 /// After this, a call goes on without its session's state, rather than keep the agent waiting.
 const WAIT_MS: f64 = 10_000.0;
@@ -189,7 +192,8 @@ impl FileSessions {
     fn is_abandoned(&self, name: &str) -> bool {
         let mut numbers = name.split('-').map(|part| part.parse::<u64>().unwrap_or(0));
         let (since, process) = (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0) as u32);
-        process == 0 || (self.files.now() - since as f64).abs() >= HOLD_MS || !self.files.is_running(process)
+        let held_ms = (self.files.now() - since as f64).abs();
+        process == 0 || held_ms >= HOLD_MS || (held_ms >= SURE_HOLD_MS && !self.files.is_running(process))
     }
 }
 

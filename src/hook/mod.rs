@@ -9,14 +9,14 @@ mod withhold;
 
 pub use clip::Clipper;
 #[doc(hidden)]
-pub use prefix::{is_in_background, settled_start};
+pub use prefix::Prefixed;
 pub use withhold::{withhold, withhold_for};
 
 use crate::Weir;
 pub use crate::agent::Extraction;
-#[doc(hidden)]
-pub use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, command_budget, command_in_script};
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
+#[doc(hidden)]
+pub use crate::agent::mcp::get_tool;
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
 use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
@@ -26,6 +26,7 @@ use crate::journal::{self, Observation, Record};
 use crate::session::{self, Held, Note, Session};
 
 /// An event's JSON text: as it came, from a `String`, or as a [`Clipper`] left it.
+#[derive(Clone)]
 pub struct HookInput {
     json: String,
     clipped: bool,

@@ -1,14 +1,67 @@
 //! The decisions around a shell prefix, which filters a command's output before any hook sees it.
 
-use crate::Weir;
+use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, command_budget, command_in_script};
 use crate::agent::{Call, Event, EventKind, Tool};
+use crate::home::variable;
 use crate::host::{Job, Link};
+use crate::journal::Observation;
+use crate::output::Capture;
 use crate::session::{Address, Mailbox, Note};
+use crate::{CallOptions, CompressOptions, CompressResult, Error, Weir};
 
-/// Whether someone reads `command`'s output as it comes, so that the prefix must not replace it. It says so once.
-pub fn is_in_background(weir: &Weir, session: Option<&str>, command: &str, now: u64) -> Job<'static, bool> {
-    let address = Address::new(weir.redactor(), session, command);
-    Job::new(|link| async move { Mailbox::open(&link, now, |mailbox| mailbox.take_background(&address)).await })
+/// The exit code of a shell that SIGTERM has ended, which is how the client stops a command.
+const TERMINATED: i32 = 143;
+
+/// A command that the client has handed to the shell prefix.
+#[derive(Default)]
+pub struct Prefixed {
+    session: Option<String>,
+    /// What the model asked for, unless the script has an unknown form.
+    command: Option<String>,
+}
+
+impl Prefixed {
+    /// The command in the client's `script`, which runs with these environment variables.
+    pub fn new(script: &str, variables: &[(String, String)]) -> Self {
+        Self { session: variable(variables, SESSION_VARIABLE).map(Into::into), command: command_in_script(script) }
+    }
+
+    /// Whether someone reads its output as it comes, so that the prefix must not replace it. It says so once.
+    pub fn is_in_background(&self, weir: &Weir, now: u64) -> Job<'static, bool> {
+        let address = self.command.as_ref().map(|line| Address::new(weir.redactor(), self.session.as_deref(), line));
+        Job::new(|link| async move {
+            let Some(address) = address else { return false };
+            Mailbox::open(&link, now, |mailbox| mailbox.take_background(&address)).await
+        })
+    }
+
+    /// Whether the client has stopped it. The client then reads the output at once, and must not find it half replaced.
+    pub fn was_stopped(&self, exit_code: i32) -> bool {
+        exit_code == TERMINATED
+    }
+
+    /// What the model gets of its output, fitted to what the client keeps.
+    pub fn filter<'a>(
+        &self,
+        weir: &Weir,
+        output: &'a Capture,
+        exit_code: i32,
+        observation: Observation,
+    ) -> Job<'a, Result<CompressResult, Error>> {
+        let (text, is_excerpt) = output.text();
+        let max_chars = command_budget(weir, self.command.as_deref().unwrap_or_default(), exit_code, &text);
+        let options = CompressOptions {
+            tool_name: Some(PREFIXED_TOOL.into()),
+            command: self.command.clone(),
+            session: self.session.clone(),
+            exit_code: Some(exit_code),
+            max_chars,
+            lossless: is_excerpt,
+            ..CompressOptions::default()
+        };
+        let before_hook = Some(max_chars.unwrap_or(text.len()));
+        weir.compress_call(text, &options, CallOptions { observation, before_hook, ..CallOptions::default() })
+    }
 }
 
 /// The hook's side: tells the prefix what only a hook can see, and takes its note about a command that has ended.
@@ -38,35 +91,4 @@ pub(super) async fn exchange(weir: &Weir, link: &Link<'static>, event: &Event, n
         }
         _ => None,
     }
-}
-
-/// How much of an unfinished `line`, such as a prompt, can be shown before its end has come. That is nothing if it
-/// holds a credential, and all but its last word if that could be the start of one.
-pub fn settled_start<'a>(weir: &Weir, line: &'a str) -> &'a str {
-    let last_word = line.rsplit(char::is_whitespace).next().unwrap_or_default();
-    let start = if is_plain_word(last_word) { line } else { &line[..line.len() - last_word.len()] };
-    if weir.redactor().text(line).text.starts_with(start) { start } else { "" }
-}
-
-/// Whether `word` is as people write them, such as `Continue?` or `[Y/n]`.
-fn is_plain_word(word: &str) -> bool {
-    let is_mark = |letter: char| !letter.is_alphabetic() && !letter.is_ascii_digit();
-    let word = word.trim_start_matches(is_mark);
-    let after_capital = word.strip_prefix(char::is_uppercase).unwrap_or(word);
-    let letters: Vec<char> = word.trim_end_matches(is_mark).chars().take(4).collect();
-    let is_choice = matches!(letters[..], [one, '/', other] if one.is_alphabetic() && other.is_alphabetic());
-    is_choice
-        || !after_capital.contains(|letter: char| letter.is_uppercase() || letter.is_ascii_digit() || letter == '_')
-}
-
-#[test]
-fn a_prompt_is_shown_and_the_start_of_a_key_is_not() {
-    let weir = Weir::default();
-    for prompt in ["Continue? [Y/n]", "Überschreiben (j/N)?", "Name:", "waiting…", "Enter a value: ", "", "__init"] {
-        assert_eq!(settled_start(&weir, prompt), prompt);
-    }
-    for word in ["ghp_", "AKIA", "sk-1", "eyJhb", "Y/n/x1"] {
-        assert_eq!(settled_start(&weir, &format!("using {word}")), "using ");
-    }
-    assert_eq!(settled_start(&weir, &["DB_PASS", "WORD=hunter2 and"].concat()), "");
 }

@@ -14,6 +14,7 @@ use std::task::{Context, Poll, Waker};
 pub use store::{Alias, MemoryStore, Put, RecentStates, Store, StoreError};
 
 use crate::redact::Redacted;
+use crate::text::decode;
 
 /// Something that only the host can do.
 #[derive(Debug)]
@@ -79,14 +80,7 @@ impl Answer {
     /// A file's bytes as an agent reads them: UTF-16 after its byte order mark, and else UTF-8. A byte that spells
     /// nothing, as Latin-1's `é` does, becomes U+FFFD and costs no other character.
     pub fn file(bytes: Vec<u8>) -> Self {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-        };
-        Self::Text(match &bytes[..] {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()),
-        })
+        Self::Text(String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes(), error.as_bytes()).into()))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Plain-text tools that every other stage uses.
 
 mod bounded;
+mod decode;
 mod spans;
 pub(crate) mod terminal;
 mod tokens;
 
 pub use bounded::bounded_text;
 pub(crate) use bounded::exceeds_chars;
+#[doc(hidden)]
+pub use decode::decode;
 pub(crate) use spans::{push_span, split_line};
 pub use tokens::estimate_tokens;

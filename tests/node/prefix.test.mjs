@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { claudeHome, clientScript } from "../support/claude-home.mjs";
-import { CLI, fakePassword, fakeToken, hookEvent, sample, scratch, serviceLog } from "../support/index.mjs";
+import { CLI, fakePassword, fakeToken, hookEvent, NATIVE, sample, scratch, serviceLog } from "../support/index.mjs";
 
 const token = fakeToken();
 
@@ -22,7 +22,7 @@ const aliasIn = (text) => /id=(\d+)/.exec(text)[1];
 
 function hook(name, input, more) {
   const event = { ...hookEvent(name), tool_input: input, ...more };
-  return user.toolweir(["hook"], JSON.stringify(event)).stdout;
+  return spawnSync(NATIVE, ["hook"], { env: user.env, input: JSON.stringify(event), encoding: "utf8" }).stdout;
 }
 
 async function until(condition) {
@@ -176,37 +176,42 @@ test("hooks and MCP servers pass through untouched", () => {
 });
 
 test("whatever has become of toolweir, the command runs, and once", async () => {
-  const faults = {
-    "no package": undefined,
-    "a package that cannot load": "require('./missing')",
-    "one that exits as if all were well": "",
-    "one that is killed": "process.kill(process.pid, 'SIGKILL')",
-  };
-  const TMPDIR = scratch();
-  const broken = setUp({ env: { TMPDIR } });
-  const [script, file] = [fs.readFileSync(broken.prefix, "utf8"), join(broken.home, "broken.cjs")];
-  async function runsOnce(name) {
+  const broken = setUp();
+  const [script, file] = [fs.readFileSync(broken.prefix, "utf8"), join(broken.home, "broken")];
+  fs.writeFileSync(broken.prefix, script.replace(/^weir_program=.*/m, `weir_program=${file}`));
+  for (const content of [undefined, "", fs.readFileSync(NATIVE).subarray(0, 5000)]) {
+    if (content !== undefined) fs.writeFileSync(file, content, { mode: 0o755 });
     const { status, output } = await run("echo x >> runs; cat runs; rm runs; exit 5", broken);
-    assert.deepEqual([status, output], [5, "x\n"], name);
-    assert.deepEqual(fs.readdirSync(TMPDIR), []);
+    assert.deepEqual([status, output], [5, "x\n"]);
   }
-  fs.writeFileSync(broken.prefix, script.replace(CLI, file));
-  for (const [name, source] of Object.entries(faults)) {
-    if (source !== undefined) fs.writeFileSync(file, source);
-    await runsOnce(name);
-  }
-  fs.mkdirSync(join(broken.home, "generated"));
-  fs.mkdirSync(join(broken.home, "cli"));
-  fs.writeFileSync(join(broken.home, "generated/toolweir.wasm"), "damaged");
-  fs.cpSync(join(CLI, ".."), join(broken.home, "cli"), { recursive: true });
-  fs.writeFileSync(broken.prefix, script.replace(CLI, join(broken.home, "cli/toolweir.cjs")));
-  await runsOnce("a core that cannot load");
-  fs.writeFileSync(broken.prefix, script.replace(/^weir_node=.*/m, "weir_node=/gone/node"));
-  await runsOnce("no Node");
 
   fs.writeFileSync(broken.prefix, script);
-  const { status } = await run("echo x >> runs; kill -9 $PPID", broken);
-  assert.deepEqual([status, fs.readFileSync(join(broken.home, "runs"), "utf8")], [137, "x\n"]);
+  await run("echo x >> runs; kill -9 $PPID", broken);
+  assert.equal(fs.readFileSync(join(broken.home, "runs"), "utf8"), "x\n");
+});
+
+test("it masks with no Node, no temporary folder, little memory or a deleted working directory", () => {
+  const script = clientScript(`echo ${token}; yes "a line" | head -c $SIZE; exit 3`, "/dev/null");
+  for (const before of [
+    "export PATH=/usr/bin:/bin NODE_OPTIONS=--no-such-option",
+    "export TMPDIR=/no/such/folder",
+    "ulimit -v 100000; SIZE=20000000",
+    "ulimit -n 20",
+    'mkdir gone; cd gone; rmdir "$PWD"',
+    "export ODD=$(printf '\\351')",
+    "unset HOME TOOLWEIR_HOME; export XDG_STATE_HOME=/dev/null/state",
+  ]) {
+    const words = ["-c", `export SIZE=7; ${before}; exec "$@" > "$0"`, join(scratch(), "output"), user.prefix, script];
+    const { status } = spawnSync("bash", words, { env: user.env, cwd: scratch() });
+    const output = fs.readFileSync(words[2], "utf8");
+    assert.equal(status, 3, before);
+    assert.ok(/^\[REDACTED.*\na line\n/m.test(output) && !output.includes(token) && output.length < 9900, before);
+  }
+});
+
+test("no Node stands between the client and its command, so killing Node harms none", async () => {
+  const { output } = await run(`p=$$; while [ $p != ${process.pid} ]; do cat /proc/$p/comm; p=$(cut -d' ' -f4 /proc/$p/stat); done`);
+  assert.equal(output, "bash\ntoolweir\n");
 });
 
 test("output past the input limit becomes its masked ends, with a notice", async () => {

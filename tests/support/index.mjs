@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/toolweir.cjs");
+export const NATIVE = join(ROOT, `dist/native/${process.platform}-${process.arch}/toolweir`);
 
 /** @type {(() => void)[]} */
 const cleanups = [];

@@ -2,23 +2,18 @@ import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { codeOf } from "../../errors.js";
-import { exitCode, FORWARDED } from "../child.js";
+import { codeOfFailure, exitCode, LINGER_MS, withSignals } from "../child.js";
 import { warn } from "../io.js";
 import { openAnyway } from "../open.js";
 import { McpFilter } from "../proxy/filter.js";
 import { lines } from "../proxy/messages.js";
 
-/** How long after the server's end its stdout may be silent and still open: something that it started holds it. */
-const LINGER_MS = 500;
-
 export async function proxy([program = "", ...words]: string[], flags: { maxTokens?: number }): Promise<void> {
   const filter = new McpFilter((await openAnyway()).weir, flags.maxTokens);
   // Node's own `spawn` cannot start `npx` on Windows.
-  const server = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
+  const server = withSignals(() => spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] }));
   const { stdin, stdout } = server;
   if (!stdin || !stdout) throw new Error(`${program}: cannot be started`);
-  for (const signal of FORWARDED) process.on(signal, () => server.kill(signal));
   // A server that has stopped reading is about to exit, and its exit code says why.
   stdin.on("error", () => {});
 
@@ -48,11 +43,11 @@ export async function proxy([program = "", ...words]: string[], flags: { maxToke
     .finally(() => stdin.end());
   const relayed = relayResponses(stdout, stdin);
   try {
-    process.exitCode = await exitCode(server, program, "exit");
+    process.exitCode = await exitCode(server, program);
     while (!(await Promise.race([relayed, sleep(LINGER_MS)])) && isBusy);
   } catch (error) {
     warn(error);
-    process.exitCode = codeOf((error as Error).cause) === "ENOENT" ? 127 : 126;
+    process.exitCode = codeOfFailure(error);
   }
   // The client's end of stdin is still open, and would keep this process waiting.
   process.stdout.write("", () => process.exit());

@@ -1,29 +1,51 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
+import { agentOf } from "../../agents/api.js";
 import { codeOf } from "../../errors.js";
-import type { CompressOptions } from "../../types.js";
-import { Capture } from "../capture.js";
-import { runChild } from "../child.js";
+import { codeOfFailure, exitCode, LINGER_MS, withSignals } from "../child.js";
 import { print, warn } from "../io.js";
-import { open, SHELL_HINT } from "../open.js";
+import { nativeProgram } from "../native.js";
+import { fetchHint, open } from "../open.js";
 
-export async function run(words: string[], options: CompressOptions): Promise<void> {
-  const { weir } = await open({ fetchHint: SHELL_HINT });
-  const capture = new Capture(weir);
-  const startedAtMs = Date.now();
+interface Flags {
+  maxTokens?: number;
+  lossless?: boolean;
+}
+
+export async function run(words: string[], flags: Flags): Promise<void> {
+  const native = nativeProgram();
   try {
-    const exitCode = await runChild(words, (chunk) => capture.add(chunk));
-    process.exitCode = exitCode;
-    print(await capture.filtered({ ...options, toolName: "run", command: asTyped(words), exitCode, startedAtMs }));
+    process.exitCode = await (native ? runNatively(native, words, flags) : runHere(words, flags));
   } catch (error) {
     if (codeOf(error) !== "cannot_run") throw error;
     warn(error);
-    // As a shell has it: not found, or found and not runnable.
-    process.exitCode = codeOf((error as Error).cause) === "ENOENT" ? 127 : 126;
+    process.exitCode = codeOfFailure(error);
   }
 }
 
-/** The command as a person would type it, for hints and records. It is never run. */
-function asTyped(words: string[]): string {
-  const [program = "", flag = "", script] = words;
-  if (/(^|\/)(ba|z|da)?sh$/.test(program) && /^-l?c$/.test(flag) && script !== undefined) return script;
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+/** Node cannot make a real pipe: its own are sockets, which fail a command that opens `/dev/stderr` on Linux. */
+function runNatively(native: string, words: string[], { maxTokens, lossless }: Flags): Promise<number> {
+  const flags = [...(maxTokens ? [`--max-tokens=${maxTokens}`] : []), ...(lossless ? ["--lossless"] : [])];
+  const child = withSignals(() => spawn(native, ["run", ...flags, "--", ...words], { stdio: "inherit" }));
+  return exitCode(child, native);
+}
+
+async function runHere(words: string[], flags: Flags): Promise<number> {
+  const { weir } = await open({ fetchHint: fetchHint("shell") });
+  const [agent, startedAtMs] = [agentOf(weir), Date.now()];
+  const capture = agent.capture();
+  // The shell only joins the two streams, to keep their order. The words stay words.
+  const [program = "", ...rest] = process.platform === "win32" ? words : ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...words];
+  const child = withSignals(() => spawn(program, rest, { stdio: ["inherit", "pipe", "pipe"] }));
+  const streams = [child.stdout?.on("data", capture.push), child.stderr?.on("data", capture.push)];
+  const closed = once(child, "close").catch(() => {});
+  const code = await exitCode(child, program);
+  await Promise.race([closed, sleep(LINGER_MS, undefined, { ref: false })]);
+  for (const stream of streams) stream?.destroy();
+
+  const [text, isExcerpt] = capture.text();
+  const call = { toolName: "run", command: agent.commandLine(words), exitCode: code, startedAtMs };
+  print((await weir.compress(text, { ...flags, ...call, lossless: isExcerpt || flags.lossless })).compressed);
+  return code;
 }

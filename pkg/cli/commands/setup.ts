@@ -4,6 +4,7 @@ import { Installation } from "../claude/install.js";
 import { writeAtomically } from "../claude/json-file.js";
 import { copyPackages, lastingCli, lastingNode, specialHome } from "../claude/places.js";
 import { print, warn } from "../io.js";
+import { nativeProgram } from "../native.js";
 import { passThroughScript, prefixScript } from "../prefix/script.js";
 
 interface Flags {
@@ -43,7 +44,8 @@ export function setup(agent: string, flags: Flags): void {
 function addition(installation: Installation, flags: Flags): Step[] {
   const { places, before, settings, servers } = installation;
   const [node, { cli, copy }] = [lastingNode(), lastingCli()];
-  const prefix = flags.prefix && canUsePrefix(places.prefix);
+  const program = nativeProgram();
+  const prefix = flags.prefix && program !== undefined && canUsePrefix(places.prefix);
   installation.add({ node, cli, home: specialHome(), prefix, context: flags.context });
 
   const steps = [fileStep(places.record, `${JSON.stringify(before, null, 2)}\n`, 0o600, "what --remove restores")];
@@ -52,7 +54,7 @@ function addition(installation: Installation, flags: Flags): Step[] {
   }
   if (prefix)
     steps.push(
-      fileStep(places.prefix, prefixScript({ node, cli, chained: before.chained }), 0o755, "the shell prefix"),
+      fileStep(places.prefix, prefixScript({ program, chained: before.chained }), 0o755, "the shell prefix"),
     );
   return [
     ...steps,

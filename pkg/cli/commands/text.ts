@@ -2,12 +2,12 @@ import { pipeline } from "node:stream/promises";
 import { agentOf } from "../../agents/api.js";
 import type { CompressOptions } from "../../types.js";
 import { openInput, print, readInput } from "../io.js";
-import { open, SHELL_HINT } from "../open.js";
+import { fetchHint, open } from "../open.js";
 
 type File = string | undefined;
 
 export async function compress(file: File, { json, ...options }: CompressOptions & { json?: boolean }): Promise<void> {
-  const { weir } = await open({ fetchHint: SHELL_HINT });
+  const { weir } = await open({ fetchHint: fetchHint("shell") });
   const result = await weir.compress(await readInput(file, weir.limits.maxInputBytes), options);
   print(json ? `${JSON.stringify(result)}\n` : result.compressed);
 }

@@ -1,8 +1,7 @@
 /** What a prefix script is made for. */
 export interface PrefixTarget {
-  node: string;
-  /** toolweir's CLI file. */
-  cli: string;
+  /** toolweir's native program. */
+  program: string;
   /** The prefix that was there before ours, as the client's settings had it. */
   chained?: string | undefined;
 }
@@ -40,38 +39,13 @@ ${chained ? earlier : shell}`;
 }
 
 /** The script in front of every command. Whatever has gone wrong with toolweir, it runs the command, and only once. */
-export function prefixScript({ node, cli, chained }: PrefixTarget): string {
-  return `${HEADER}weir_node=${quoted(node)}
-weir_cli=${quoted(cli)}
+export function prefixScript({ program, chained }: PrefixTarget): string {
+  return `${HEADER}weir_program=${quoted(program)}
 ${chooseRunner(chained)}
-if [ -z "$weir_is_command" ] || [ ! -x "$weir_node" ] || [ ! -f "$weir_cli" ]; then exec "$@" "$weir_script"; fi
-
-# A shell makes the command's pipe far sooner than Node can.
-weir_fifo=\${TMPDIR:-/tmp}/toolweir-$$
-command -p mkfifo -m 600 "$weir_fifo" 2>/dev/null || weir_fifo=''
-
-# toolweir sends USR1 just before it starts the command. It runs as a job, since a shell acts on signals only in wait.
-weir_started='' weir_stopped='' weir_woken=1 weir_status=129 weir_job=''
-weir_forward() {
-  weir_stopped=1 weir_woken=1
-  kill -s "$1" "$weir_job" 2>/dev/null
-}
-trap 'weir_started=1 weir_woken=1' USR1
-trap 'weir_forward HUP' HUP
-trap 'weir_forward INT' INT
-trap 'weir_forward QUIT' QUIT
-trap 'weir_forward TERM' TERM
-{ "$weir_node" "$weir_cli" shell "$$" "$weir_fifo" "$@" "$weir_script" <&9 9<&- 2>/dev/null & } 9<&0
-weir_job=$!
-while [ -n "$weir_woken" ] && [ "$weir_status" -gt 128 ]; do
-  weir_woken=''
-  wait "$weir_job" 2>/dev/null
-  weir_status=$?
-done
-
-[ -n "$weir_started" ] || [ -z "$weir_fifo" ] || command -p rm -f "$weir_fifo"
-[ -n "$weir_started$weir_stopped" ] || exec "$@" "$weir_script"
-exit "$weir_status"
+if [ -n "$weir_is_command" ] && [ -n "$("$weir_program" --version 2>/dev/null)" ]; then
+  exec "$weir_program" shell "$@" "$weir_script"
+fi
+exec "$@" "$weir_script"
 `;
 }
 

@@ -1,5 +1,5 @@
 import { agentOf, type McpMessage } from "../../agents/api.js";
-import { GET_TOOL, MCP_GET_TOOL, mcpPage, WHITTLE_TOOL } from "../../agents/get-tool.js";
+import { GET_TOOL, mcpPage, WHITTLE_TOOL } from "../../agents/get-tool.js";
 import { messageOf } from "../../errors.js";
 import type { Weir } from "../../types.js";
 import { BoundedMap } from "./bounded-map.js";
@@ -130,7 +130,7 @@ export class McpFilter {
     for (const tool of result.tools as ({ name?: unknown; outputSchema?: object } | null)[]) {
       this.#tools.set(tool?.name, tool?.outputSchema);
     }
-    return isFirstPage && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], MCP_GET_TOOL) : text;
+    return isFirstPage && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool()) : text;
   }
 }
 

@@ -22,11 +22,6 @@ const MAX_EVALS: usize = 16;
 const ANSWER_WITH_1: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "[", "git diff", "git grep"];
 
 /// The command that the model asked for, out of the script that a shell prefix receives.
-///
-/// ```
-/// let script = r#"source env.sh && eval 'echo '"'"'hi'"'"'' < /dev/null && pwd -P >| /tmp/cwd"#;
-/// assert_eq!(toolweir::hook::command_in_script(script).as_deref(), Some("echo 'hi'"));
-/// ```
 pub fn command_in_script(script: &str) -> Option<String> {
     script.match_indices("eval ").take(MAX_EVALS).find_map(|(at, eval)| {
         let (command, rest) = first_word(&script[at + eval.len()..]);

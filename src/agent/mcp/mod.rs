@@ -1,5 +1,6 @@
 //! An MCP server's messages, on their way to any client.
 
+pub mod get_tool;
 mod places;
 mod structured;
 mod walk;

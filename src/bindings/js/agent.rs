@@ -1,4 +1,4 @@
-//! What the shell prefix and the MCP proxy ask of the core.
+//! What the command line, the get tool and the MCP proxy ask of the core.
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -7,7 +7,9 @@ use super::input::Input;
 use super::task::Task;
 use super::weir::JsWeir;
 use super::{options, to_js};
-use crate::{CompressResult, Error, hook};
+use crate::compress::{AGENT_FETCH_HINT, SHELL_FETCH_HINT};
+use crate::hook::{self, get_tool};
+use crate::{CompressResult, Error, output};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,20 +22,18 @@ struct Response<'a> {
 
 #[wasm_bindgen(js_class = Weir)]
 impl JsWeir {
-    #[wasm_bindgen(js_name = commandBudget)]
-    pub fn command_budget(&self, command: Input, exit_code: i32, opening: &str) -> Option<usize> {
-        hook::command_budget(&self.0, &command.into_text(), exit_code, opening)
+    pub fn capture(&self) -> Capture {
+        Capture(output::Capture::new(&self.0))
     }
 
-    #[wasm_bindgen(js_name = isInBackground)]
-    pub fn is_in_background(&self, session: Option<String>, command: Input, now: f64) -> Task {
-        let job = hook::is_in_background(&self.0, session.as_deref(), &command.into_text(), now as u64);
-        Task::new(job, |is_in_background| Ok(is_in_background.into()))
+    #[wasm_bindgen(js_name = fetchPage)]
+    pub fn fetch_page(&self, arguments: Input) -> Task {
+        Task::new(get_tool::fetch(&self.0, &arguments.into_text()), |page| to_js(&page))
     }
 
-    #[wasm_bindgen(js_name = settledStart)]
-    pub fn settled_start(&self, line: Input) -> String {
-        hook::settled_start(&self.0, &line.into_text()).into()
+    #[wasm_bindgen(js_name = serveGetTool)]
+    pub fn serve_get_tool(&self, message: Input) -> Task {
+        Task::new(get_tool::serve(&self.0, message.into_text()), |served| to_js(&served))
     }
 
     #[wasm_bindgen(js_name = mcpResponse)]
@@ -47,13 +47,31 @@ impl JsWeir {
     }
 }
 
-#[wasm_bindgen(js_name = commandInScript)]
-pub fn command_in_script(script: Input) -> Option<String> {
-    hook::command_in_script(&script.into_text())
+#[wasm_bindgen]
+pub struct Capture(output::Capture);
+
+#[wasm_bindgen]
+impl Capture {
+    pub fn push(&mut self, bytes: Input) {
+        self.0.push(&bytes.into_bytes());
+    }
+
+    pub fn text(self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.text())
+    }
 }
 
-/// The tool whose commands go through the prefix, and the environment variable that names their session.
-#[wasm_bindgen(js_name = prefixNames)]
-pub fn prefix_names() -> Vec<String> {
-    vec![hook::PREFIXED_TOOL.into(), hook::SESSION_VARIABLE.into()]
+#[wasm_bindgen(js_name = commandLine)]
+pub fn command_line(words: Vec<String>) -> String {
+    output::command_line(&words)
+}
+
+#[wasm_bindgen(js_name = getToolDefinition)]
+pub fn get_tool_definition() -> String {
+    get_tool::DEFINITION.into()
+}
+
+#[wasm_bindgen(js_name = fetchHint)]
+pub fn fetch_hint(is_for_agent: bool) -> String {
+    if is_for_agent { AGENT_FETCH_HINT } else { SHELL_FETCH_HINT }.into()
 }
