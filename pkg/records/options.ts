@@ -129,7 +129,7 @@ contentType?: string,
  */
 contentClass?: string, 
 /**
- * What the reader is after. Lines that hold its words are the last of their rank to go to a budget.
+ * What the reader is after. Lines that hold its words weigh more under a budget.
  */
 intent?: string, 
 /**

@@ -19,7 +19,7 @@ pub struct CompressOptions {
     pub content_type: Option<String>,
     /// `prose` or `code_structured`: overrides detection's choice between the two.
     pub content_class: Option<String>,
-    /// What the reader is after. Lines that hold its words are the last of their rank to go to a budget.
+    /// What the reader is after. Lines that hold its words weigh more under a budget.
     pub intent: Option<String>,
     /// The share of prose that a prose service should keep: 0.1 to 1, by default 0.6.
     pub rate: Option<f64>,

@@ -116,3 +116,84 @@ fn millions_of_short_lines_are_still_numbered_exactly() {
     assert_keeps(&result.compressed, &["error: lost"]);
     assert_covers(&text, &result);
 }
+
+fn failing(max: usize) -> CompressOptions {
+    CompressOptions { exit_code: Some(1), ..chars(max) }
+}
+
+/// Lines that have nothing in common, so that only a budget can take them.
+fn chatter(from: usize, count: usize) -> String {
+    lines(count, |n| (0..6).map(|at| word((from + n) * 7 + at * 1301) + ", ").collect())
+}
+
+#[test]
+fn a_word_in_a_flag_a_path_or_a_description_is_no_error() {
+    let noise = lines(900, |n| match n % 3 {
+        0 => format!("cl.exe /errorReport:queue -Werror={0} --fail-fast {0}.c", word(n)),
+        1 => format!("copied src/errors/{0}/failure.rs to out/{0}", word(n)),
+        _ => format!("{}: reports each {} error to a tracker", word(n), word(n + 9)),
+    });
+    let report = "Traceback (most recent call last):\n  File \"text.py\", line 61, in check\nStaleCache: 4 is not 5\n";
+    let ending = "entries out of order: toll before berth\n    at order.exs:40\n";
+    let text = format!("{noise}{report}{noise}{ending}");
+    let result = compress_with(&text, &failing(4000));
+    assert_keeps(&result.compressed, &[report, ending]);
+    assert_covers(&text, &result);
+}
+
+#[test]
+fn the_step_that_failed_outranks_the_cleanup_after_it() {
+    let cause = "man/toll.1 is older than its source\nRun 'make docs' and commit it\n";
+    for verdict in ["The command \"./check\" exited with 3.", "##[error]Process completed with exit code 3."] {
+        let text = format!("{}{cause}{verdict}\n$ ./upload-logs\n{}", chatter(0, 400), chatter(400, 400));
+        assert_keeps(&compress_with(&text, &failing(4000)).compressed, &[cause, verdict]);
+    }
+}
+
+#[test]
+fn a_report_stays_as_a_block_with_its_title() {
+    let report =
+        format!("  1) test rounds halves up (Shop.MoneyTest)\n{}", lines(8, |n| format!("     {} is {n}", word(n))));
+    let text = format!("{}{report}{}40 tests, 1 failure\n", chatter(0, 400), chatter(400, 400));
+    assert_keeps(&compress_with(&text, &failing(3000)).compressed, &[&report, "40 tests, 1 failure"]);
+}
+
+#[test]
+fn an_error_is_never_shown_under_another_tests_title() {
+    let report = |n: usize| {
+        let (name, source) = (word(n), lines(30, |at| format!("    {} = {at}", word(n * 31 + at))));
+        format!("_______ test_{name} _______\n{source}_ _ _ _ _ _ _ _\nE   KeyError: '{name}'\n")
+    };
+    let text = format!("=== FAILURES ===\n{}=== 60 failed in 1.20s ===\n", (0..60).map(report).collect::<String>());
+    for max in [700, 2000, 9900] {
+        let output = compress_with(&text, &failing(max)).compressed;
+        let (mut title, mut errors) = ("", 0);
+        for line in output.lines() {
+            title = line.strip_prefix("_______ test_").map_or(title, |rest| rest.trim_end_matches([' ', '_']));
+            if let Some(key) = line.strip_prefix("E   KeyError: ") {
+                assert_eq!(key.trim_matches('\''), title, "{output}");
+                errors += 1;
+            }
+        }
+        assert!(errors > 0, "{output}");
+    }
+}
+
+#[test]
+fn a_rare_record_outranks_the_hundredth_of_a_kind() {
+    let text = lines(900, |n| match n {
+        450 => format!("{} sshd: Accepted key for mira", time(n)),
+        _ => format!("{} sshd: Failed password for user {} on port {n}", time(n), word(n)),
+    });
+    assert_keeps(&compress_with(&text, &chars(8000)).compressed, &["Accepted key for mira"]);
+}
+
+#[test]
+fn a_line_just_over_the_budget_keeps_its_ends_and_most_of_the_room() {
+    let line = format!("Error: 422 {}and so on", lines(700, |n| format!("{} is bad;", word(n))).replace('\n', " "));
+    for text in [format!("{line}\n"), format!("$ ./send\n{line}\nstopped\n")] {
+        let output = compress_with(&text, &failing(9900)).compressed;
+        assert_keeps(&output, &["Error: 422 ", "and so on\n", " characters cut]"]);
+        assert!((9000..=9900).contains(&output.len()), "{}", output.len());
+    }
+}

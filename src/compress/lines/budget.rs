@@ -3,20 +3,25 @@
 use std::ops::Range;
 
 use super::plan::{Fate, Plan};
-use super::rank::{Rank, place_of, rank};
-use super::{Reading, clip, render, stretches};
+use super::rank::Ranking;
+use super::sign::Sign;
+use super::{Reading, clip, render, repeats, stretches};
 use crate::compress::{CompressOptions, Kind, regroup};
 use crate::text::estimate_tokens;
 
 /// The whole of a budget, in the unit that costs are counted in.
 const FULL: u64 = 1 << 30;
 
-/// A cut aims at the middle of this range, which leaves some room for the error in an estimate of tokens.
-const GOOD_USE: Range<u64> = FULL / 100 * 90..FULL / 100 * 97;
+/// A cut aims at the middle of one of these. Characters are exact, and tokens leave room for the error in an estimate.
+const GOOD_USE_OF_CHARS: Range<u64> = FULL / 100 * 97..FULL;
+const GOOD_USE_OF_TOKENS: Range<u64> = FULL / 100 * 90..FULL / 100 * 97;
 const MAX_ATTEMPTS: usize = 10;
 
-/// No line takes more than this share of the room, unless there are fewer lines than that.
+/// No line takes more than this share of the room, unless there are fewer lines than that. One may take more, if it is
+/// among the few that are worth most.
 const LINE_SHARES: usize = 8;
+const SHARES_OF_BEST: usize = 3;
+const BEST_ROWS: usize = 12;
 const MIN_WIDTH: usize = 40;
 
 /// Stands in for a marker while rows are chosen.
@@ -74,34 +79,31 @@ fn utf16_len(text: &str) -> usize {
     text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
 }
 
-/// A rank, and within it first the rows that hold a word of the intent.
-fn priority(rank: Rank, is_wanted: bool) -> u8 {
-    rank as u8 * 2 + u8::from(!is_wanted)
-}
-
-/// The priority of a row that a compressor has already dropped.
-const NEVER: u8 = u8::MAX;
-
 /// The most of a reading that fits `budget` together with the footer.
 pub(crate) fn cut(mut reading: Reading, budget: &Budget) -> String {
     // A location in a marker cannot be ranked, so its line comes back to compete with the others.
     for echo in std::mem::take(&mut reading.plan.echoes) {
         reading.plan.restore(echo.row as usize);
     }
-    let cutter = Cutter::new(&reading, budget);
-    let target = GOOD_USE.start.midpoint(GOOD_USE.end);
+    // So does a block that stands above, where it may be cut.
+    let blocks = std::mem::take(&mut reading.plan.repeats);
+    let has_repeats = !blocks.is_empty();
+    blocks.into_iter().for_each(|(block, _)| reading.plan.fates[block].fill(Fate::Open));
+    let cutter = Cutter { reading: &reading, budget, ranking: Ranking::new(&reading), has_repeats };
+    let good_use = if budget.max_tokens.is_some() { GOOD_USE_OF_TOKENS } else { GOOD_USE_OF_CHARS };
+    let target = good_use.start.midpoint(good_use.end);
     let (mut fitting, mut too_much) = (0, u64::MAX);
     let mut room = target.saturating_sub(budget.cost(budget.footer));
     let mut best = None;
     for _ in 0..MAX_ATTEMPTS {
         let text = cutter.attempt(room);
         let used = budget.cost(&budget.with_footer(&text)).max(1);
-        if used < GOOD_USE.end {
+        if used < good_use.end {
             (fitting, best) = (room, Some(text));
         } else {
             too_much = room;
         }
-        if GOOD_USE.contains(&used) {
+        if good_use.contains(&used) {
             break;
         }
         let guess = (room.saturating_mul(target >> 20) / (used >> 20).max(1)).min(FULL << 10);
@@ -117,76 +119,94 @@ pub(crate) fn cut(mut reading: Reading, budget: &Budget) -> String {
 struct Cutter<'a> {
     reading: &'a Reading<'a>,
     budget: &'a Budget<'a>,
-    priorities: Vec<u8>,
-    /// A file is read from its start, and output from its end.
-    is_file: bool,
+    ranking: Ranking,
+    /// Whether a block may be kept twice.
+    has_repeats: bool,
 }
 
-impl<'a> Cutter<'a> {
-    fn new(reading: &'a Reading<'a>, budget: &'a Budget<'a>) -> Self {
-        // What a failing command printed may look like a file, and still holds the reason.
-        let is_file = (reading.kind.is_verbatim() || reading.kind == Kind::Prose) && !reading.failed;
-        let Reading { rows, plan, intent, .. } = reading;
-        let ranks = if is_file { vec![Rank::Ordinary; rows.len()] } else { rank(rows, plan, reading.kind) };
-        let priorities = ranks.into_iter().enumerate().map(|(row, rank)| match plan.fates[row].stays() {
-            true => priority(rank, intent.matches(rows.get(row))),
-            false => NEVER,
-        });
-        Self { reading, budget, priorities: priorities.collect(), is_file }
+/// How many bytes of a line are shown.
+#[derive(Clone, Copy)]
+struct Widths {
+    usual: usize,
+    /// The row that gets more, and how many.
+    best: Option<(usize, usize)>,
+}
+
+impl Widths {
+    fn of(self, row: usize) -> usize {
+        self.best.filter(|&(best, _)| best == row).map_or(self.usual, |(_, width)| width)
+    }
+}
+
+impl Cutter<'_> {
+    fn widths(&self, room: u64) -> Widths {
+        let (rows, bytes) = (self.reading.rows, self.budget.bytes(room));
+        let within = |share: usize| share.saturating_sub(clip::OVERHEAD).max(share / 2).max(MIN_WIDTH);
+        let usual = within(bytes / rows.len().max(1)).max(bytes / LINE_SHARES);
+        let best =
+            self.ranking.order.iter().take(BEST_ROWS).map(|&row| row as usize).find(|&row| rows.get(row).len() > usual);
+        // It may also have all that the other rows leave.
+        let left_by_others = |row: usize| bytes.saturating_sub(rows.span(0..rows.len()).len() - rows.get(row).len());
+        Widths {
+            usual,
+            best: best.map(|row| (row, within(left_by_others(row).max(bytes / SHARES_OF_BEST)).max(usual))),
+        }
     }
 
     /// The text of the rows that fit in `room`.
     fn attempt(&self, room: u64) -> String {
         let Reading { rows, plan: base, kind, .. } = self.reading;
-        let width = (self.budget.bytes(room) / rows.len().clamp(1, LINE_SHARES)).max(MIN_WIDTH);
-        let notes = base.notes.iter().map(|(row, note)| (*row, clip::note(note, width))).collect();
-        let mut plan = Plan { notes, repeats: base.repeats.clone(), ..Plan::new(rows) };
+        let width = self.widths(room);
+        let notes = base.notes.iter().map(|(row, note)| (*row, clip::note(note, width.usual))).collect();
+        let mut plan = Plan { notes, ..Plan::new(rows) };
         for (row, fate) in plan.fates.iter_mut().enumerate() {
-            let is_error =
-                [Rank::Error, Rank::FamiliarError].iter().any(|&rank| self.priorities[row] / 2 == rank as u8);
             *fate = match base.fates[row] {
                 fate if !fate.stays() => fate,
-                _ if is_error => Fate::ErrorOverBudget,
+                _ if self.ranking.signs[row] >= Sign::Mention => Fate::ErrorOverBudget,
                 _ => Fate::OverBudget,
             };
         }
         self.choose(&mut plan, room, width);
+        if self.has_repeats {
+            repeats::mark_blocks(rows, &mut plan);
+        }
         self.close_small_gaps(&mut plan);
         if !base.packed.is_empty() {
             stretches::pack(rows, &mut plan, true);
-            plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width));
+            plan.packed.retain(|stretch| stretch.rows.clone().all(|row| rows.get(row).len() <= width.of(row)));
         }
         let text = render::render(rows, &plan, &|out, kept| {
-            kept.for_each(|row| clip::write_line(out, rows.span(row..row + 1), rows.lines(row..row + 1), width));
+            kept.for_each(|row| {
+                clip::write_line(out, rows.span(row..row + 1), rows.lines(row..row + 1), width.of(row))
+            });
         });
         let packed = matches!(kind, Kind::Search | Kind::Table).then(|| regroup(&text)).flatten();
         packed.map_or(text, |(_, packed)| packed)
     }
 
-    /// Brings rows back, the most important first and from both ends of the text, until one does not fit.
-    fn choose(&self, plan: &mut Plan, room: u64, width: usize) {
+    /// Brings rows back in the order of their rank, each with its companions, until one does not fit.
+    fn choose(&self, plan: &mut Plan, room: u64, width: Widths) {
         let Reading { rows, plan: base, .. } = self.reading;
         let marker = self.budget.cost(TYPICAL_MARKER);
+        let is_gap = |plan: &Plan, row: usize| plan.fates.get(row).is_some_and(|fate| !fate.stays());
+        let gaps_beside =
+            |plan: &Plan, row: usize| u64::from(is_gap(plan, row.wrapping_sub(1))) + u64::from(is_gap(plan, row + 1));
         let mut used = marker;
-        for wanted in 0..=priority(Rank::Ordinary, false) {
-            let mut candidates = (0..rows.len()).filter(|&row| self.priorities[row] == wanted);
-            for turn in 0usize.. {
-                let from_start =
-                    if self.is_file { turn % 4 != 3 } else { turn % 2 == 1 && wanted / 2 != Rank::Tail as u8 };
-                let Some(row) = (if from_start { candidates.next() } else { candidates.next_back() }) else { break };
-                for row in place_of(rows, row).into_iter().chain([row]) {
-                    // A row between two gaps splits one marker in two, and a row that closes a gap removes one.
-                    let is_gap = |row: usize| plan.fates.get(row).is_some_and(|fate| !fate.stays());
-                    let gaps = u64::from(is_gap(row.wrapping_sub(1))) + u64::from(is_gap(row + 1));
-                    if !is_gap(row) || (gaps == 2 && rows.is_blank(row)) {
-                        continue;
-                    }
-                    used = (used + self.cost(plan, row, width) + gaps * marker).saturating_sub(marker);
-                    if used > room {
-                        return;
-                    }
-                    plan.fates[row] = base.fates[row];
+        for row in self.ranking.order.iter().map(|&row| row as usize) {
+            if !is_gap(plan, row) || (rows.is_blank(row) && gaps_beside(plan, row) == 2) {
+                continue;
+            }
+            for row in self.ranking.companions(rows, row).into_iter().flatten().chain([row]) {
+                if !is_gap(plan, row) {
+                    continue;
                 }
+                // A row between two gaps splits one marker in two, and a row that closes a gap removes one.
+                used = (used + self.cost(plan, row, width.of(row)) + gaps_beside(plan, row) * marker)
+                    .saturating_sub(marker);
+                if used > room {
+                    return;
+                }
+                plan.fates[row] = base.fates[row];
             }
         }
     }

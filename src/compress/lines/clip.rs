@@ -2,11 +2,14 @@
 
 use std::fmt::Write;
 
-use super::alarm::{self, Alarm};
 use super::render::{OPENING, write_lines};
+use super::sign::{self, Sign};
 
 /// A line is cut only if that saves more bytes than its markers take.
 const MIN_CUT: usize = 120;
+
+/// How much longer than its width a line can be written, with the marker for the lines around it.
+pub(super) const OVERHEAD: usize = MIN_CUT + 40;
 
 /// Writes about `width` bytes of `line`: its start, its end, and its first error if that lies between them.
 pub(super) fn write_line(out: &mut String, line: &str, lines: (usize, usize), width: usize) {
@@ -15,8 +18,8 @@ pub(super) fn write_line(out: &mut String, line: &str, lines: (usize, usize), wi
     }
     let quarter = width / 4;
     let tail = line.ceil_char_boundary(line.len() - quarter);
-    let (alarm, error) = alarm::find(line);
-    let has_middle = alarm == Alarm::Error && error > 2 * quarter + MIN_CUT && error + quarter + MIN_CUT < tail;
+    let (sign, error) = sign::find(line);
+    let has_middle = sign >= Sign::Mention && error > 2 * quarter + MIN_CUT && error + quarter + MIN_CUT < tail;
     let mut at = line.floor_char_boundary(if has_middle { quarter } else { width - quarter });
     out.push_str(&line[..at]);
     let middle =

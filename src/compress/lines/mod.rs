@@ -10,6 +10,7 @@ mod formats;
 mod frames;
 mod hash;
 mod intent;
+mod kinship;
 pub(super) mod logs;
 pub(super) mod pattern;
 mod plan;
@@ -19,7 +20,9 @@ mod render;
 mod repeats;
 pub(super) mod rows;
 mod runs;
+mod sign;
 mod stretches;
+mod worth;
 
 pub(super) use budget::{Budget, cut};
 pub(super) use progress::sounds_bad;
@@ -42,7 +45,6 @@ pub(super) struct Reading<'a> {
     intent: Intent,
     /// Whether the command is known to have failed.
     failed: bool,
-
     pub kind: Kind,
 }
 
@@ -119,6 +121,12 @@ impl<'a> Reading<'a> {
     pub fn lossless(&self) -> Option<String> {
         let packed = (!self.plan.packed.is_empty()).then(|| self.plan.packed.clone())?;
         Some(self.write(&Plan { packed, ..Plan::new(self.rows) }))
+    }
+
+    /// Whether the text is read from its start, with no line that matters more than another. What a failing command
+    /// printed may look like a file, and still holds the reason.
+    fn is_file(&self) -> bool {
+        (self.kind.is_verbatim() || self.kind == Kind::Prose) && !self.failed
     }
 
     fn write(&self, plan: &Plan) -> String {

@@ -1,101 +1,110 @@
-//! How much each row matters when a budget cannot hold them all.
+//! In which order rows get the room, when a budget cannot hold them all.
 
-use std::ops::Range;
-
-use super::alarm::{self, Alarm};
-use super::diagnostics::{self, Severity};
 use super::formats::Role;
-use super::hash::{self, Index};
-use super::plan::{Fate, Plan};
+use super::kinship::{self, Kin};
+use super::plan::Fate;
 use super::rows::{TextRows, indent};
-use super::{logs, runs};
+use super::sign::{self, Sign};
+use super::worth::{self, Row};
+use super::{Reading, diagnostics, runs};
 use crate::compress::Kind;
 
-/// How much a row matters, the most first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
-    Summary,
-    Error,
-    NextToError,
-    /// An error that differs from an earlier one only in its numbers.
-    FamiliarError,
-    /// The rest of a failure's report.
-    Context,
-    /// The last lines of the text, and its first.
-    Tail,
-    Warning,
-    Ordinary,
-}
-
-/// How many rows before and after an error are its context, and how many are next to it.
-const AROUND: [(usize, usize, Rank); 2] = [(3, 12, Rank::Context), (1, 3, Rank::NextToError)];
+/// This many of the last summaries of test runs come before all else.
 const MAX_SUMMARIES: usize = 6;
-const TAIL_ROWS: usize = 10;
 
-/// A diagnostic looks this far up for the name of its file.
+/// An indented row looks this far up for the row that it stands under.
 const MAX_LIST_ROWS: usize = 1000;
 
-pub(super) fn rank(rows: &TextRows, plan: &Plan, kind: Kind) -> Vec<Rank> {
-    let mut ranks = vec![Rank::Ordinary; rows.len()];
-    let mut raise = |range: Range<usize>, rank: Rank| {
-        ranks[range.start..range.end.min(rows.len())].iter_mut().for_each(|old| *old = rank.min(*old));
-    };
-    let mut errors = Index::default();
+/// A row that holds a word of the intent is worth this many times more, and at least a third of a first error.
+const WANTED_FACTOR: f32 = 2.0;
+const WANTED_WORTH: f32 = worth::at_best(Sign::Error) / 3.0;
+
+pub(super) struct Ranking {
+    /// The rows that no compressor has folded, the one that is worth most first.
+    pub order: Vec<u32>,
+    pub signs: Vec<Sign>,
+    /// The rows at which one test's or step's output ends and another's begins.
+    headings: Vec<u32>,
+}
+
+impl Ranking {
+    pub fn new(reading: &Reading) -> Self {
+        let Reading { rows, plan, intent, .. } = reading;
+        let is_file = reading.is_file();
+        let signs = if is_file { vec![Sign::Calm; rows.len()] } else { signs(reading) };
+        let worth = if is_file { worth_in_file(rows) } else { worth_in_output(reading, &signs) };
+        let staying = || (0..rows.len()).filter(|&row| plan.fates[row].stays());
+        let key = |row: usize| {
+            let is_wanted = intent.matches(rows.get(row));
+            let worth = if is_wanted { (worth[row] * WANTED_FACTOR).max(WANTED_WORTH) } else { worth[row] };
+            // The bits of a positive number are in the order of its value.
+            (!worth.to_bits() as usize, row)
+        };
+        let mut order: Vec<(usize, usize)> = staying().map(key).collect();
+        order.sort();
+        let is_heading = |&row: &usize| signs[row] < Sign::Calm || signs[row] >= Sign::Title;
+        let headings = staying().filter(is_heading).map(|row| row as u32).collect();
+        Self { order: order.into_iter().map(|(_, row)| row as u32).collect(), signs, headings }
+    }
+
+    /// The rows without which `row` would be misread: as another test's, or as standing in another file.
+    pub fn companions(&self, rows: &TextRows, row: usize) -> [Option<usize>; 2] {
+        let above = self.headings.partition_point(|&heading| heading as usize <= row);
+        [self.headings[..above].last().map(|&heading| heading as usize), place_of(rows, &self.signs, row)]
+    }
+}
+
+fn signs(Reading { rows, plan, .. }: &Reading) -> Vec<Sign> {
     let mut in_traceback = false;
-    for row in (0..rows.len()).filter(|&row| plan.fates[row].stays()) {
+    let sign = |row: usize| {
         let line = rows.get(row);
-        // In Python's traceback it is the last line that says what went wrong, whatever its words.
         let was_in_traceback = in_traceback;
         in_traceback = line.starts_with("Traceback ") || (in_traceback && indent(line) > 0);
-        let continues_message = line.starts_with("E ") && rows.get(row.wrapping_sub(1)).starts_with("E ");
-        match if was_in_traceback { Alarm::Error } else { alarm_of(line) } {
-            _ if in_traceback => raise(row..row + 1, Rank::Context),
-            _ if continues_message => raise(row..row + 1, Rank::NextToError),
-            Alarm::Error if errors.earlier(hash::without_numbers(line), row).is_none() => {
-                for (before, after, rank) in AROUND {
-                    raise(row.saturating_sub(before)..row + 1 + after, rank);
-                }
-                raise(row..row + 1, Rank::Error);
-            }
-            Alarm::Error => raise(row..row + 1, Rank::FamiliarError),
-            _ if plan.fates[row] == Fate::Failure => raise(row..row + 1, Rank::Context),
-            Alarm::Warning => raise(row..row + 1, Rank::Warning),
-            Alarm::Calm => {}
+        match plan.fates[row] {
+            Fate::Passed | Fate::Suite | Fate::Progress => Sign::Fresh,
+            fate if !fate.stays() => Sign::Calm,
+            // In Python's traceback it is the last line that says what went wrong, whatever its words.
+            _ if was_in_traceback && in_traceback => Sign::Calm,
+            _ if was_in_traceback => Sign::Error,
+            _ => sign::of(line),
         }
-    }
-    match kind {
-        Kind::Search => {}
-        Kind::Table => raise(0..2, Rank::Summary),
-        _ => {
-            raise(0..1, Rank::Tail);
-            raise(rows.len().saturating_sub(TAIL_ROWS)..rows.len(), Rank::Tail);
-        }
-    }
+    };
+    (0..rows.len()).map(sign).collect()
+}
+
+/// A file is read from its start, and a quarter of the room shows how it ends.
+fn worth_in_file(rows: &TextRows) -> Vec<f32> {
+    let distance = |row: usize| rows.span(0..row).len().min(rows.span(row..rows.len()).len().saturating_mul(3));
+    (0..rows.len()).map(|row| WANTED_WORTH / (2 + distance(row)) as f32).collect()
+}
+
+fn worth_in_output(Reading { rows, plan, kind, failed, .. }: &Reading, signs: &[Sign]) -> Vec<f32> {
+    // The rows of a listing are all of one kind, and each is as much news as the next.
+    let is_listing = matches!(kind, Kind::Search | Kind::Table) && !failed;
+    let kin = if is_listing { vec![Kin::default(); rows.len()] } else { kinship::of(rows, plan, signs) };
+    let describe = |row: usize| Row {
+        sign: signs[row],
+        bytes: if plan.fates[row].stays() { rows.span(row..row + 1).len().try_into().unwrap_or(u16::MAX) } else { 0 },
+        kin: kin[row],
+        is_indented: indent(sign::untagged(rows.get(row))) > 0,
+    };
+    let mut worth = worth::of(&(0..rows.len()).map(describe).collect::<Vec<_>>(), *failed);
     let is_summary = |&row: &usize| plan.fates[row] == Fate::Pinned && runs::role(rows.get(row)) == Some(Role::Summary);
     let last = (0..rows.len()).rfind(|&row| !rows.is_blank(row));
-    for row in (0..rows.len()).rev().filter(is_summary).take(MAX_SUMMARIES).chain(last) {
-        raise(row..row + 1, Rank::Summary);
+    let titles = 0..if *kind == Kind::Table { rows.len().min(2) } else { 0 };
+    for row in (0..rows.len()).rev().filter(is_summary).take(MAX_SUMMARIES).chain(last).chain(titles) {
+        worth[row] = f32::MAX;
     }
-    ranks
+    worth
 }
 
-/// The row that says where the diagnostic at `row` is, if that row does not say so itself.
-pub(super) fn place_of(rows: &TextRows, row: usize) -> Option<usize> {
-    match diagnostics::at(rows, row)? {
-        (_, 2) => Some(row + 1),
-        _ if indent(rows.get(row)) > 0 => {
-            (0..row).rev().take(MAX_LIST_ROWS).find(|&above| indent(rows.get(above)) == 0)
-        }
-        _ => None,
+/// The other part of a complaint that takes two rows: its place, or what it is indented under.
+fn place_of(rows: &TextRows, signs: &[Sign], row: usize) -> Option<usize> {
+    if signs[row] >= Sign::Doubt && matches!(diagnostics::at(rows, row), Some((_, 2))) {
+        return Some(row + 1);
     }
-}
-
-/// A line's alarm by its words, or by what it is: a record with a bad status or level, or a compiler's complaint.
-fn alarm_of(line: &str) -> Alarm {
-    match diagnostics::parse(line).map(|diagnostic| diagnostic.severity) {
-        Some(Severity::Error | Severity::Unrated) => Alarm::Error,
-        Some(Severity::Warning) => Alarm::Warning,
-        _ if line.starts_with("E  ") => Alarm::Error,
-        _ => logs::alarm_of_record(line).unwrap_or_else(|| alarm::of(line)),
-    }
+    let depth = indent(rows.get(row));
+    let is_outside = |&above: &usize| indent(rows.get(above)) < depth && !rows.is_blank(above);
+    let outer = (0..row).rev().take(if depth > 0 { MAX_LIST_ROWS } else { 0 }).find(is_outside)?;
+    (signs[row].max(signs[outer]) >= Sign::Doubt).then_some(outer)
 }

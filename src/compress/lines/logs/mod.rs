@@ -62,14 +62,14 @@ pub(super) struct Context {
 
 /// Whether a line bears the mark of a log: a time, a level or a request.
 pub(crate) fn is_record(line: &str) -> bool {
-    alarm_of_record(line).is_some()
+    level_of_record(line).is_some()
 }
 
-/// The alarm of a line that bears the mark of a log, by its level and its status as well as its words.
-pub(super) fn alarm_of_record(line: &str) -> Option<Alarm> {
+/// The alarm of a line that bears the mark of a log, by its level and its status and not by its words.
+pub(super) fn level_of_record(line: &str) -> Option<Alarm> {
     let head = head::parse(line, false).filter(|head| head.opening != Opening::Word)?;
     let mut message = Message::default();
-    message.read(&head, false).then_some(message.alarm)
+    message.read(&head, false).then_some(message.level)
 }
 
 /// Marks the records that say nothing new. Returns how many rows are in records that bear the mark of a log.

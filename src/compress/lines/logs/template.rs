@@ -32,6 +32,8 @@ pub(super) struct Message {
     pub template: u64,
     pub values: Vec<Value>,
     pub alarm: Alarm,
+    /// The alarm of its level and its status alone.
+    pub level: Alarm,
     /// Whether it adds to the record before it, as a frame or PostgreSQL's `DETAIL` does.
     pub continues: bool,
     words: usize,
@@ -52,11 +54,12 @@ impl Message {
         values.clear();
         *self = Self {
             values,
+            level: head.level.unwrap_or_default(),
             has_level: head.level.is_some(),
             verb_at: usize::from(head.message.starts_with('[')),
             ..Self::default()
         };
-        self.alarm = head.level.unwrap_or_default().max(alarm::of(head.message));
+        self.alarm = self.level.max(alarm::of(head.message));
         self.template = mix(hash::letters(head.source), head.level.map_or(0, |level| 1 + level as u64));
         if !head.user.is_empty() {
             self.template = mix(self.template, 0);
@@ -138,7 +141,8 @@ impl Message {
         if !self.has_level && (index < LEVEL_TOKENS || key.is_some()) {
             self.continues |= matches!(word, b"DETAIL" | b"HINT" | b"CONTEXT" | b"STATEMENT" | b"QUERY");
             if let Some(level) = head::level(word) {
-                (self.has_level, self.alarm) = (true, self.alarm.max(level));
+                self.has_level = true;
+                self.raise(level);
             }
         }
     }
@@ -157,11 +161,15 @@ impl Message {
     fn read_status(&mut self, code: u32) {
         self.has_status = true;
         self.template = mix(self.template, u64::from(code));
-        self.alarm = self.alarm.max(match code {
+        self.raise(match code {
             500.. => Alarm::Error,
             400.. => Alarm::Warning,
             _ => Alarm::Calm,
         });
+    }
+
+    fn raise(&mut self, level: Alarm) {
+        (self.level, self.alarm) = (self.level.max(level), self.alarm.max(level));
     }
 }
 
