@@ -32,6 +32,7 @@ pub(crate) struct Memory {
 
 /// The topics that have come up.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Mentions(Vec<String>);
 
 impl Mentions {
