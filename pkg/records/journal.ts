@@ -38,7 +38,7 @@ received?: string,
  */
 original?: string, 
 /**
- * The prompt at a turn's start, or the answer at its end.
+ * The prompt at a turn's start, the answer at its end, or what the user was told of a leak.
  */
 message?: string, 
 /**
@@ -49,7 +49,7 @@ context?: Record<string, unknown>, };
 /**
  * What a record records.
  */
-export type RecordKind = "event" | "turn_start" | "turn_end";
+export type RecordKind = "event" | "turn_start" | "turn_end" | "leak";
 
 /**
  * How much a journal keeps.
@@ -237,7 +237,11 @@ bucket_ms: number,
 /**
  * The 20 largest outputs that were not made smaller, largest first.
  */
-largest_uncompressed: Array<Row>, };
+largest_uncompressed: Array<Row>, 
+/**
+ * The credentials that went to the model unmasked, oldest first.
+ */
+leaks: Array<Leak>, };
 
 /**
  * The totals of one tool, day or stretch of time.
@@ -284,3 +288,20 @@ tokens_saved: number,
  * How many credentials were masked.
  */
 masks: number, };
+
+/**
+ * A credential that went to the model by a way that toolweir could see and not close.
+ */
+export type Leak = { 
+/**
+ * When it was found, in epoch milliseconds.
+ */
+at: number, 
+/**
+ * The session's id.
+ */
+session: string, 
+/**
+ * What the user was told: its kind, and where it was from.
+ */
+message: string, };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Extraction, FileEdit};
+use super::{Extraction, FileEdit, Reach};
 use crate::activity::Outcome;
 
 /// One thing that happened in an agent.
@@ -16,6 +16,8 @@ pub struct Event {
     pub subagent: Option<Subagent>,
     /// The working directory.
     pub cwd: Option<String>,
+    /// The file in which the client keeps the conversation.
+    pub transcript: Option<String>,
     /// When it happened, in RFC 3339, if the agent says.
     pub time: Option<String>,
     /// What happened.
@@ -48,6 +50,16 @@ pub enum EventKind {
     CallStart(Box<Call>),
     /// A tool has run, and the model has yet to see its result.
     CallEnd(Box<Call>, CallResult),
+    /// The client is about to send a text that no [`EventKind::CallEnd`] can replace: an error, or an attachment. It is
+    /// masked as the result of this call would be.
+    Passage(Box<Call>, CallResult),
+    /// From now on, so much comes as [`EventKind::Passage`].
+    Reach(Reach),
+    /// Unless this is denied, the client will watch a file that the model has edited, and attach its changes unmasked.
+    Watch {
+        /// The file.
+        path: String,
+    },
     /// All the calls that the model made at once have ended.
     BatchEnd,
     /// The event's subagent begins.

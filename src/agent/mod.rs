@@ -4,6 +4,7 @@
 //! dialect has a folder here, and no code outside it knows the agent's field or tool names.
 
 pub(crate) mod claude;
+mod doors;
 mod edit;
 mod event;
 mod extraction;
@@ -14,6 +15,7 @@ mod reply;
 pub(crate) mod response;
 
 pub use claude::Claude;
+pub use doors::{Attached, Mention, Reach};
 pub use edit::{FileEdit, Replacement};
 pub use event::{Call, CallResult, Event, EventKind, Form, Output, Subagent, Tool};
 pub use extraction::Extraction;
@@ -41,6 +43,16 @@ pub trait Dialect: Sync {
     /// history is compacted or cleared. If not, nothing is left out for having been shown before.
     fn reports_contexts(&self) -> bool {
         false
+    }
+
+    /// The files that the client will attach to the prompt in `event`.
+    fn mentions(&self, _event: &Event) -> Vec<Mention> {
+        Vec::new()
+    }
+
+    /// What one line of the client's transcript has attached to the conversation.
+    fn attached(&self, _row: &str) -> Option<Attached> {
+        None
     }
 }
 

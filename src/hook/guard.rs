@@ -92,7 +92,7 @@ fn line_of_lost_secret(redactor: &Redactor, before: &str, after: &str) -> Option
     Some(before[..lost.or_else(|| unmatched.next())?.start].matches('\n').count() + 1)
 }
 
-fn absolute(path: &str, cwd: Option<&str>) -> String {
+pub(super) fn absolute(path: &str, cwd: Option<&str>) -> String {
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     cwd.filter(|_| !is_absolute).map_or_else(|| path.into(), |cwd| format!("{cwd}/{path}"))
 }

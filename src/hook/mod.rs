@@ -2,6 +2,7 @@
 //! session on. It works on the typed events of [`agent`](crate::agent), and knows no agent's names.
 
 mod clip;
+mod doors;
 mod guard;
 mod prefix;
 mod result;
@@ -100,6 +101,17 @@ pub(crate) async fn handle(
     let (mut reply, report) = held.during(weir, link, decide(weir, link, &mut arrival)).await;
     let Arrival { dialect, event, note, .. } = arrival;
 
+    let (mut leaks, mut is_refused) = (Vec::new(), false);
+    // Without a memory there is no telling what the client masks, nor that a prompt comes for the second time.
+    if held.is_kept() && weir.config().redaction {
+        let doors = &mut held.session.memory.doors;
+        let mut keeper = doors::Doorkeeper { weir, link, dialect, event: &event, doors, leaks };
+        if let Some(refusal) = keeper.look().await {
+            (reply.decision, is_refused) = (refusal, true);
+        }
+        leaks = keeper.leaks;
+        reply.for_user.extend(leaks.iter().map(|leak| format!("toolweir: {leak}")));
+    }
     if options.context && matches!(event.kind, EventKind::SessionStart) {
         let limit = dialect.limits(&weir.config().limits).context_chars;
         reply.for_model.push(session::context_block(weir, link, held.session.clone(), limit).await);
@@ -109,7 +121,11 @@ pub(crate) async fn handle(
         reply.for_user.extend(untold(weir, &mut held.session, &options.notices));
     }
     if held.is_kept() || observation.records {
-        let records = journal::observe(weir, &mut held, &event, report.as_ref(), note, observation);
+        let mut records = match is_refused {
+            true => Vec::new(),
+            false => journal::observe(weir, &mut held, &event, report.as_ref(), note, observation),
+        };
+        records.extend(leaks.into_iter().map(|leak| Record::leak(&held.key, observation.now, leak)));
         if observation.records && !records.is_empty() {
             // While the session is still held, so that its sequence numbers follow the journal's order.
             link.ask(Need::Record(records.iter().map(Record::to_line).collect())).await;
@@ -144,6 +160,11 @@ pub(crate) async fn decide(
             let ending =
                 result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: note.as_ref() };
             ending.answer(result).await
+        }
+        EventKind::Passage(call, result) => {
+            let weir = &weir.only_masking();
+            let ending = result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: None };
+            (ending.answer(result).await.0, None)
         }
         _ => (Reply::default(), None),
     }

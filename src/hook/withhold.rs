@@ -15,7 +15,7 @@ pub fn withhold(event: String) -> Option<String> {
 /// The same for any agent.
 pub fn withhold_for(dialect: &dyn Dialect, event: &str) -> Option<String> {
     let event = dialect.decode(event)?;
-    let EventKind::CallEnd(_, result) = &event.kind else { return None };
+    let (EventKind::CallEnd(_, result) | EventKind::Passage(_, result)) = &event.kind else { return None };
     let outputs = Some(&result.outputs).filter(|_| result.is_replaceable)?;
     let output = outputs.iter().find(|output| !output.content.texts.is_empty()).or(outputs.first())?;
     let without_texts = output.content.filled(std::iter::repeat(WITHHELD));

@@ -11,7 +11,7 @@ mod tracker;
 
 pub use direct::DirectCall;
 pub use record::{Keep, Record, RecordKind};
-pub use stats::{Group, Stats, StatsQuery, Totals};
+pub use stats::{Group, Leak, Stats, StatsQuery, Totals};
 pub use timeline::{CallDetail, RowPage, RowQuery, SessionInfo, Timeline, Turn};
 pub use tracker::Observation;
 
@@ -24,6 +24,6 @@ fn journal_records() {
     crate::records::check_records!(
         "journal", "import type { ActivityEvent, Counts, Diff, Row } from \"./activity.js\";\n",
         Record, RecordKind, Keep, RowQuery, RowPage, CallDetail, SessionInfo, Turn, StatsQuery,
-        Stats, Group, Totals
+        Stats, Group, Totals, Leak
     );
 }

@@ -38,7 +38,7 @@ pub struct Record {
     /// Beside a terminal: the original, up to 64 KiB, when it differs by more than masks and no alias holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<String>,
-    /// The prompt at a turn's start, or the answer at its end.
+    /// The prompt at a turn's start, the answer at its end, or what the user was told of a leak.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// At a turn's start or end: the snapshot of the session's context.
@@ -58,6 +58,8 @@ pub enum RecordKind {
     TurnStart,
     /// The model's answer, or the turn's interruption.
     TurnEnd,
+    /// A credential that went to the model unmasked.
+    Leak,
 }
 
 /// How much a journal keeps.
@@ -82,6 +84,12 @@ impl Record {
         Self { event: Some(event), ..Self::new(RecordKind::Event, at) }
     }
 
+    /// The record of a leak. `message` says what kind of credential it was and where from, and never holds it.
+    pub(crate) fn leak(session: &str, at: u64, message: String) -> Self {
+        let session = Some(session.to_owned()).filter(|session| !session.is_empty());
+        Self { session, message: Some(message), ..Self::new(RecordKind::Leak, at) }
+    }
+
     /// The record of an event that another process made, which is masked again.
     pub fn foreign(redactor: &Redactor, mut event: Event, session: Option<&str>, scope: Option<&str>) -> Self {
         event.redact(redactor);
@@ -103,7 +111,7 @@ impl Record {
 
     /// The record with no more than `keep` allows.
     pub fn kept(mut self, keep: Keep) -> Self {
-        if keep == Keep::Full {
+        if keep == Keep::Full || self.kind == RecordKind::Leak {
             return self;
         }
         (self.received, self.original, self.message) = (None, None, None);

@@ -46,6 +46,20 @@ pub struct Stats {
     pub bucket_ms: u64,
     /// The 20 largest outputs that were not made smaller, largest first.
     pub largest_uncompressed: Vec<Row>,
+    /// The credentials that went to the model unmasked, oldest first.
+    pub leaks: Vec<Leak>,
+}
+
+/// A credential that went to the model by a way that toolweir could see and not close.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Leak {
+    /// When it was found, in epoch milliseconds.
+    pub at: u64,
+    /// The session's id.
+    pub session: String,
+    /// What the user was told: its kind, and where it was from.
+    pub message: String,
 }
 
 /// The totals of one tool, day or stretch of time.
@@ -141,7 +155,18 @@ impl Timeline {
             tools.of(source.unwrap_or(row).operation.clone()).add_fetch(tokens);
         }
         let (by_tool, by_day, over_time) = (tools.groups(), days.groups(), buckets.groups());
-        Stats { total, by_tool, by_day, over_time, bucket_ms, largest_uncompressed: largest_uncompressed(&calls) }
+        let is_wanted =
+            |leak: &&Leak| query.session.as_ref().is_none_or(|id| *id == leak.session) && query.since <= Some(leak.at);
+        let leaks = self.leaks.iter().filter(is_wanted).cloned().collect();
+        Stats {
+            total,
+            by_tool,
+            by_day,
+            over_time,
+            bucket_ms,
+            largest_uncompressed: largest_uncompressed(&calls),
+            leaks,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Keep, Record, RecordKind};
+use super::{Keep, Leak, Record, RecordKind};
 use crate::activity::{Counts, Diff, Fetched, InvocationId, Row, Rows, State};
 use crate::redact::Redactor;
 use crate::session::render_block;
@@ -26,6 +26,7 @@ pub struct Timeline {
     by_alias: BTreeMap<String, usize>,
     /// Fetches that `get` recorded, and that a hook may yet report again.
     recent_fetches: Vec<usize>,
+    pub(super) leaks: Vec<Leak>,
 }
 
 #[derive(Debug, Default)]
@@ -130,7 +131,7 @@ impl Timeline {
     pub fn new(keep: Keep) -> Self {
         let (by_session, by_alias) = (BTreeMap::new(), BTreeMap::new());
         let (extras, sessions, recent_fetches) = (Vec::new(), Vec::new(), Vec::new());
-        Self { keep, rows: Rows::default(), extras, sessions, by_session, by_alias, recent_fetches }
+        Self { keep, rows: Rows::default(), extras, sessions, by_session, by_alias, recent_fetches, leaks: Vec::new() }
     }
 
     /// Takes whole lines of a journal, and gives how many it read and how many it had to skip.
@@ -155,6 +156,10 @@ impl Timeline {
         }
         let session = &mut self.sessions[at];
         (session.first_at, session.last_at) = (session.first_at.min(record.at), session.last_at.max(record.at));
+        if record.kind == RecordKind::Leak {
+            let leak = Leak { at: record.at, session: session.id.clone(), message: record.message.unwrap_or_default() };
+            return self.leaks.extend(Some(leak).filter(|leak| !self.leaks.contains(leak)));
+        }
         let Some(event) = record.event.take() else { return session.add_turn(record, self.keep) };
         let Some(index) = self.rows.add(event) else { return };
         let row = self.rows.row_mut(index);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recap::Recap;
 use super::windows::Windows;
-use super::{Calls, Enrichment};
+use super::{Calls, Doors, Enrichment};
 
 /// Far more things than a user is told in one session. Past it, the oldest may be said again.
 const MENTIONS: usize = 64;
@@ -17,6 +17,8 @@ pub(crate) struct Memory {
     pub calls: Calls,
     pub recap: Recap,
     pub in_turn: bool,
+    #[serde(default, skip_serializing_if = "Doors::is_default")]
+    pub doors: Doors,
     /// Whether the client says where each batch of calls ends. If not, that is inferred.
     pub sees_batches: bool,
     /// How many masks the model has been shown.

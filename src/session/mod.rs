@@ -17,6 +17,7 @@
 //! ```
 
 mod calls;
+mod doors;
 mod handoff;
 mod held;
 mod memory;
@@ -32,6 +33,7 @@ pub use turn::{Cursor, Finalized, Iteration, TurnEnding, TurnState};
 pub use view::{Context, Enrichment, View};
 
 pub(crate) use calls::{Calls, Running};
+pub(crate) use doors::Doors;
 pub(crate) use handoff::{Address, Mailbox, Note};
 pub(crate) use held::{Held, context_block};
 pub(crate) use view::render_block;

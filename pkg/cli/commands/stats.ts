@@ -1,4 +1,4 @@
-import type { Group, Stats, Totals } from "../../records/journal.js";
+import type { Group, Leak, Stats, Totals } from "../../records/journal.js";
 import { print } from "../io.js";
 import { open } from "../open.js";
 
@@ -26,11 +26,19 @@ export async function stats(flags: { json?: boolean; days?: number; session?: st
   if (flags.json) print(`${JSON.stringify(asJson(found))}\n`);
   else if (found.total.calls > 0) print(asText(found));
   else print(settings.journal === "off" ? "No calls: the journal is off.\n" : "No calls have been recorded yet.\n");
+  if (!flags.json && found.leaks.length > 0) print(`\nLeaks\n${found.leaks.map(leakLine).join("")}`);
 }
 
-function asJson({ total, by_tool, by_day }: Stats): object {
+/** A name that comes from outside must not steer the terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, "?");
+
+function leakLine({ at, message }: Leak): string {
+  return `${new Date(at).toJSON()?.slice(0, 16).replace("T", " ")} UTC  ${printable(message)}\n`;
+}
+
+function asJson({ total, by_tool, by_day, leaks }: Stats): object {
   const byKey = (groups: Group[]): object => Object.fromEntries(groups.map(({ key, totals }) => [key, totals]));
-  return { ...total, by_tool: byKey(by_tool), by_day: byKey(by_day) };
+  return { ...total, by_tool: byKey(by_tool), by_day: byKey(by_day), leaks };
 }
 
 function asText({ total, by_tool, by_day }: Stats): string {
@@ -49,9 +57,8 @@ function asText({ total, by_tool, by_day }: Stats): string {
 }
 
 function cells(title: string, groups: Group[]): string[][] {
-  // A tool's name comes from outside, and must not steer the terminal.
   const row = ({ key, totals }: Group): string[] => [
-    key.replace(/\p{Cc}/gu, "?"),
+    printable(key),
     ...COLUMNS.map(([, field]) => number(totals[field])),
   ];
   return [[title, ...COLUMNS.map(([name]) => name)], ...groups.map(row)];

@@ -1,6 +1,6 @@
 //! Reads Claude Code's hook events.
 
-use super::{result, tools};
+use super::{module, result, tools};
 use crate::agent::{Event, EventKind, Subagent};
 use crate::json::Node;
 
@@ -28,13 +28,14 @@ pub(super) fn decode(json: &str) -> Option<Event> {
         "SubagentStop" => EventKind::SubagentEnd,
         "Stop" | "StopFailure" => EventKind::TurnEnd { answer: event.text("last_assistant_message") },
         "SessionEnd" => EventKind::SessionEnd,
-        _ => EventKind::Other,
+        other => module::decode(other, &event).unwrap_or_default(),
     };
     Some(Event {
         session: event.text("session_id"),
         turn: event.text("prompt_id"),
         subagent: event.text("agent_id").map(|id| Subagent { id, kind: event.text("agent_type") }),
         cwd: event.text("cwd"),
+        transcript: event.text("transcript_path"),
         time: event.text("timestamp"),
         kind,
     })

@@ -1,6 +1,8 @@
 //! Claude Code's dialect.
 
+mod attached;
 mod event;
+mod module;
 pub(crate) mod prefix;
 mod reply;
 mod result;
@@ -11,7 +13,7 @@ pub(crate) mod transcript;
 pub use reply::hook_reply;
 pub use result::{extract_hook_text, extract_tool_text};
 
-use super::{ClientLimits, Dialect, Event, Reply, Vocabulary};
+use super::{Attached, ClientLimits, Dialect, Event, EventKind, Mention, Reply, Vocabulary};
 use crate::Limits;
 use crate::limits::FAILED_COMMAND_CHARS;
 
@@ -50,5 +52,14 @@ impl Dialect for Claude {
 
     fn reports_contexts(&self) -> bool {
         true
+    }
+
+    fn mentions(&self, event: &Event) -> Vec<Mention> {
+        let EventKind::Prompt { text: Some(prompt), .. } = &event.kind else { return Vec::new() };
+        attached::mentions(prompt, event.transcript.as_deref())
+    }
+
+    fn attached(&self, row: &str) -> Option<Attached> {
+        attached::attached(row)
     }
 }

@@ -13,7 +13,14 @@ pub fn hook_reply(updated: &str) -> Result<String, Error> {
 pub(super) fn encode(event: &Event, reply: &Reply) -> String {
     let name = match &event.kind {
         EventKind::SessionStart => "SessionStart",
-        EventKind::Prompt { .. } => "UserPromptSubmit",
+        EventKind::Passage(..) | EventKind::Watch { .. } => return super::module::encode(reply),
+        EventKind::Prompt { .. } => match &reply.decision {
+            Decision::Deny(reason) => {
+                let all: Vec<_> = reply.for_user.iter().chain([reason]).map(String::as_str).collect();
+                return [r#"{"decision":"block","reason":"#, &quote(&all.join("\n")), "}"].concat();
+            }
+            _ => "UserPromptSubmit",
+        },
         EventKind::CallStart(_) => "PreToolUse",
         EventKind::CallEnd(_, result) if result.outcome != Outcome::Succeeded => "PostToolUseFailure",
         _ => "PostToolUse",
