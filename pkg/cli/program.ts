@@ -113,6 +113,7 @@ export function program(): Command {
     .usage("[options] -- <command...>")
     .argument("<command...>")
     .option("--max-tokens <n>", "cut each text to this many tokens, errors and summaries last", integer(1))
+    .option("--beside-hook", "only mask, and only what a hook cannot: errors, oversized results, resources, prompts")
     .passThroughOptions()
     .action(async (command, flags) => (await import("./commands/proxy.js")).proxy(command, flags));
 

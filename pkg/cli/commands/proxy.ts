@@ -5,11 +5,13 @@ import spawn from "cross-spawn";
 import { codeOfFailure, exitCode, LINGER_MS, withSignals } from "../child.js";
 import { warn } from "../io.js";
 import { openAnyway } from "../open.js";
-import { McpFilter } from "../proxy/filter.js";
+import { type FilterOptions, McpFilter } from "../proxy/filter.js";
 import { lines } from "../proxy/messages.js";
 
-export async function proxy([program = "", ...words]: string[], flags: { maxTokens?: number }): Promise<void> {
-  const filter = new McpFilter((await openAnyway()).weir, flags.maxTokens);
+export async function proxy([program = "", ...words]: string[], flags: FilterOptions): Promise<void> {
+  // A hook knows the user's exemptions and the session, so it compresses and records.
+  const { weir } = await openAnyway(flags.besideHook ? { compression: false, journal: null } : {});
+  const filter = new McpFilter(weir, flags);
   // Node's own `spawn` cannot start `npx` on Windows.
   const server = withSignals(() => spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] }));
   const { stdin, stdout } = server;

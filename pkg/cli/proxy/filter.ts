@@ -14,6 +14,16 @@ const BLANKED_NOTE =
 const UNFIT_NOTE =
   "The call succeeded. Its structured result is given as text, since the tool's schema does not allow toolweir's masks:";
 
+/** What the command line asks of a filter. */
+export interface FilterOptions {
+  maxTokens?: number | undefined;
+  /** The client's own hook filters ordinary results, and it has a get tool already. */
+  besideHook?: boolean | undefined;
+}
+
+/** Claude Code's hook gets every result of at most this many tokens, and so of as many characters. */
+const HOOKED_CHARS = Math.min(25_000, Number(process.env.MAX_MCP_OUTPUT_TOKENS) || Infinity);
+
 interface Request {
   method: unknown;
   toolName: string | undefined;
@@ -38,6 +48,7 @@ type Outcome = { forward?: string; answer?: string };
 export class McpFilter {
   readonly #weir: Weir;
   readonly #maxTokens: number | undefined;
+  readonly #isBesideHook: boolean;
   readonly #pending = new BoundedMap<unknown, Request>();
   /** The server's tools, with their output schemas. */
   readonly #tools = new Map<unknown, object | undefined>();
@@ -47,9 +58,10 @@ export class McpFilter {
   /** An empty cursor is a valid one. Unless the server gave it, a client that sends it means the first page. */
   #gaveEmptyCursor = false;
 
-  constructor(weir: Weir, maxTokens: number | undefined) {
+  constructor(weir: Weir, { maxTokens, besideHook = false }: FilterOptions) {
     this.#weir = weir;
     this.#maxTokens = maxTokens;
+    this.#isBesideHook = besideHook;
   }
 
   async fromClient(line: Buffer): Promise<Relayed> {
@@ -74,7 +86,7 @@ export class McpFilter {
   }
 
   #isFetch({ id, method, params }: Message): boolean {
-    const isOurs = params?.name === GET_TOOL || params?.name === WHITTLE_TOOL;
+    const isOurs = !this.#isBesideHook && (params?.name === GET_TOOL || params?.name === WHITTLE_TOOL);
     return method === "tools/call" && id !== undefined && isOurs && !this.#tools.has(params?.name);
   }
 
@@ -104,6 +116,8 @@ export class McpFilter {
 
   async #filtered(message: Message, text: string): Promise<Outcome> {
     const request = this.#answered(message);
+    const isOrdinary = request?.method === "tools/call" && message.result && !message.result.isError;
+    if (this.#isBesideHook && isOrdinary && text.length <= HOOKED_CHARS) return { forward: text };
     const toolName = request?.toolName ?? this.#tasks.get(message.params?.taskId);
     const schema = this.#tools.get(toolName);
     let filtered: McpMessage;
@@ -120,17 +134,17 @@ export class McpFilter {
     }
     const { json, maskedUris } = filtered;
     for (const [masked, real] of maskedUris) this.#uris.add(masked, real);
-    if (request?.method === "tools/list") return { forward: this.#toolList(message, json, request.isFirstPage) };
+    if (request?.method === "tools/list") return { forward: this.#toolList(message, json, request.isFirstPage && !this.#isBesideHook) };
     return { forward: schema && json !== text ? await fitted(message, json, schema) : json };
   }
 
-  #toolList({ result }: Message, text: string, isFirstPage: boolean): string {
+  #toolList({ result }: Message, text: string, addsGetTool: boolean): string {
     if (!Array.isArray(result?.tools)) return text;
     if (result.nextCursor === "") this.#gaveEmptyCursor = true;
     for (const tool of result.tools as ({ name?: unknown; outputSchema?: object } | null)[]) {
       this.#tools.set(tool?.name, tool?.outputSchema);
     }
-    return isFirstPage && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool()) : text;
+    return addsGetTool && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool()) : text;
   }
 }
 
