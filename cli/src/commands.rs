@@ -10,7 +10,6 @@ use std::str::FromStr;
 use lexopt::{Arg, Parser, ValueExt};
 use toolweir::activity::Activity;
 use toolweir::alias::parse_alias;
-use toolweir::compress::{AGENT_FETCH_HINT, SHELL_FETCH_HINT};
 use toolweir::hook::get_tool;
 use toolweir::journal::{DirectCall, Record};
 use toolweir::output::{Capture, command_line};
@@ -35,7 +34,7 @@ pub fn run(mut words: Parser) -> Outcome {
             other => return unexpected(other),
         }
     };
-    let (mut opened, started_at) = (open(SHELL_FETCH_HINT)?, now());
+    let (mut opened, started_at) = (open()?, now());
     let mut running = match Running::start(&command) {
         Ok(running) => running,
         Err(failure) => return Ok(failure.report()),
@@ -76,7 +75,7 @@ pub fn compress(mut words: Parser) -> Outcome {
             other => return unexpected(other),
         }
     }
-    let (mut opened, mut bytes) = (open(SHELL_FETCH_HINT)?, Vec::new());
+    let (mut opened, mut bytes) = (open()?, Vec::new());
     let limit = opened.home.max_input_bytes;
     if input(file)?.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
         return Err(toolweir::Error::TooLarge { limit }.into());
@@ -93,7 +92,7 @@ pub fn redact(mut words: Parser) -> Outcome {
             other => return unexpected(other),
         }
     }
-    let mut masker = open(SHELL_FETCH_HINT)?.weir.redactor().byte_stream();
+    let mut masker = open()?.weir.redactor().byte_stream();
     let written = stdio::each_chunk(input(file)?, |chunk| stdio::write(&masker.push(chunk)));
     stdio::ended(written.and_then(|()| stdio::write(&masker.finish())))
 }
@@ -110,7 +109,7 @@ pub fn get(mut words: Parser) -> Outcome {
         }
     }
     let alias = alias.ok_or("get: expected an alias, which is the number in a result's last line")?;
-    let mut opened = open(SHELL_FETCH_HINT)?;
+    let mut opened = open()?;
     let text = opened.weir.get(alias, &options).run(&mut opened.home)?;
     let text = text.ok_or_else(|| format!("no original has the alias {alias}: it may have expired"))?;
     record_fetch(&opened, alias, &text);
@@ -118,7 +117,7 @@ pub fn get(mut words: Parser) -> Outcome {
 }
 
 pub fn mcp() -> Outcome {
-    let mut opened = open_anyway(AGENT_FETCH_HINT);
+    let mut opened = open_anyway();
     for line in BufReader::new(Patient(io::stdin())).split(b'\n') {
         let message = String::from_utf8_lossy(&line?).into_owned();
         let Some(served) = get_tool::serve(&opened.weir, message).run(&mut opened.home) else { continue };

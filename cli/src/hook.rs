@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 
 use toolweir::agent::{Claude, Dialect};
-use toolweir::compress::AGENT_FETCH_HINT;
 use toolweir::hook::{self, Clipper, HookInput, HookOptions};
 
 use crate::open::{Opened, open_anyway};
@@ -11,7 +10,7 @@ use crate::stdio::{self, Patient};
 use crate::{Outcome, guarded};
 
 pub fn hook() -> Outcome {
-    if let Some(reply) = reply(&mut open_anyway(AGENT_FETCH_HINT), &Claude, io::stdin().lock()) {
+    if let Some(reply) = reply(&mut open_anyway(), &Claude, io::stdin().lock()) {
         let _ = stdio::write((reply + "\n").as_bytes());
     }
     Ok(0)

@@ -4,6 +4,7 @@ use std::env;
 use std::error::Error;
 use std::rc::Rc;
 
+use toolweir::compress::{AGENT_FETCH_HINT, shell_fetch_hint};
 use toolweir::home::{self, Platform};
 use toolweir::settings::{self, Loaded, Surroundings};
 use toolweir::{Config, Weir};
@@ -32,21 +33,25 @@ pub struct Opened {
     pub mistakes: Vec<String>,
 }
 
-/// The user's weir, with this wording of the footer. A mistake in the settings is an error that names the key.
-pub fn open(fetch_hint: &str) -> Result<Opened, Box<dyn Error>> {
-    let opened = open_quietly(fetch_hint);
+/// The user's weir, for a reader who has a shell. A mistake in the settings is an error that names the key.
+pub fn open() -> Result<Opened, Box<dyn Error>> {
+    let opened = open_with(&shell_fetch_hint(&variables()));
     if opened.mistakes.is_empty() { Ok(opened) } else { Err(opened.mistakes.join("\n").into()) }
 }
 
 /// The same inside an agent, where giving up would send the text unmasked: a mistake is reported and left out.
-pub fn open_anyway(fetch_hint: &str) -> Opened {
-    let opened = open_quietly(fetch_hint);
+pub fn open_anyway() -> Opened {
+    let opened = open_quietly();
     opened.mistakes.iter().for_each(stdio::warn);
     opened
 }
 
 /// The same where stderr goes to the model.
-pub fn open_quietly(fetch_hint: &str) -> Opened {
+pub fn open_quietly() -> Opened {
+    open_with(AGENT_FETCH_HINT)
+}
+
+fn open_with(fetch_hint: &str) -> Opened {
     let variables = variables();
     let user_folder = env::home_dir().unwrap_or_default();
     let home = home::folder(PLATFORM, &variables, &user_folder.to_string_lossy());

@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use toolweir::compress::{AGENT_FETCH_HINT, WITHHELD};
+use toolweir::compress::WITHHELD;
 use toolweir::hook::Prefixed;
 use toolweir::output::{Outlet, Relay};
 
@@ -23,7 +23,7 @@ pub fn shell(words: &[OsString]) -> Outcome {
         Err(failure) => return Ok(failure.report()),
     };
     // The shell starts up meanwhile.
-    let Opened { weir, mut home, .. } = open_quietly(AGENT_FETCH_HINT);
+    let Opened { weir, mut home, .. } = open_quietly();
     let mut screen = Screen::new(stdout, |outlet| Relay::new(&weir, outlet));
     let script = words.last().map(|script| script.to_string_lossy()).unwrap_or_default();
     let call = guarded(|| Prefixed::new(&script, &variables())).unwrap_or_default();
@@ -65,7 +65,7 @@ pub fn shell(words: &[OsString]) -> Outcome {
 
 /// Shows what a command has left running, masked, for as long as that lives.
 pub fn heir() -> Outcome {
-    let weir = open_quietly(AGENT_FETCH_HINT).weir;
+    let weir = open_quietly().weir;
     let mut screen = Screen::new(io::stdout().as_fd().try_clone_to_owned()?.into(), |outlet| Relay::new(&weir, outlet));
     screen.show(Relay::leave_as_shown);
     stdio::each_chunk(io::stdin(), |chunk| {

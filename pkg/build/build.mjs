@@ -1,21 +1,25 @@
 // Builds the package. A step whose sources have not changed is skipped, since `npx toolweir` runs this too.
-// usage: node pkg/build/build.mjs [--quick [--component]]
+// usage: node pkg/build/build.mjs [--quick [--component] | --all-platforms]
 // --quick builds the wasm in seconds, unoptimised, and leaves the component out unless --component asks for it.
+// --all-platforms adds the native programs of the other platforms, for the tarball.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
-import { buildNative, NATIVE } from "./native.mjs";
+import { buildNative, CROSS_BUILT, crossBuild, NATIVE } from "./native.mjs";
 import { buildPackage } from "./package.mjs";
 import { ROOT } from "./tools.mjs";
 import { buildViewer } from "./viewer.mjs";
 import { buildJsBindings } from "./wasm.mjs";
 
-const { values } = parseArgs({ options: { quick: { type: "boolean" }, component: { type: "boolean" } } });
+const FLAG = /** @type {const} */ ({ type: "boolean" });
+const { values } = parseArgs({ options: { quick: FLAG, component: FLAG, "all-platforms": FLAG } });
 const { quick = false, component = !quick } = values;
 
 const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
+
+const PROGRAM = [...RUST, "cli", "pkg/build/native.mjs"];
 
 /** The package's step empties `dist`, so a change to `pkg` or the wasm makes this one due as well. */
 const VIEWER = ["www", "tests/corpus", "tests/host/events/session.ndjson"];
@@ -30,8 +34,10 @@ const STEPS = [
   },
   { name: "package", sources: ["package.json", "pkg"], outputs: ["dist/cli/toolweir.cjs"], build: buildPackage },
   { name: "viewer", sources: VIEWER, outputs: ["dist/www/index.html"], build: buildViewer },
-  { name: "native", sources: [...RUST, "cli", "pkg/build/native.mjs"], outputs: [NATIVE], build: () => buildNative(quick) },
+  { name: "native", sources: PROGRAM, outputs: [NATIVE], build: () => buildNative(quick) },
 ];
+
+if (values["all-platforms"]) STEPS.push({ name: "cross", sources: PROGRAM, outputs: CROSS_BUILT, build: crossBuild });
 
 if (component) {
   const sources = [...RUST, "wit", "pkg/build/component.mjs"];

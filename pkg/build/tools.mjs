@@ -9,8 +9,13 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const WASM_TARGET = "wasm32-unknown-unknown";
 export const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
+const CARGO_HOME = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+
+/** A flag for rustc. Panic locations would otherwise carry the builder's home folder into the package. */
+export const ANONYMOUS_PATHS = `--remap-path-prefix=${CARGO_HOME}=cargo`;
+
 // rustup's folder is on the PATH only of shells that started after it was installed.
-process.env.PATH += delimiter + join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin");
+process.env.PATH += delimiter + join(CARGO_HOME, "bin");
 
 /**
  * Runs a program in the project's root, and ends the process if it fails. Its output goes to stderr, since `npx` and
@@ -42,11 +47,14 @@ export function runPackage(name, bin, words) {
   ]);
 }
 
-/** Checks for Rust, and adds its wasm target if that is missing. */
-export function requireRust() {
-  const found = spawnSync("rustc", ["--print", "target-libdir", "--target", WASM_TARGET], { encoding: "utf8" });
+/**
+ * Checks for Rust, and adds a target if that is missing.
+ * @param {string} target
+ */
+export function requireRust(target) {
+  const found = spawnSync("rustc", ["--print", "target-libdir", "--target", target], { encoding: "utf8" });
   if (found.error) stop("Building toolweir from source needs Rust: install it from https://rustup.rs, then try again.");
-  if (!existsSync(found.stdout.trim())) run("rustup", ["target", "add", WASM_TARGET]);
+  if (!existsSync(found.stdout.trim())) run("rustup", ["target", "add", target]);
 }
 
 /**

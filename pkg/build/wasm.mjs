@@ -1,8 +1,7 @@
 // Compiles the core to wasm.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
+import { ANONYMOUS_PATHS, ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
 
 export const GENERATED = join(ROOT, "pkg/generated");
 const VIEWER_GENERATED = join(ROOT, "www/generated");
@@ -21,11 +20,9 @@ const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runt
  * @param {boolean} quick
  */
 export function compile(binding, quick) {
-  requireRust();
+  requireRust(WASM_TARGET);
   const profile = quick ? "quick" : "release";
-  // Panic locations would otherwise carry the builder's home folder into the package.
-  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
-  const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${cargoHome}=cargo`];
+  const flags = ["-Ctarget-feature=+simd128", ANONYMOUS_PATHS];
   if (!quick) flags.push(...LLVM.map((flag) => `-Cllvm-args=${flag}`));
   const build = ["--locked", "--lib", "--crate-type", "cdylib", "--profile", profile, "--features", binding];
   run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {

@@ -1,9 +1,21 @@
-import fs from "node:fs";
+import { spawnSync } from "node:child_process";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { version } from "../generated/version.js";
 
-/** The package's native program for this machine, if it has one. */
+export const NATIVE_FILE: string = process.platform === "win32" ? "toolweir.exe" : "toolweir";
+
+export const WITHOUT_NATIVE: string =
+  `there is no native program for ${process.platform}-${process.arch}, so the hook runs in Node, which is slower, ` +
+  "and there is no shell prefix: the output of failing commands is not filtered. To get one, run " +
+  '"cargo install --locked --path cli" in a clone of toolweir, and then "toolweir setup claude" again';
+
+/** The native program of this release that runs here: the package's own, or else one from `cargo install`. */
 export function nativeProgram(): string | undefined {
-  const file = process.platform === "win32" ? "toolweir.exe" : "toolweir";
-  const path = fileURLToPath(new URL(`../native/${process.platform}-${process.arch}/${file}`, import.meta.url));
-  return fs.existsSync(path) ? path : undefined;
+  const packaged = new URL(`../native/${process.platform}-${process.arch}/${NATIVE_FILE}`, import.meta.url);
+  const installed = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin", NATIVE_FILE);
+  return [fileURLToPath(packaged), installed].find(
+    (path) => spawnSync(path, ["--version"], { encoding: "utf8" }).stdout?.trim() === version,
+  );
 }

@@ -1,5 +1,3 @@
-import { moduleNow } from "../core/node-module.js";
-import { Runtime } from "../core/runtime.js";
 import { createWeir } from "../entry/node.js";
 import { fail } from "../errors.js";
 import { batched } from "../journal/batched.js";
@@ -13,10 +11,6 @@ import type { SyncStore } from "../stores/memory.js";
 import type { Weir, WeirOptions } from "../types.js";
 import { warn } from "./io.js";
 import { loadSettings } from "./settings.js";
-
-/** The footer's wording: for a reader who has a shell, or inside an agent. */
-export const fetchHint = (reader: "shell" | "agent"): string =>
-  Runtime.of(moduleNow()).call(({ api }) => api.fetchHint(reader === "agent"));
 
 /** What a command works with. */
 export interface Opened {

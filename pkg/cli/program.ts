@@ -123,6 +123,7 @@ export function program(): Command {
     .argument("<agent>", "claude, for Claude Code")
     .option("--dry-run", "show the changes, and make none")
     .option("--remove", "undo the setup")
+    .option("--update", "bring an earlier setup up to date, with the choices that it was made with")
     .option("--context", "add the <context> block at the start of a session and after compaction")
     .option("--no-context", "stop adding it")
     .option("--no-prefix", "leave out the shell prefix, so that failing commands are not filtered")

@@ -21,6 +21,12 @@ export function loadSettings(): Loaded & { home: string } {
   });
 }
 
+/** The footer's wording: for a reader who has a shell, or inside an agent. */
+export function fetchHint(reader: "shell" | "agent"): string {
+  const variables = variablesOf(process.env);
+  return Runtime.of(moduleNow()).call((core) => core.api.fetchHint(reader === "agent", core.input(variables)));
+}
+
 function homeIn(core: Core, variables: string): string {
   return resolve(core.api.homeFolder(process.platform, core.input(variables), unlessGone(homedir) ?? ""));
 }

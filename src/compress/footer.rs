@@ -8,8 +8,12 @@ const PLACEHOLDER: &str = "{alias}";
 /// The footer's wording, unless the host gives its own.
 pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or grep for a part";
 
-/// The footer's wording for a reader who has a shell.
-pub const SHELL_FETCH_HINT: &str = "toolweir get {alias} [--lines A-B] [--grep TEXT]";
+/// The footer's wording for a reader who has a shell with these variables. Who came through `npx` may have no
+/// `toolweir` on the PATH.
+pub fn shell_fetch_hint(variables: &[(String, String)]) -> String {
+    let is_npx = variables.iter().any(|(name, value)| name.eq_ignore_ascii_case("npm_command") && value == "exec");
+    format!("{}toolweir get {PLACEHOLDER} [--lines A-B] [--grep TEXT]", if is_npx { "npx " } else { "" })
+}
 
 /// The footer's wording inside an agent, which has the tool once it is set up, and a shell in any case.
 pub const AGENT_FETCH_HINT: &str = "toolweir_get id={alias} with lines or grep, or run toolweir get";

@@ -22,7 +22,7 @@ mod view;
 
 pub use footer::DEFAULT_FETCH_HINT;
 #[doc(hidden)]
-pub use footer::{AGENT_FETCH_HINT, SHELL_FETCH_HINT};
+pub use footer::{AGENT_FETCH_HINT, shell_fetch_hint};
 pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;

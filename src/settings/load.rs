@@ -72,7 +72,10 @@ fn parent(folder: &str, is_windows: bool) -> Option<&str> {
 /// Applies a file, and gives its mistakes. `None` means that there is no such file.
 fn from_file(settings: &mut Settings, files: &dyn Files, path: &str, is_project: bool) -> Option<Vec<String>> {
     let info = files.info(path).ok()??;
-    let problems = if !info.is_file {
+    let problems = if info.size == 0 && !is_project {
+        // A sandbox guards a file that is not there by putting the null device in its place.
+        Vec::new()
+    } else if !info.is_file {
         // Reading a named pipe or a device might never end.
         vec!["expected a file".into()]
     } else if info.size > MAX_SETTINGS_BYTES {

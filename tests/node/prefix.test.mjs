@@ -210,7 +210,9 @@ test("it masks with no Node, no temporary folder, little memory or a deleted wor
 });
 
 test("no Node stands between the client and its command, so killing Node harms none", async () => {
-  const { output } = await run(`p=$$; while [ $p != ${process.pid} ]; do cat /proc/$p/comm; p=$(cut -d' ' -f4 /proc/$p/stat); done`);
+  const { output } = await run(
+    `p=$$; while [ $p != ${process.pid} ]; do cat /proc/$p/comm; p=$(cut -d' ' -f4 /proc/$p/stat); done`,
+  );
   assert.equal(output, "bash\ntoolweir\n");
 });
 

@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { claudeHome } from "../support/claude-home.mjs";
-import { CLI, fakeToken, ROOT, scratch } from "../support/index.mjs";
+import { claudeHome, copyOfPackage } from "../support/claude-home.mjs";
+import { fakeToken, NATIVE, scratch } from "../support/index.mjs";
 
 const OWN = {
   model: "opus",
+  sandbox: { filesystem: { allowWrite: ["/mine"] } },
   env: { API_TOKEN: fakeToken(), CLAUDE_CODE_SHELL_PREFIX: "/usr/bin/env" },
   permissions: { allow: ["Bash(npm test)"], deny: ["Read(.env)"] },
   hooks: { PostToolUse: [{ matcher: "Edit", hooks: [{ type: "command", command: "prettier" }] }], Stop: [] },
@@ -32,20 +33,20 @@ test("it adds hooks in exec form, the prefix, one approval and the server, and k
   assert.equal(status, 0);
   assert.ok(!stdout.includes(OWN.env.API_TOKEN));
   const { model, env, permissions, hooks } = json(user.settings);
-  const [{ command: node }] = hooks.PreToolUse[0].hooks;
-  assert.equal(fs.realpathSync(node), process.execPath);
+  assert.ok(fs.readFileSync(user.program).equals(fs.readFileSync(NATIVE)));
   assert.equal(model, "opus");
   assert.deepEqual(hooks.PostToolUse, [
     ...OWN.hooks.PostToolUse,
-    { hooks: [{ type: "command", command: node, args: [CLI, "hook"] }] },
+    { hooks: [{ type: "command", command: user.program, args: ["hook"] }] },
   ]);
   assert.deepEqual(permissions, { ...OWN.permissions, allow: ["Bash(npm test)", "mcp__toolweir__toolweir_get"] });
   const { TOOLWEIR_HOME } = user.env;
   const added = { CLAUDE_CODE_SHELL_PREFIX: user.prefix, CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0", TOOLWEIR_HOME };
+  assert.deepEqual(json(user.settings).sandbox.filesystem.allowWrite, ["/mine", TOOLWEIR_HOME]);
   assert.deepEqual(env, { ...OWN.env, ...added });
   assert.deepEqual(json(user.servers).mcpServers, {
     other: { command: "x" },
-    toolweir: { type: "stdio", command: node, args: [CLI, "mcp"], env: { TOOLWEIR_HOME } },
+    toolweir: { type: "stdio", command: user.program, args: ["mcp"], env: { TOOLWEIR_HOME } },
   });
   assert.match(read(user.servers), /12345678901234567890/);
 });
@@ -138,16 +139,12 @@ test("run from an npx cache into an awkward home, it outlives the cache", async 
   const home = join(scratch(), `O'Neil "the" $user`);
   const cache = join(home, ".npm/_npx");
   const packages = join(cache, "0123abcd/node_modules");
-  fs.cpSync(join(ROOT, "dist"), join(packages, "toolweir/dist"), { recursive: true });
-  for (const name of Object.keys(json(join(ROOT, "package.json")).dependencies)) {
-    fs.mkdirSync(join(packages, name, ".."), { recursive: true });
-    fs.symlinkSync(join(ROOT, "node_modules", name), join(packages, name));
-  }
-  const user = userWith(undefined, { home, file: join(packages, "toolweir/dist/cli/toolweir.cjs") });
+  const user = userWith(undefined, { home, file: copyOfPackage(packages) });
   assert.equal(user.setup().status, 0);
   assert.match(user.setup().stderr, /nothing to change/);
   fs.rmSync(cache, { recursive: true });
-  for (const file of [user.settings, user.servers, user.prefix]) assert.doesNotMatch(read(file), /_npx/);
+  for (const file of [user.settings, user.servers, user.prefix, user.sessionStart])
+    assert.doesNotMatch(read(file), /_npx/);
   const { status, stdout } = claudeHome({ home }).toolweir(["doctor"]);
   assert.equal(status, 0, stdout);
   assert.match(stdout, /ok +shell prefix/);
@@ -163,10 +160,12 @@ test("doctor names each broken piece, and setup mends them", () => {
   };
   assert.deepEqual(failures(), ["hooks", "MCP server", "approval of the get tool"]);
   user.setup();
-  for (const file of [user.settings, user.prefix])
-    fs.writeFileSync(file, read(file).replaceAll(CLI, "/gone/toolweir.cjs"));
+  fs.rmSync(user.program);
+  assert.deepEqual(failures(), ["hooks", "native program", "shell prefix", "MCP server"]);
+  user.setup();
   fs.writeFileSync(user.servers, read(user.servers).replace(user.env.TOOLWEIR_HOME, scratch()));
-  assert.deepEqual(failures(), ["hooks", "shell prefix", "MCP server"]);
+  fs.writeFileSync(user.settings, JSON.stringify({ ...json(user.settings), sandbox: {} }));
+  assert.deepEqual(failures(), ["store in the sandbox", "MCP server"]);
   user.setup();
   assert.deepEqual(failures(), []);
   assert.equal(JSON.parse(user.toolweir(["stats", "--json"]).stdout).calls, 0);

@@ -1,7 +1,7 @@
 // A scratch user who has run `toolweir setup claude`.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, cpSync, mkdirSync, openSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, isolated, ROOT, scratch } from "./index.mjs";
 
@@ -17,6 +17,19 @@ export function clientScript(command, cwdFile) {
   return RECORDED.replace("'npm test'", () => word).replace(/\S+$/, () => `'${cwdFile}'`);
 }
 
+/**
+ * Puts the built package in a folder, as an install would, and gives the path of its CLI.
+ * @param {string} [packages]
+ */
+export function copyOfPackage(packages = join(scratch(), "node_modules")) {
+  cpSync(join(ROOT, "dist"), join(packages, "toolweir/dist"), { recursive: true });
+  for (const name of Object.keys(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).dependencies)) {
+    mkdirSync(join(packages, name, ".."), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), join(packages, name));
+  }
+  return join(packages, "toolweir/dist/cli/toolweir.cjs");
+}
+
 /** @param {{ home?: string, env?: Record<string, string>, file?: string }} [options] */
 export function claudeHome({ home = scratch(), env: more, file = CLI } = {}) {
   const env = isolated(home, { SHELL: "/bin/bash", TOOLWEIR_HOME: join(home, "state"), ...more });
@@ -25,6 +38,8 @@ export function claudeHome({ home = scratch(), env: more, file = CLI } = {}) {
     home,
     env,
     prefix,
+    program: join(home, ".claude/toolweir/bin/toolweir"),
+    sessionStart: join(home, ".claude/toolweir/session-start"),
     /**
      * @param {string[]} words
      * @param {string} [input]
@@ -47,4 +62,22 @@ export function claudeHome({ home = scratch(), env: more, file = CLI } = {}) {
       return { child, read, ended };
     },
   };
+}
+
+/**
+ * Writes the setup that the release without a native program made, and gives the client's folder for `CLAUDE_CONFIG_DIR`.
+ * @param {string} [cli]
+ */
+export function firstSetup(cli = CLI) {
+  const folder = scratch();
+  cpSync(join(ROOT, "tests/formats/setup-v1"), folder, { recursive: true });
+  /** @type {Record<string, string>} */
+  const values = { node: process.execPath, cli, folder };
+  for (const file of ["settings.json", "toolweir/shell-prefix"].map((name) => join(folder, name))) {
+    writeFileSync(
+      file,
+      readFileSync(file, "utf8").replace(/\{\{(\w+)\}\}/g, (_, name) => values[name] ?? ""),
+    );
+  }
+  return folder;
 }

@@ -1,5 +1,6 @@
 // What toolweir adds to Claude Code's files, and how it takes that out again. Nothing here writes to the disk.
 import fs from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { GET_TOOL } from "../../agents/get-tool.js";
 import { fail } from "../../errors.js";
@@ -29,22 +30,36 @@ const COMMAND_CHARS = "TOOLWEIR_COMMAND_CHARS";
 /** A larger prefix is a compiled program, and is not searched for a mention of ours. */
 const MAX_SCRIPT_BYTES = 1 << 16;
 
+/** The folders that a command in the client's sandbox may write to, and what it may not within them. */
+export const WRITABLE: Path = ["sandbox", "filesystem", "allowWrite"];
+const UNWRITABLE: Path = ["sandbox", "filesystem", "denyWrite"];
+const ALLOWED: Path = ["permissions", "allow"];
+
+/** Version 1 has no `listed`, and comes from a setup with no native program. */
+export const RECORD_VERSION = 2;
+
 /** The stored record of what was there before the setup. */
 interface Before {
-  version: 1;
+  version: typeof RECORD_VERSION;
   /** The prefix that ours runs: the one in the settings, or else the one in the environment. */
   chained?: string | undefined;
   /** The earlier value of each variable that was set; `null` if it had none. */
   env: Record<string, string | null>;
   /** Dotted paths of what is to stay even if it is then empty or ours; `settings` and `servers` are the files. */
   kept: string[];
+  /** What was added to each of the sandbox's lists, by its dotted path. */
+  listed: Record<string, string>;
 }
 
 export interface Wishes {
-  node: string;
-  cli: string;
+  /** What starts toolweir, to which a command's name is added. */
+  launcher: Hook;
+  /** toolweir's home, if the agent has to be told of it. */
   home: string | undefined;
+  /** toolweir's home, in any case. */
+  writable: string;
   prefix: boolean;
+  sessionStart: boolean;
   /** Missing means as it is. */
   context: boolean | undefined;
 }
@@ -55,12 +70,15 @@ export interface Hook {
   args: string[];
 }
 
+const SANDBOX: Path[] = [WRITABLE, UNWRITABLE, ["sandbox", "filesystem"], ["sandbox"]];
+
 const CONTAINERS: Path[] = [
   ...Object.keys(EVENTS).map((event) => ["hooks", event]),
   ["hooks"],
-  ["permissions", "allow"],
+  ALLOWED,
   ["permissions"],
   ["env"],
+  ...SANDBOX,
 ];
 
 export class Installation {
@@ -71,19 +89,28 @@ export class Installation {
 
   constructor() {
     const record = new JsonFile(this.places.record);
-    if (record.existed && record.get(["version"]) !== 1) {
+    const version = record.get(["version"]);
+    if (record.existed && version !== 1 && version !== RECORD_VERSION) {
       throw fail("invalid_settings", `${record.path} was written by another release of toolweir; use that one`);
     }
-    this.before = record.existed ? (record.get([]) as Before) : { version: 1, env: {}, kept: this.#whatIsThere() };
+    const stored = record.existed ? record.get([]) : { env: {}, kept: this.#whatIsThere() };
+    this.before = { ...(stored as Before), version: RECORD_VERSION, listed: Object(record.get(["listed"])) };
+    if (version === 1)
+      this.before.kept.push(...SANDBOX.filter((at) => this.settings.get(at)).map((at) => at.join(".")));
   }
 
   /** Our hooks for `event`, each with its place. */
-  hooks(event: string): (Hook & { path: Path })[] {
+  hooks(event: string, isOurs = (hook: unknown): boolean => runsOurs(hook, "hook")): (Hook & { path: Path })[] {
     return this.settings.items(["hooks", event]).flatMap((_, group) =>
       this.settings.items(["hooks", event, group, "hooks"]).flatMap((hook, index) => {
-        return runsOurs(hook, "hook") ? [{ ...hook, path: ["hooks", event, group, "hooks", index] }] : [];
+        return isOurs(hook) ? [{ ...(hook as Hook), path: ["hooks", event, group, "hooks", index] }] : [];
       }),
     );
+  }
+
+  /** The hooks that run our script at a session's start. */
+  get sessionChecks(): (Hook & { path: Path })[] {
+    return this.hooks("SessionStart", (hook) => /[\\/]toolweir[\\/]session-start$/.test(Object(hook).command));
   }
 
   /** Whether the client's prefix is ours, or another tool's that runs ours. */
@@ -103,17 +130,19 @@ export class Installation {
     return Number.isInteger(shown) && Number(shown) > 0 ? Number(shown) : undefined;
   }
 
-  add({ node, cli, home, prefix, context }: Wishes): void {
+  add({ launcher, home, writable, prefix, sessionStart, context }: Wishes): void {
     const { settings, servers } = this;
-    for (const event of Object.keys(EVENTS)) {
-      // With `args`, the client starts the hook itself: no shell, and no prefix.
-      const hook = { type: "command", command: node, args: [cli, "hook"] };
-      const [ours] = this.hooks(event);
-      if (ours) for (const key of ["command", "args"] as const) settings.set([...ours.path, key], hook[key]);
-      else settings.set(["hooks", event, settings.items(["hooks", event]).length], { hooks: [hook] });
-    }
-    const allowed = settings.items(["permissions", "allow"]);
-    if (!allowed.includes(APPROVAL)) settings.set(["permissions", "allow", allowed.length], APPROVAL);
+    const launching = (command: string): Hook => ({ command: launcher.command, args: [...launcher.args, command] });
+    for (const event of Object.keys(EVENTS)) this.#setHook(event, this.hooks(event), launching("hook"));
+    if (sessionStart)
+      this.#setHook("SessionStart", this.sessionChecks, { command: this.places.sessionStart, args: [] });
+    else this.#removeHooks(this.sessionChecks);
+    const allowed = settings.items(ALLOWED);
+    if (!allowed.includes(APPROVAL)) settings.set([...ALLOWED, allowed.length], APPROVAL);
+
+    // The shell prefix runs inside the sandbox, and stores originals. A command must not switch masking off from there.
+    this.#list(WRITABLE, writable);
+    this.#list(UNWRITABLE, join(writable, "settings.json"));
 
     if (home) this.#setVariable("TOOLWEIR_HOME", home);
     if (context !== undefined) this.#setVariable("TOOLWEIR_CONTEXT", String(context));
@@ -129,16 +158,15 @@ export class Installation {
     // The settings' variables may not reach an MCP server.
     const shared = settings.get(["env", "TOOLWEIR_HOME"]);
     const env = typeof shared === "string" ? { TOOLWEIR_HOME: shared } : {};
-    servers.set(["mcpServers", SERVER], { type: "stdio", command: node, args: [cli, "mcp"], env });
+    servers.set(["mcpServers", SERVER], { type: "stdio", ...launching("mcp"), env });
   }
 
   remove(): void {
     const { settings, servers, before } = this;
-    for (const { path } of Object.keys(EVENTS).flatMap((event) => this.hooks(event).reverse())) {
-      settings.remove(settings.items(path.slice(0, -1)).length === 1 ? path.slice(0, -2) : path);
-    }
-    const approval = settings.items(["permissions", "allow"]).indexOf(APPROVAL);
-    if (approval >= 0 && !before.kept.includes("approval")) settings.remove(["permissions", "allow", approval]);
+    for (const event of Object.keys(EVENTS)) this.#removeHooks(this.hooks(event));
+    this.#removeHooks(this.sessionChecks);
+    if (!before.kept.includes("approval")) this.#removeItem(ALLOWED, APPROVAL);
+    for (const list of [WRITABLE, UNWRITABLE]) this.#removeItem(list, before.listed[list.join(".")]);
     for (const name of new Set([PREFIX, ...Object.keys(before.env)])) this.#restoreVariable(name);
     if (runsOurs(servers.get(["mcpServers", SERVER]), "mcp")) servers.remove(["mcpServers", SERVER]);
 
@@ -158,11 +186,42 @@ export class Installation {
     const found = {
       settings: fs.lstatSync(settings.path, { throwIfNoEntry: false }),
       servers: fs.lstatSync(servers.path, { throwIfNoEntry: false }),
-      approval: settings.items(["permissions", "allow"]).includes(APPROVAL),
+      approval: settings.items(ALLOWED).includes(APPROVAL),
       mcpServers: servers.get(["mcpServers"]),
       ...Object.fromEntries(CONTAINERS.map((path) => [path.join("."), settings.get(path)])),
     };
     return Object.entries(found).flatMap(([name, value]) => (value ? [name] : []));
+  }
+
+  /** With `args`, the client starts a hook itself: no shell, and no prefix. */
+  #setHook(event: string, [ours]: { path: Path }[], hook: Hook): void {
+    const [settings, groups] = [this.settings, ["hooks", event]];
+    if (ours) for (const key of ["command", "args"] as const) settings.set([...ours.path, key], hook[key]);
+    else settings.set([...groups, settings.items(groups).length], { hooks: [{ type: "command", ...hook }] });
+  }
+
+  #removeHooks(hooks: { path: Path }[]): void {
+    for (const { path } of hooks.toReversed()) {
+      this.settings.remove(this.settings.items(path.slice(0, -1)).length === 1 ? path.slice(0, -2) : path);
+    }
+  }
+
+  /** Puts `item` in a list, in place of the one that an earlier setup put there. */
+  #list(list: Path, item: string): void {
+    const { settings, before } = this;
+    const key = list.join(".");
+    if (before.listed[key] !== item) {
+      this.#removeItem(list, before.listed[key]);
+      delete before.listed[key];
+    }
+    if (settings.items(list).includes(item)) return;
+    settings.set([...list, settings.items(list).length], item);
+    before.listed[key] = item;
+  }
+
+  #removeItem(list: Path, item: string | undefined): void {
+    const index = this.settings.items(list).indexOf(item);
+    if (index >= 0) this.settings.remove([...list, index]);
   }
 
   #takeOverPrefix(): void {
@@ -202,8 +261,10 @@ export class Installation {
   }
 }
 
-/** Whether a hook or a server is one that some release of `setup` wrote, for this command. */
-export function runsOurs(entry: unknown, command: string): entry is Hook {
-  const { args } = Object(entry) as { args?: unknown };
-  return Array.isArray(args) && /[\\/]toolweir\.cjs$/.test(String(args[0])) && args[1] === command;
+/** Whether a hook or a server is one that `setup` wrote for this command, with the native program or with Node. */
+export function runsOurs(entry: unknown, name: string): entry is Hook {
+  const { command, args } = Object(entry) as { command?: unknown; args?: unknown };
+  if (!Array.isArray(args)) return false;
+  const isNative = /[\\/]toolweir[\\/]bin[\\/]toolweir(\.exe)?$/.test(String(command));
+  return isNative ? args[0] === name : /[\\/]toolweir\.cjs$/.test(String(args[0])) && args[1] === name;
 }

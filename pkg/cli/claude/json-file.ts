@@ -144,12 +144,12 @@ const nameOf = (path: Path): string =>
   path.map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key)).join("");
 
 /** Replaces a file whole or not at all. A symbolic link stays one, and the file keeps its mode; a new one gets `mode`. */
-export function writeAtomically(path: string, text: string, mode: number): void {
+export function writeAtomically(path: string, content: string | Buffer, mode: number): void {
   const target = behindLinks(path);
   const draft = `${target}.${process.pid}.tmp`;
   fs.mkdirSync(dirname(target), { recursive: true });
   try {
-    fs.writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
+    fs.writeFileSync(draft, content, { mode: 0o600, flag: "wx", flush: true });
     fs.chmodSync(draft, fs.statSync(target, { throwIfNoEntry: false })?.mode ?? mode);
     fs.renameSync(draft, target);
   } finally {

@@ -3,15 +3,25 @@ import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../generated/version.js";
+import { NATIVE_FILE } from "../native.js";
 import { homeDirectory } from "../settings.js";
 
-/** Claude Code's files, and ours among them. */
+export const THIS_CLI: string = fileURLToPath(import.meta.url);
+
+/**
+ * Claude Code's files, and ours among them. Ours are not in toolweir's home: that may be deleted, and a sandboxed
+ * command may write to it, while these run outside the sandbox.
+ */
 export interface Places {
   settings: string;
   /** Where the client keeps its user's MCP servers. It reads none from the settings. */
   servers: string;
-  /** Beside the settings and not in toolweir's home, so that deleting the home breaks no command. */
+  /** A copy of the native program, which needs neither Node nor the package. */
+  program: string;
   prefix: string;
+  sessionStart: string;
+  /** For copies of the package. */
+  runtime: string;
   /** What `--remove` needs to know. */
   record: string;
 }
@@ -22,7 +32,10 @@ export function places(): Places {
   return {
     settings: join(folder, "settings.json"),
     servers: join(chosen || homedir(), ".claude.json"),
+    program: join(folder, "toolweir", "bin", NATIVE_FILE),
     prefix: join(folder, "toolweir", "shell-prefix"),
+    sessionStart: join(folder, "toolweir", "session-start"),
+    runtime: join(folder, "toolweir", "runtime"),
     record: join(folder, "toolweir", "setup.json"),
   };
 }
@@ -48,13 +61,13 @@ export function lastingNode(): string {
 
 /** The CLI file that the agent is to run, and the copy that has to be made first if this one will not last. */
 export function lastingCli(): { cli: string; copy?: { from: string; to: string } } {
-  const cli = fileURLToPath(import.meta.url);
+  const cli = THIS_CLI;
   const names = cli.split(sep);
   const cache = names.findIndex((name) => TEMPORARY.test(name));
   const packages = names.indexOf("node_modules", cache);
   if (cache < 0 || packages < 0) return { cli };
   const from = names.slice(0, packages + 1).join(sep);
-  const to = join(homeDirectory(), "runtime", version, "node_modules");
+  const to = join(places().runtime, version, "node_modules");
   return { cli: join(to, relative(from, cli)), ...(from !== to && { copy: { from, to } }) };
 }
 

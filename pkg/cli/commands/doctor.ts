@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import { join } from "node:path";
 import { messageOf } from "../../errors.js";
-import { APPROVAL, EVENTS, type Hook, Installation, MCP_BACKGROUND, PREFIX, SERVER } from "../claude/install.js";
-import { JsonFile } from "../claude/json-file.js";
+import { APPROVAL, EVENTS, type Hook, Installation, MCP_BACKGROUND, SERVER, WRITABLE } from "../claude/install.js";
+import { overrides } from "../claude/overrides.js";
 import { tryHook, tryPrefix, tryServer, type Variables } from "../claude/trials.js";
 import { print } from "../io.js";
+import { nativeProgram, WITHOUT_NATIVE } from "../native.js";
 import { type Opened, open, openAnyway } from "../open.js";
 
 const RUN_SETUP = 'Run "toolweir setup claude".';
@@ -37,7 +37,7 @@ export async function doctor(): Promise<void> {
   if (opened.settings.config.compression === false) note("compression is switched off");
   const fix = "Make that folder writable, or set TOOLWEIR_HOME; until then only lossless steps are applied.";
   const alias = await check(`store in ${opened.home}`, fix, () => roundTrip(opened));
-  if (installation) await checkClaude(installation, variables, alias);
+  if (installation) await checkClaude(installation, variables, opened.home, alias);
   if (alias) opened.store.delete(alias);
 }
 
@@ -47,7 +47,12 @@ async function roundTrip({ weir }: Opened): Promise<number> {
   return alias;
 }
 
-async function checkClaude(installation: Installation, variables: Variables, alias: number | undefined): Promise<void> {
+async function checkClaude(
+  installation: Installation,
+  variables: Variables,
+  home: string,
+  alias: number | undefined,
+): Promise<void> {
   const { settings, servers, places } = installation;
   await check("hooks", RUN_SETUP, () => {
     const missing = Object.entries(EVENTS).filter(([event]) => installation.hooks(event).length === 0);
@@ -58,11 +63,21 @@ async function checkClaude(installation: Installation, variables: Variables, ali
     for (const hook of distinct.values()) tryHook(hook, variables);
   });
 
-  if (installation.hasPrefix) await check("shell prefix", RUN_SETUP, () => tryPrefix(places.prefix, variables));
-  else
-    note(
-      `there is no shell prefix, so the output of failing commands is not filtered. ${process.platform === "win32" ? "" : RUN_SETUP}`,
-    );
+  const program = nativeProgram();
+  if (!program) note(WITHOUT_NATIVE);
+  else if (installation.hooks("PostToolUse").length > 0) {
+    await check("native program", RUN_SETUP, () => checkCopy(installation, program));
+  }
+
+  if (installation.hasPrefix) {
+    await check("shell prefix", RUN_SETUP, () => tryPrefix(places.prefix, variables));
+    await check("store in the sandbox", RUN_SETUP, () => {
+      if (!settings.items(WRITABLE).includes(home)) throw new Error(`${WRITABLE.join(".")} does not list ${home}`);
+    });
+  } else if (program) {
+    const fix = process.platform === "win32" ? "" : ` ${RUN_SETUP}`;
+    note(`there is no shell prefix, so the output of failing commands is not filtered.${fix}`);
+  }
 
   await check("MCP server", RUN_SETUP, async () => {
     const server = servers.get(["mcpServers", SERVER]) as Hook | undefined;
@@ -84,12 +99,18 @@ async function checkClaude(installation: Installation, variables: Variables, ali
     if (!settings.items(["permissions", "allow"]).includes(APPROVAL)) throw new Error(`${APPROVAL} is not allowed`);
   });
 
-  await check("nothing overrides the setup", "Take that setting out.", () => {
-    const project = ["settings.json", "settings.local.json"].map((name) => join(process.cwd(), ".claude", name));
-    for (const file of [settings, ...project.filter((path) => fs.existsSync(path)).map((path) => new JsonFile(path))]) {
-      if (file.get(["disableAllHooks"]) === true) throw new Error(`${file.path} sets disableAllHooks`);
-      const prefix = file.get(["env", PREFIX]);
-      if (prefix !== undefined && prefix !== variables[PREFIX]) throw new Error(`${file.path} sets another ${PREFIX}`);
-    }
+  await check("nothing overrides the setup", "Take that setting out, or ask whoever manages it.", () => {
+    const found = overrides(installation);
+    if (found.length > 0) throw new Error(found.join("; "));
   });
+}
+
+function checkCopy({ places, sessionChecks }: Installation, program: string): void {
+  if (!fs.existsSync(places.program)) throw new Error(`${places.program} is not there`);
+  if (!fs.readFileSync(places.program).equals(fs.readFileSync(program))) {
+    throw new Error(`${places.program} is not that of this release`);
+  }
+  if (process.platform !== "win32" && !sessionChecks.some(({ command }) => fs.existsSync(command))) {
+    throw new Error("nothing checks at a session's start that it is there");
+  }
 }

@@ -1,13 +1,25 @@
+import { messageOf } from "../../errors.js";
+import { updateIfOutdated } from "../claude/update.js";
 import { readFileOrEnds, warn } from "../io.js";
-import { fetchHint, openAnyway } from "../open.js";
+import { openAnyway } from "../open.js";
+import { fetchHint } from "../settings.js";
 
 /** Never fails the tool call: whatever happens, the exit code is 0 and stdout holds a reply or nothing. */
 export async function hook(): Promise<void> {
   try {
     const { weir, settings, notice } = await openAnyway({ fetchHint: fetchHint("agent"), readFile: readFileOrEnds });
-    const reply = await weir.hook(process.stdin, { context: settings.context, notices: notice ? [notice] : [] });
+    const notices = [notice, updateNotice()].filter((text) => text !== undefined);
+    const reply = await weir.hook(process.stdin, { context: settings.context, notices });
     if (reply !== undefined) process.stdout.on("error", () => {}).write(`${reply}\n`);
   } catch (error) {
     warn(error);
+  }
+}
+
+function updateNotice(): string | undefined {
+  try {
+    return updateIfOutdated();
+  } catch (error) {
+    return `toolweir could not bring its setup up to date (${messageOf(error)}). Run "toolweir doctor".`;
   }
 }

@@ -6,7 +6,8 @@ import { codeOf } from "../../errors.js";
 import { codeOfFailure, exitCode, LINGER_MS, withSignals } from "../child.js";
 import { print, warn } from "../io.js";
 import { nativeProgram } from "../native.js";
-import { fetchHint, open } from "../open.js";
+import { open } from "../open.js";
+import { fetchHint } from "../settings.js";
 
 interface Flags {
   maxTokens?: number;
@@ -36,7 +37,8 @@ async function runHere(words: string[], flags: Flags): Promise<number> {
   const [agent, startedAtMs] = [agentOf(weir), Date.now()];
   const capture = agent.capture();
   // The shell only joins the two streams, to keep their order. The words stay words.
-  const [program = "", ...rest] = process.platform === "win32" ? words : ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...words];
+  const [program = "", ...rest] =
+    process.platform === "win32" ? words : ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...words];
   const child = withSignals(() => spawn(program, rest, { stdio: ["inherit", "pipe", "pipe"] }));
   const streams = [child.stdout?.on("data", capture.push), child.stderr?.on("data", capture.push)];
   const closed = once(child, "close").catch(() => {});

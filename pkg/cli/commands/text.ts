@@ -2,7 +2,8 @@ import { pipeline } from "node:stream/promises";
 import { agentOf } from "../../agents/api.js";
 import type { CompressOptions } from "../../types.js";
 import { openInput, print, readInput } from "../io.js";
-import { fetchHint, open } from "../open.js";
+import { open } from "../open.js";
+import { fetchHint } from "../settings.js";
 
 type File = string | undefined;
 

@@ -134,7 +134,8 @@ export class McpFilter {
     }
     const { json, maskedUris } = filtered;
     for (const [masked, real] of maskedUris) this.#uris.add(masked, real);
-    if (request?.method === "tools/list") return { forward: this.#toolList(message, json, request.isFirstPage && !this.#isBesideHook) };
+    if (request?.method === "tools/list")
+      return { forward: this.#toolList(message, json, request.isFirstPage && !this.#isBesideHook) };
     return { forward: schema && json !== text ? await fitted(message, json, schema) : json };
   }
 
@@ -144,7 +145,9 @@ export class McpFilter {
     for (const tool of result.tools as ({ name?: unknown; outputSchema?: object } | null)[]) {
       this.#tools.set(tool?.name, tool?.outputSchema);
     }
-    return addsGetTool && !this.#tools.has(GET_TOOL) ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool()) : text;
+    return addsGetTool && !this.#tools.has(GET_TOOL)
+      ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool())
+      : text;
   }
 }
 

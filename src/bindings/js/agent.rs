@@ -7,7 +7,7 @@ use super::input::Input;
 use super::task::Task;
 use super::weir::JsWeir;
 use super::{options, to_js};
-use crate::compress::{AGENT_FETCH_HINT, SHELL_FETCH_HINT};
+use crate::compress::{AGENT_FETCH_HINT, shell_fetch_hint};
 use crate::hook::{self, get_tool};
 use crate::{CompressResult, Error, output};
 
@@ -72,6 +72,7 @@ pub fn get_tool_definition() -> String {
 }
 
 #[wasm_bindgen(js_name = fetchHint)]
-pub fn fetch_hint(is_for_agent: bool) -> String {
-    if is_for_agent { AGENT_FETCH_HINT } else { SHELL_FETCH_HINT }.into()
+pub fn fetch_hint(is_for_agent: bool, variables: Input) -> Result<String, Error> {
+    let variables: Vec<(String, String)> = options(&variables.into_text())?;
+    Ok(if is_for_agent { AGENT_FETCH_HINT.into() } else { shell_fetch_hint(&variables) })
 }

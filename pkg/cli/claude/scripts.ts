@@ -1,3 +1,6 @@
+// The shell scripts that stand between Claude Code and the native program, and outlive it.
+import { dirname } from "node:path";
+
 /** What a prefix script is made for. */
 export interface PrefixTarget {
   /** toolweir's native program. */
@@ -13,6 +16,9 @@ function wordsOf(prefix: string): string {
   const flags = prefix.lastIndexOf(" -");
   return flags > 0 ? quoted(prefix.slice(0, flags)) + prefix.slice(flags) : quoted(prefix);
 }
+
+/** A condition. An empty file starts too, and the shell itself reports a crash. */
+const PROGRAM_STARTS = `{ [ -n "$("$weir_program" --version)" ]; } 2>/dev/null`;
 
 const HEADER = `#!/bin/sh
 # Claude Code's shell prefix, written by "toolweir setup claude". Its one argument is a script to run.
@@ -42,7 +48,7 @@ ${chained ? earlier : shell}`;
 export function prefixScript({ program, chained }: PrefixTarget): string {
   return `${HEADER}weir_program=${quoted(program)}
 ${chooseRunner(chained)}
-if [ -n "$weir_is_command" ] && [ -n "$("$weir_program" --version 2>/dev/null)" ]; then
+if [ -n "$weir_is_command" ] && ${PROGRAM_STARTS}; then
   exec "$weir_program" shell "$@" "$weir_script"
 fi
 exec "$@" "$weir_script"
@@ -54,5 +60,39 @@ export function passThroughScript(chained: string | undefined): string {
   return `${HEADER}# toolweir was removed. Delete this folder once the sessions that were running then have ended.
 ${chooseRunner(chained)}
 exec "$@" "$weir_script"
+`;
+}
+
+export interface SessionStartTarget {
+  program: string;
+  /** The file that the program was copied from. */
+  source: string;
+  node: string;
+  cli: string;
+}
+
+const GONE =
+  "toolweir's program has gone or does not start, so nothing is masked in this session. " +
+  'Run "toolweir setup claude" to mend that, or add --remove to take toolweir out.';
+
+/** A hook for what the program cannot do itself: say that it has gone, and be replaced by a newer one. */
+export function sessionStartScript({ program, source, node, cli }: SessionStartTarget): string {
+  const [folder, message] = [quoted(dirname(program)), quoted(JSON.stringify({ systemMessage: GONE }))];
+  return `#!/bin/sh
+# Runs when a session of Claude Code's starts. Written by "toolweir setup claude".
+weir_program=${quoted(program)}
+weir_source=${quoted(source)}
+
+# The package has been upgraded.
+if [ -f "$weir_program" ] && [ -f "$weir_source" ] && ! cmp -s "$weir_program" "$weir_source"; then
+  NODE_OPTIONS='' ${quoted(node)} ${quoted(cli)} setup claude --update </dev/null >/dev/null 2>&1
+fi
+
+if ! ${PROGRAM_STARTS}; then
+  printf '%s\\n' ${message}
+elif [ -n "$CLAUDE_ENV_FILE" ]; then
+  # So that the model can run "toolweir get", however the package was installed.
+  printf '%s\\n' ${quoted(`command -v toolweir >/dev/null || export PATH="$PATH":${folder}`)} >>"$CLAUDE_ENV_FILE"
+fi
 `;
 }
