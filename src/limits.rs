@@ -21,6 +21,13 @@ pub const PROSE_TIMEOUT_MS: u64 = 8000;
 /// Claude Code shows a command's output whole up to this many characters.
 pub const COMMAND_CHARS: usize = 30_000;
 
+/// Of a longer output it shows a preview of 2,000 characters, in a frame that names the file with the rest.
+pub const PREVIEW_CHARS: usize = 2_200;
+
+/// An output may take this much in place of a preview if it holds errors, or if nothing then has to be cut: less than
+/// the turn that the model would spend on looking.
+pub const RICH_PREVIEW_CHARS: usize = 8_000;
+
 /// Claude Code keeps 10,000 characters of a failing command's output, its own line about the exit code included.
 pub const FAILED_COMMAND_CHARS: usize = 9_900;
 

@@ -9,8 +9,9 @@ use std::str::FromStr;
 
 use lexopt::{Arg, Parser, ValueExt};
 use toolweir::activity::Activity;
+use toolweir::agent::Allowance;
 use toolweir::alias::parse_alias;
-use toolweir::hook::get_tool;
+use toolweir::hook::{allowance_of_run, get_tool};
 use toolweir::journal::{DirectCall, Record};
 use toolweir::output::{Capture, command_line};
 use toolweir::text::decode;
@@ -18,7 +19,7 @@ use toolweir::{Alias, CompressOptions, CompressResult, GetOptions};
 
 use crate::child::{Heard, Running};
 use crate::files::{now, random_id};
-use crate::open::{Opened, open, open_anyway};
+use crate::open::{Opened, open, open_anyway, variables};
 use crate::stdio::{self, Patient, print};
 use crate::{Outcome, guarded, unexpected};
 
@@ -54,7 +55,10 @@ pub fn run(mut words: Parser) -> Outcome {
     let result = guarded(|| {
         let (text, is_excerpt) = capture.text();
         options.lossless |= is_excerpt;
-        compressed(&mut opened, &text, &options, started_at)
+        let allowance = allowance_of_run(&opened.weir, &variables(), exit_code);
+        // An agent collects a command's output in a file. What goes down a pipe may be for a program.
+        allowance.filter(|_| stdio::goes_to_file()).inspect(|allowance| allowance.fit(&mut options, &text));
+        compressed(&mut opened, &text, &options, started_at, allowance)
     });
     print(&result.transpose()?.unwrap_or_else(CompressResult::withheld).compressed)?;
     Ok(exit_code)
@@ -80,7 +84,7 @@ pub fn compress(mut words: Parser) -> Outcome {
     if input(file)?.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
         return Err(toolweir::Error::TooLarge { limit }.into());
     }
-    let result = compressed(&mut opened, &decode(&bytes, &bytes), &options, now())?;
+    let result = compressed(&mut opened, &decode(&bytes, &bytes), &options, now(), None)?;
     if wants_json { print(&(serde_json::to_string(&result)? + "\n")) } else { print(&result.compressed) }
 }
 
@@ -135,9 +139,11 @@ fn compressed(
     input: &str,
     options: &CompressOptions,
     started_at: u64,
+    allowance: Option<Allowance>,
 ) -> Result<CompressResult, toolweir::Error> {
     let result = home.run(|_| weir.compress(input, options)).transpose()?;
-    let Some(result) = result else { return Ok(CompressResult::withheld()) };
+    let Some(mut result) = result else { return Ok(CompressResult::withheld()) };
+    allowance.inspect(|allowance| allowance.recount(&mut result, allowance.sent_tokens(input)));
     let (operation, command) = (options.tool_name.as_deref().unwrap_or("compress"), options.command.as_deref());
     let call = DirectCall { operation, command, exit_code: options.exit_code, started_at, input, result: &result };
     let records = guarded(|| call.records(weir.redactor(), &mut Activity::default(), random_id(), now()).ok());

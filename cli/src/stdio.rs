@@ -9,6 +9,15 @@ use crate::Outcome;
 /// How much is read at once: what a pipe holds.
 pub const CHUNK_BYTES: usize = 64 << 10;
 
+/// Whether stdout is a regular file.
+pub fn goes_to_file() -> bool {
+    #[cfg(unix)]
+    let own = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let own = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    own.and_then(|own| std::fs::File::from(own).metadata()).is_ok_and(|found| found.is_file())
+}
+
 /// A stream that waits for its other end, even if another process that shares it has set it not to block.
 pub struct Patient<T>(pub T);
 

@@ -3,6 +3,7 @@
 //! A [`Dialect`] decodes what its agent sends into an [`Event`], and encodes a [`Reply`] as that agent takes it. Each
 //! dialect has a folder here, and no code outside it knows the agent's field or tool names.
 
+mod allowance;
 pub(crate) mod claude;
 mod doors;
 mod edit;
@@ -14,6 +15,8 @@ pub(crate) mod mcp;
 mod reply;
 pub(crate) mod response;
 
+#[doc(hidden)]
+pub use allowance::Allowance;
 pub use claude::Claude;
 pub use doors::{Attached, Mention, Reach};
 pub use edit::{FileEdit, Replacement};
@@ -61,6 +64,8 @@ pub trait Dialect: Sync {
 pub struct ClientLimits {
     /// Of a command's output.
     pub command_chars: usize,
+    /// Of a passing command's output that is longer than that, if the client then shows only a preview.
+    pub preview_chars: Option<usize>,
     /// Of a failing command's output.
     pub failed_command_chars: usize,
     /// Of what a reply tells the model beside a result.

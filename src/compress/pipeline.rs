@@ -54,7 +54,9 @@ pub(crate) async fn process<'a>(
     let text = Arc::new(text);
     let longest_footer = footer(weir.fetch_hint(), MAX_ALIAS);
     let (detected, routing, outcome) =
-        Pipeline { weir, link, options, text: &text, masked, tokens, longest_footer }.run().await;
+        Pipeline { weir, link, options: &in_place_of_preview(options), text: &text, masked, tokens, longest_footer }
+            .run()
+            .await;
 
     let skip_reason = outcome.as_ref().err().copied();
     let (Accepted { mut shrunk, tokens, alias }, original) = match outcome {
@@ -85,6 +87,12 @@ pub(crate) async fn process<'a>(
         super::page::page_fetch(&mut result, options);
     }
     Processed { result, original }
+}
+
+/// The options with the most that may stand in for a preview as their budget. A fetch is paged by the client's own.
+fn in_place_of_preview(options: &CompressOptions) -> Cow<'_, CompressOptions> {
+    let Some(max_chars) = options.preview_chars.and(options.max_chars) else { return Cow::Borrowed(options) };
+    Cow::Owned(CompressOptions { max_chars: Some(max_chars.min(limits::RICH_PREVIEW_CHARS)), ..options.clone() })
 }
 
 /// The share saved, to four places.

@@ -27,6 +27,11 @@ pub struct CompressOptions {
     pub max_tokens: Option<usize>,
     /// Cuts any kind of text to this many UTF-16 units, footer included: the measure that agent hosts cut by.
     pub max_chars: Option<usize>,
+    /// Says that the reader's client would send only this much of the text, which the result then stays near.
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub preview_chars: Option<usize>,
     /// Text of fewer tokens is only masked. By default 64.
     pub min_tokens: Option<usize>,
     /// Removes nothing but presentation, even if the text then misses its budget.

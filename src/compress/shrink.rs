@@ -110,7 +110,8 @@ impl Shrinker<'_> {
     }
 
     fn cut_json(&self, view: View) -> String {
-        json::cut(view.text, &|text| self.budget.holds_with_footer(text), &|line| view.line_number(line))
+        let budget = self.budget.for_cut(|| json::reports_failure(view.text));
+        json::cut(view.text, &|text| budget.holds_with_footer(text), &|line| view.line_number(line))
             .unwrap_or_else(|| self.cut(view, Kind::Json))
     }
 

@@ -12,7 +12,7 @@ use crate::journal::{DirectCall, Observation, Record, kept_text};
 use crate::limits::{MAX_CONTEXT_CHARS, MAX_SUMMARY_BYTES};
 use crate::redact::Redaction;
 use crate::session::{self, Address, Held, Mailbox, Note, Session};
-use crate::text::estimate_tokens;
+use crate::text::{estimate_tokens, exceeds_chars, first_chars};
 use crate::{Error, Weir};
 
 /// What a host with a clock and a journal knows about a call of `compress`.
@@ -78,7 +78,7 @@ impl Weir {
         let (weir, text, options) = (self.clone(), text.into(), options.clone());
         Job::new(|link| async move {
             weir.check_size(&text)?;
-            let sent_tokens = call.before_hook.and_then(|chars| cut_at(&text, chars)).map(estimate_tokens);
+            let sent_tokens = call.before_hook.map(|chars| estimate_tokens(first_chars(&text, chars)));
             let mut held = take_named(&weir, &link, options.session.as_deref()).await;
             let Processed { result, original } = held.during(&weir, &link, process(&weir, &link, text, &options)).await;
             let original = original.as_ref().map_or("", |original| original);
@@ -106,16 +106,6 @@ async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -> Held {
     }
 }
 
-/// The first `limit` UTF-16 units of `text`, if it has more.
-fn cut_at(text: &str, limit: usize) -> Option<&str> {
-    let mut units = 0;
-    let (end, _) = text.char_indices().find(|(_, letter)| {
-        units += letter.len_utf16();
-        units > limit
-    })?;
-    Some(&text[..end])
-}
-
 /// A text that has been through `compress`.
 struct Compressed<'a> {
     weir: &'a Weir,
@@ -133,7 +123,13 @@ impl Compressed<'_> {
         let (session, command) = (self.options.session.as_deref(), self.options.command.as_deref().unwrap_or_default());
         let is_wanted = records && !metadata_only && self.result.alias.is_none();
         let original = kept_text(self.original).filter(|_| is_wanted);
-        Note::new(Address::new(self.weir.redactor(), session, command), self.result, sent_tokens, original, now)
+        let mut note =
+            Note::new(Address::new(self.weir.redactor(), session, command), self.result, sent_tokens, original, now);
+        // What could not be made to fit is cut by the client, as it would have been.
+        if self.options.max_chars.is_some_and(|max| exceeds_chars(&self.result.compressed, max)) {
+            note.save_nothing();
+        }
+        note
     }
 
     /// Counts the call in its session, and gives its records if they are wanted.

@@ -10,7 +10,7 @@ mod withhold;
 
 pub use clip::Clipper;
 #[doc(hidden)]
-pub use prefix::Prefixed;
+pub use prefix::{Prefixed, allowance_of_run};
 pub use withhold::{withhold, withhold_for};
 
 use crate::Weir;

@@ -1,7 +1,7 @@
 //! The decisions around a shell prefix, which filters a command's output before any hook sees it.
 
-use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, command_budget, command_in_script};
-use crate::agent::{Call, Event, EventKind, Tool};
+use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, allowance, command_in_script};
+use crate::agent::{Allowance, Call, Event, EventKind, Tool};
 use crate::home::variable;
 use crate::host::{Job, Link};
 use crate::journal::Observation;
@@ -49,19 +49,24 @@ impl Prefixed {
         observation: Observation,
     ) -> Job<'a, Result<CompressResult, Error>> {
         let (text, is_excerpt) = output.text();
-        let max_chars = command_budget(weir, self.command.as_deref().unwrap_or_default(), exit_code, &text);
-        let options = CompressOptions {
+        let allowance = allowance(weir, self.command.as_deref().unwrap_or_default(), exit_code, &text);
+        let mut options = CompressOptions {
             tool_name: Some(PREFIXED_TOOL.into()),
             command: self.command.clone(),
             session: self.session.clone(),
             exit_code: Some(exit_code),
-            max_chars,
             lossless: is_excerpt,
             ..CompressOptions::default()
         };
-        let before_hook = Some(max_chars.unwrap_or(text.len()));
+        allowance.inspect(|allowance| allowance.fit(&mut options, &text));
+        let before_hook = Some(allowance.map_or(text.len(), |allowance| allowance.sent_chars(&text)));
         weir.compress_call(text, &options, CallOptions { observation, before_hook, ..CallOptions::default() })
     }
+}
+
+/// What the client sends of the output of `toolweir run`, if the environment `variables` say that a client started it.
+pub fn allowance_of_run(weir: &Weir, variables: &[(String, String)], exit_code: i32) -> Option<Allowance> {
+    variable(variables, SESSION_VARIABLE).and_then(|_| allowance(weir, "", exit_code, ""))
 }
 
 /// The hook's side: tells the prefix what only a hook can see, and takes its note about a command that has ended.

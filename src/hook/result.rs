@@ -3,13 +3,12 @@
 use crate::Weir;
 use crate::activity::Outcome;
 use crate::agent::response::{self, CallReport, Checked};
-use crate::agent::{Call, CallResult, Decision, Dialect, Extraction, Form, Output, Reply, Tool};
+use crate::agent::{Allowance, Call, CallResult, Decision, Dialect, Extraction, Form, Output, Reply, Tool};
 use crate::compress::excerpt::excerpt;
-use crate::compress::pipeline::reduction;
 use crate::compress::{Action, CompressOptions, SkipReason};
 use crate::host::{Answer, Link, Need};
 use crate::session::Note;
-use crate::text::{estimate_tokens, exceeds_chars};
+use crate::text::{estimate_tokens, exceeds_chars, first_chars};
 
 const CLIPPED_NOTE: &str = "This result was too large for toolweir, so parts of it are left out.";
 
@@ -57,7 +56,7 @@ impl EndedCall<'_> {
         for output in std::mem::take(&mut result.outputs) {
             let is_known = !output.content.texts.is_empty();
             let mut checked = match is_known && std::mem::take(&mut may_shrink) {
-                true => self.shrink(weir, output, self.options(result)).await,
+                true => self.shrink(weir, output, self.options(result), self.allowance(result)).await,
                 false => response::mask(weir, output.content.into_response()),
             };
             // A known shape's keys are the client's own.
@@ -73,32 +72,55 @@ impl EndedCall<'_> {
     }
 
     fn options(&self, result: &CallResult) -> CompressOptions {
-        let limits = self.dialect.limits(&self.weir.config().limits);
-        let budget =
-            if result.outcome == Outcome::Succeeded { limits.command_chars } else { limits.failed_command_chars };
         CompressOptions {
             tool_name: self.call.name.clone(),
             command: self.call.command.clone(),
             path: self.call.path.clone(),
             exit_code: result.exit_code,
-            max_chars: (self.call.tool == Tool::Command).then_some(budget),
             ..CompressOptions::default()
         }
     }
 
-    async fn shrink(&self, weir: &Weir, Output { content, form }: Output, options: CompressOptions) -> Checked {
+    fn allowance(&self, result: &CallResult) -> Allowance {
+        self.dialect.limits(&self.weir.config().limits).allowance(result.outcome == Outcome::Succeeded)
+    }
+
+    async fn shrink(
+        &self,
+        weir: &Weir,
+        Output { content, form }: Output,
+        options: CompressOptions,
+        allowance: Allowance,
+    ) -> Checked {
         match form {
+            Form::Plain if self.call.tool == Tool::Command => self.fit(weir, content, options, allowance).await,
             Form::Plain => response::shrink(weir, self.link, content, &options).await,
             Form::Structured => response::shrink_structured(weir, self.link, content, &options).await,
             Form::File => {
                 let options = CompressOptions { tool_name: Some(FILE_READER.into()), ..options };
                 response::shrink(weir, self.link, content, &options).await
             }
-            Form::Start { whole, inline } => match self.shrink_whole(weir, whole, inline, options).await {
+            Form::Start { whole, inline } => match self.shrink_whole(weir, whole, inline, options, allowance).await {
                 Some(checked) => checked,
                 None => response::mask(weir, content.into_response()),
             },
         }
+    }
+
+    /// Shrinks a command's output to what the client would have sent of it, and counts the saving against that.
+    async fn fit(
+        &self,
+        weir: &Weir,
+        content: Extraction,
+        mut options: CompressOptions,
+        allowance: Allowance,
+    ) -> Checked {
+        let output = content.texts.iter().max_by_key(|text| text.len()).map_or("", String::as_str);
+        allowance.fit(&mut options, output);
+        let sent_tokens = options.preview_chars.map(|_| allowance.sent_tokens(output));
+        let mut checked = response::shrink(weir, self.link, content, &options).await;
+        sent_tokens.inspect(|&tokens| allowance.recount(&mut checked.report.result, tokens));
+        checked
     }
 
     /// Puts the whole of a long output, fitted to the budget, in place of its start. `None` leaves the client's own
@@ -109,25 +131,27 @@ impl EndedCall<'_> {
         path: Option<String>,
         mut inline: Extraction,
         options: CompressOptions,
+        allowance: Allowance,
     ) -> Option<Checked> {
         let (whole, is_excerpt) = match self.link.ask(Need::ReadFile(path?)).await {
             Answer::Text(text) if !text.is_empty() && weir.check_size(&text).is_ok() => (text, false),
             Answer::Ends(ends) => (excerpt(weir.redactor(), &ends), true),
             _ => return None,
         };
-        let sent_tokens = estimate_tokens(&std::mem::replace(inline.texts.first_mut()?, whole));
+        let start = std::mem::replace(inline.texts.first_mut()?, whole);
+        let limits = self.dialect.limits(&weir.config().limits);
+        let sent_tokens = estimate_tokens(first_chars(&start, limits.preview_chars.unwrap_or(limits.command_chars)));
 
-        let budget = options.max_chars.unwrap_or(self.dialect.limits(&weir.config().limits).command_chars);
         // An alias would promise the whole output, which an excerpt is not.
-        let options = CompressOptions { max_chars: Some(budget), lossless: is_excerpt, ..options };
+        let (max_chars, preview_chars) = (Some(limits.command_chars), limits.preview_chars);
+        let options = CompressOptions { max_chars, preview_chars, lossless: is_excerpt, ..options };
         let mut checked = response::shrink(weir, self.link, inline, &options).await;
         let result = &mut checked.report.result;
         result.action = Action::Compressed;
         if is_excerpt {
             (result.lossless, result.skip_reason) = (false, Some(SkipReason::TooLarge));
         }
-        result.original_tokens = sent_tokens;
-        result.reduction = reduction(sent_tokens, result.compressed_tokens);
-        (!exceeds_chars(&result.compressed, budget)).then_some(checked)
+        allowance.recount(result, sent_tokens);
+        (!exceeds_chars(&result.compressed, limits.command_chars)).then_some(checked)
     }
 }

@@ -163,6 +163,10 @@ impl Note {
         }
     }
 
+    pub fn save_nothing(&mut self) {
+        self.report.tokens_after = self.report.tokens_before;
+    }
+
     /// The prefix's report and original, with whatever the hook went on to mask or save.
     pub fn merged(self, hook: Option<Report>) -> (Report, Option<String>) {
         let mut report = self.report;

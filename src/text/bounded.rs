@@ -19,6 +19,16 @@ pub fn bounded_text(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned([&text[..text.floor_char_boundary(limit - marker.len())], marker].concat())
 }
 
+/// The first `limit` UTF-16 units of `text`.
+pub(crate) fn first_chars(text: &str, limit: usize) -> &str {
+    let mut units = 0;
+    let past = text.char_indices().find(|(_, letter)| {
+        units += letter.len_utf16();
+        units > limit
+    });
+    past.map_or(text, |(end, _)| &text[..end])
+}
+
 /// Whether `text` is longer than `limit` as JavaScript counts it, in UTF-16 units.
 pub(crate) fn exceeds_chars(text: &str, limit: usize) -> bool {
     text.len() > limit && text.encode_utf16().nth(limit).is_some()

@@ -7,7 +7,7 @@ pub(crate) mod terminal;
 mod tokens;
 
 pub use bounded::bounded_text;
-pub(crate) use bounded::exceeds_chars;
+pub(crate) use bounded::{exceeds_chars, first_chars};
 #[doc(hidden)]
 pub use decode::decode;
 pub(crate) use spans::{push_span, split_line};

@@ -155,7 +155,7 @@ fn powershell_is_a_command_with_a_budget_and_its_own_readers() {
         updated(&event).map(|shown| shown["stdout"].as_str().unwrap().len())
     };
     let errors: String = (0..3000).map(|n| format!("src/m{n}.c:{n}:1: error: no member named 'f{n}'\n")).collect();
-    assert!(running("dotnet build", &errors).unwrap() <= 30_000);
+    assert!(running("dotnet build", &errors).unwrap() <= 8000);
 
     let file = serde_json::to_string_pretty(&vec![json!({ "id": 1, "name": "a", "tags": ["x"] }); 40]).unwrap();
     assert!(running("Invoke-Thing", &file).is_some());
@@ -215,10 +215,48 @@ fn a_persisted_output_is_compressed_whole_and_to_the_budget() {
         let (event, mut host) = persisted(&whole);
         let response = host.hook(&Weir::default(), &event).unwrap()["updatedToolOutput"].take();
         let stdout = response["stdout"].as_str().unwrap();
-        assert!(stdout.contains("the last line") && stdout.encode_utf16().count() <= 30_000);
+        assert!(stdout.contains("the last line") && stdout.encode_utf16().count() <= 8000);
         assert_eq!(host.original_of(stdout), whole);
         let keys: Vec<_> = response.as_object().unwrap().keys().collect();
         assert_eq!(keys, ["stdout", "stderr", "interrupted", "isImage", "noOutputExpected"]);
+    }
+}
+
+#[test]
+fn what_replaces_a_preview_is_as_small_unless_it_has_more_to_say() {
+    let word =
+        |n: usize| -> String { [n % 23, n / 23 % 23, n / 529].map(|at| char::from(b'a' + at as u8)).iter().collect() };
+    let text = |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(|n| line(n) + "\n").collect::<String>();
+    let names = text(4000, &|n| format!("{}-{}, {}", word(n), word(n + 5), word(n + 9)));
+    let records = |status: &dyn Fn(usize) -> &'static str| {
+        text(2000, &|n| json!({ "id": word(n), "status": status(n) }).to_string())
+    };
+    let passes = text(2000, &|n| format!("test {} ... ok", word(n)));
+    for (command, whole, size, needed) in [
+        ("cat yarn.lock", text(3000, &|n| format!("error-{}@^1.0.0:", word(n))), 2000..2201, "error-aaa"),
+        ("./names", names.clone(), 2000..2201, "aaa-faa"),
+        ("./names", "é".repeat(20_000), 1800..2201, "éé"),
+        (
+            "grep -rn Error src",
+            text(2000, &|n| format!("src/a.py:{n}:except {}Error:", word(n))),
+            1500..2201,
+            "aaaError",
+        ),
+        ("./export", records(&|_| "open"), 1800..2201, "aaa"),
+        ("./export", records(&|n| if n == 900 { "failed" } else { "open" }), 7000..8001, "failed"),
+        ("./names", format!("{names}error: two names clash\n{names}"), 7000..8001, "error: two names clash"),
+        ("cargo test", format!("{}{passes}test result: ok. 2000 passed\n", &names[..5200]), 5200..5500, &names[..5200]),
+    ] {
+        let (mut event, mut host) = persisted(&whole);
+        event["tool_input"]["command"] = command.into();
+        event["tool_response"]["stdout"] = whole.chars().take(30_000).collect::<String>().into();
+        let outcome = Weir::default().hook(event.to_string()).run(&mut host).unwrap();
+        let result = outcome.report.unwrap().result;
+        let shown = &result.compressed;
+        assert!(size.contains(&shown.chars().count()) && shown.contains(needed), "{command}, {}: {shown}", shown.len());
+        assert_eq!(host.original_of(shown), whole);
+        let preview: String = whole.chars().take(2200).collect();
+        assert_eq!(result.original_tokens, toolweir::text::estimate_tokens(&preview));
     }
 }
 

@@ -53,7 +53,7 @@ test("output is fitted to what the client keeps, its end included", async () => 
   fs.writeFileSync(join(user.home, "noise"), `${words.join("\n")}\nthe last words\n`);
   const [failed, passed] = [(await run("tee < noise; false")).output, (await run("tee < noise")).output];
   assert.ok(
-    failed.length <= 9900 && passed.length <= 30_000 && passed.length > 10_000,
+    failed.length <= 9900 && failed.length > 9000 && passed.length <= 2200 && passed.length > 2000,
     `${failed.length} ${passed.length}`,
   );
   for (const output of [failed, passed]) assert.match(output, /the last words\n.*\[original: /s);
@@ -152,7 +152,7 @@ test("the hook does not compress again, explains the mask, and the savings count
   assert.deepEqual(Object.keys(hookSpecificOutput), ["hookEventName", "additionalContext"]);
   const total = JSON.parse(fresh.toolweir(["stats", "--json"]).stdout);
   assert.deepEqual([total.calls, total.masks], [1, 1]);
-  assert.ok(total.tokens_before > 10 * total.tokens_after && total.tokens_before < 30_000 / 1.5, JSON.stringify(total));
+  assert.ok(total.tokens_before > 2 * total.tokens_after && total.tokens_before < 2200 / 1.5, JSON.stringify(total));
 });
 
 test("a long fetch comes in pages that join up", async () => {

@@ -15,7 +15,7 @@ pub use result::{extract_hook_text, extract_tool_text};
 
 use super::{Attached, ClientLimits, Dialect, Event, EventKind, Mention, Reply, Vocabulary};
 use crate::Limits;
-use crate::limits::FAILED_COMMAND_CHARS;
+use crate::limits::{FAILED_COMMAND_CHARS, PREVIEW_CHARS};
 
 /// The most that `additionalContext` holds.
 const CONTEXT_CHARS: usize = 10_000;
@@ -36,6 +36,7 @@ impl Dialect for Claude {
     fn limits(&self, set: &Limits) -> ClientLimits {
         ClientLimits {
             command_chars: set.command_chars,
+            preview_chars: Some(set.command_chars.min(PREVIEW_CHARS)),
             failed_command_chars: set.command_chars.min(FAILED_COMMAND_CHARS),
             context_chars: CONTEXT_CHARS,
         }

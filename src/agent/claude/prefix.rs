@@ -3,7 +3,7 @@
 
 use super::Claude;
 use crate::Weir;
-use crate::agent::Dialect;
+use crate::agent::{Allowance, Dialect};
 use crate::shell::{Script, first_word};
 
 /// The tool whose commands go through the prefix.
@@ -30,13 +30,10 @@ pub fn command_in_script(script: &str) -> Option<String> {
     })
 }
 
-/// How many characters the client keeps of a command's output, which starts with `opening`. It shows a picture whole.
-pub fn command_budget(weir: &Weir, command: &str, exit_code: i32, opening: &str) -> Option<usize> {
-    let limits = Claude.limits(&weir.config().limits);
-    if is_failure(command, exit_code) {
-        return Some(limits.failed_command_chars);
-    }
-    (!opening.starts_with("data:image/")).then_some(limits.command_chars)
+/// What the client sends of a command's output, which starts with `opening`. It shows a picture whole.
+pub fn allowance(weir: &Weir, command: &str, exit_code: i32, opening: &str) -> Option<Allowance> {
+    let passed = !is_failure(command, exit_code);
+    (!passed || !opening.starts_with("data:image/")).then(|| Claude.limits(&weir.config().limits).allowance(passed))
 }
 
 fn is_failure(command: &str, exit_code: i32) -> bool {

@@ -61,7 +61,12 @@ impl Dialect for Gemini {
     }
 
     fn limits(&self, _: &Limits) -> ClientLimits {
-        ClientLimits { command_chars: COMMAND_CHARS, failed_command_chars: COMMAND_CHARS, context_chars: COMMAND_CHARS }
+        ClientLimits {
+            command_chars: COMMAND_CHARS,
+            preview_chars: None,
+            failed_command_chars: COMMAND_CHARS,
+            context_chars: COMMAND_CHARS,
+        }
     }
 
     fn vocabulary(&self) -> &'static Vocabulary {

@@ -33,6 +33,11 @@ pub(crate) fn pack(text: &str) -> Option<String> {
     (is_data && !document.is_grid).then(|| smallest(document))
 }
 
+/// Whether any value in `text` tells of a failure.
+pub(crate) fn reports_failure(text: &str) -> bool {
+    parse(text).is_ok_and(|document| alarms::Alarms::find(&document).any_between(0, u32::MAX))
+}
+
 fn smallest(document: Document) -> String {
     reshape::reshape(&document).filter(|form| proves(&document, form)).unwrap_or_else(|| document.text.into_owned())
 }

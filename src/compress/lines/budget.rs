@@ -31,15 +31,27 @@ const TYPICAL_MARKER: &str = "[… lines 1000-2000: cut to fit]\n";
 const BARE_MARKER: &str = "[…]";
 
 /// The limits that a caller set.
+#[derive(Clone, Copy)]
 pub(crate) struct Budget<'a> {
     max_tokens: Option<usize>,
     max_chars: Option<usize>,
+    preview_chars: Option<usize>,
     footer: &'a str,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(options: &CompressOptions, footer: &'a str) -> Self {
-        Self { max_tokens: options.max_tokens, max_chars: options.max_chars, footer }
+        Self {
+            max_tokens: options.max_tokens,
+            max_chars: options.max_chars,
+            preview_chars: options.preview_chars,
+            footer,
+        }
+    }
+
+    /// The budget for a text that has to be cut. Only errors are worth more than the preview that it replaces.
+    pub fn for_cut(self, holds_errors: impl FnOnce() -> bool) -> Self {
+        Self { max_chars: self.preview_chars.filter(|_| !holds_errors()).or(self.max_chars), ..self }
     }
 
     /// Whether a text fits as it is.
@@ -89,7 +101,9 @@ pub(crate) fn cut(mut reading: Reading, budget: &Budget) -> String {
     let blocks = std::mem::take(&mut reading.plan.repeats);
     let has_repeats = !blocks.is_empty();
     blocks.into_iter().for_each(|(block, _)| reading.plan.fates[block].fill(Fate::Open));
-    let cutter = Cutter { reading: &reading, budget, ranking: Ranking::new(&reading), has_repeats };
+    let ranking = Ranking::new(&reading);
+    let budget = &budget.for_cut(|| ranking.holds_errors(&reading));
+    let cutter = Cutter { reading: &reading, budget, ranking, has_repeats };
     let good_use = if budget.max_tokens.is_some() { GOOD_USE_OF_TOKENS } else { GOOD_USE_OF_CHARS };
     let target = good_use.start.midpoint(good_use.end);
     let (mut fitting, mut too_much) = (0, u64::MAX);

@@ -1,5 +1,6 @@
 //! In which order rows get the room, when a budget cannot hold them all.
 
+use super::alarm::{self, Alarm};
 use super::formats::Role;
 use super::kinship::{self, Kin};
 use super::plan::Fate;
@@ -45,6 +46,15 @@ impl Ranking {
         let is_heading = |&row: &usize| signs[row] < Sign::Calm || signs[row] >= Sign::Title;
         let headings = staying().filter(is_heading).map(|row| row as u32).collect();
         Self { order: order.into_iter().map(|(_, row)| row as u32).collect(), signs, headings }
+    }
+
+    /// Whether anything went wrong. What a search matched only quotes errors, and a numbered line may be a list's.
+    pub fn holds_errors(&self, Reading { rows, kind, .. }: &Reading) -> bool {
+        let is_error = |row: usize| match self.signs[row] {
+            Sign::Title => alarm::of(rows.get(row)) == Alarm::Error,
+            sign => sign >= Sign::Error,
+        };
+        *kind != Kind::Search && (0..rows.len()).any(is_error)
     }
 
     /// The rows without which `row` would be misread: as another test's, or as standing in another file.
