@@ -70,7 +70,7 @@ impl FileStore {
         }
         let (bytes, info) = match self.find(&path)? {
             Some(found) => found,
-            None if self.create(&path, text)? => return Ok(Put::Stored),
+            None if self.create(alias, &path, text)? => return Ok(Put::Stored),
             None => self.find(&path)?.ok_or(ErrorKind::NotFound)?,
         };
         if bytes != text.as_bytes() {
@@ -103,9 +103,9 @@ impl FileStore {
     }
 
     /// Whether this made the file.
-    fn create(&self, path: &str, text: &str) -> io::Result<bool> {
+    fn create(&self, alias: Alias, path: &str, text: &str) -> io::Result<bool> {
         // Room comes first: on a full disk, what has expired may be all that is in the way.
-        self.ledger.make_room(&*self.files, text.len() as u64)?;
+        self.ledger.make_room(&*self.files, alias, text.len() as u64)?;
         let draft = format!("{path}.{}{DRAFT_ENDING}", self.files.own_name());
         let published = self.publish(&draft, path, text);
         // A draft that stays goes with a later sweep.

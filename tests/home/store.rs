@@ -115,6 +115,42 @@ fn a_put_into_a_full_store_takes_as_many_calls_at_any_size() {
     assert!(large < small * 1.2, "{small} and {large}");
 }
 
+/// Aliases that are spread as hashes are.
+fn spread(number: u64) -> u64 {
+    (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 16) + 1
+}
+
+fn entries_in(folder: &str) -> usize {
+    paths_in(folder).iter().filter(|path| path.rsplit('/').next().unwrap().parse::<u64>().is_ok()).count()
+}
+
+#[test]
+fn no_put_sweeps_all_of_a_large_store_which_stays_near_its_cap_and_keeps_the_recent() {
+    let (system, folder, _guard) = scratch();
+    let (entries, text) = (6000, "x".repeat(16));
+    let store = capped(&system, &folder, entries * 16);
+    let calls_of_put = |number| {
+        system.calls.set(0);
+        store.write(spread(number), &text).unwrap();
+        system.calls.get()
+    };
+    assert!((1..=2 * entries).map(calls_of_put).max().unwrap() < 1700);
+    assert!((5400..=6000).contains(&entries_in(&folder)), "{}", entries_in(&folder));
+    assert!((7500..=2 * entries).all(|number| store.read(spread(number)).unwrap().is_some()));
+
+    // Entries that go behind the ledger's back are counted out by the next round.
+    (7500..10_000).for_each(|number| assert!(store.remove(spread(number)).unwrap()));
+    (20_000..22_500).for_each(|number| assert!(calls_of_put(number) < 1700));
+    assert!((5200..=6000).contains(&entries_in(&folder)), "{}", entries_in(&folder));
+
+    store.write(7, &"x".repeat(entries as usize * 8)).unwrap();
+    assert!((2300..=3001).contains(&entries_in(&folder)), "{}", entries_in(&folder));
+
+    system.clock_ahead_ms.set(8.0 * DAY_MS);
+    (30_000..30_010).for_each(|number| assert!(calls_of_put(number) < 2600));
+    assert_eq!(entries_in(&folder), 10);
+}
+
 #[test]
 fn of_many_that_put_the_same_texts_exactly_one_stores_each() {
     let (_, folder, _guard) = scratch();
