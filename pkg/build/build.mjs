@@ -1,6 +1,7 @@
 // Builds the package. A step whose sources have not changed is skipped, since `npx toolweir` runs this too.
 // usage: node pkg/build/build.mjs [--quick [--component] | --all-platforms]
 // --quick builds the wasm in seconds, unoptimised, and leaves the component out unless --component asks for it.
+// TOOLWEIR_QUICK_BUILD=1 does the same where npm runs this.
 // --all-platforms adds the native programs of the other platforms, for the tarball.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -15,7 +16,7 @@ import { buildJsBindings } from "./wasm.mjs";
 
 const FLAG = /** @type {const} */ ({ type: "boolean" });
 const { values } = parseArgs({ options: { quick: FLAG, component: FLAG, "all-platforms": FLAG } });
-const { quick = false, component = !quick } = values;
+const { quick = Boolean(process.env.TOOLWEIR_QUICK_BUILD), component = !quick } = values;
 
 const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
 

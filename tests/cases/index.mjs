@@ -6,6 +6,7 @@
 import { contextCases } from "./context.mjs";
 import { eventCases } from "./events.mjs";
 import { hookCases } from "./hooks.mjs";
+import { programCases } from "./program.mjs";
 import { redactionCases } from "./redaction.mjs";
 import { corpusCases, oddTextCases, settingsCases } from "./text.mjs";
 
@@ -14,6 +15,7 @@ export const table = () => ({
   settings: settingsCases(),
   "odd text": oddTextCases(),
   hooks: hookCases(),
+  program: programCases(),
   redaction: redactionCases(),
   events: eventCases(),
   context: contextCases(),

@@ -37,10 +37,18 @@ function run(cwd, [program, ...words], { env, input } = {}) {
 
 const bin = (name) => join(ROOT, "node_modules/.bin", name);
 
+/** The folder with conda-forge's Node of that major version. */
+function nodeFolder(major) {
+  const prefix = join(ROOT, `target/node-${major}`);
+  const create = ["micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", `nodejs=${major}`];
+  if (!fs.existsSync(join(prefix, "bin/node"))) run(ROOT, create);
+  return join(prefix, "bin");
+}
+
 let tarball;
 before(() => {
   const folder = scratch();
-  run(ROOT, ["npm", "pack", "--ignore-scripts", "--pack-destination", folder]);
+  run(ROOT, ["npm", "pack", "--pack-destination", folder]);
   tarball = join(folder, fs.readdirSync(folder)[0]);
 });
 
@@ -127,6 +135,73 @@ for (const [name, source] of Object.entries(SOURCES)) {
     });
   });
 }
+
+/** Installs globally into a new prefix, and gives what runs its `toolweir` in a new home. */
+function installGlobally(specifier, env) {
+  const [prefix, home] = [scratch(), scratch()];
+  run(home, ["npm", "install", "--global", "--prefix", prefix, "--prefer-offline", specifier], { env });
+  const user = { HOME: home, TOOLWEIR_HOME: home, CLAUDE_CONFIG_DIR: join(home, ".claude"), ...WITHOUT_RUST };
+  const toolweir = (words, input, more) =>
+    run(home, [join(prefix, "bin/toolweir"), ...words], { env: { ...user, ...more }, input });
+  return { toolweir, folder: join(prefix, "lib/node_modules/toolweir") };
+}
+
+/** The main job on a command line, and the whole setup. */
+function assertWorks(toolweir) {
+  const { compressed, alias } = JSON.parse(toolweir(["compress", "--json"], INPUT));
+  assertMainJob({ compressed, original: toolweir(["get", String(alias)]) });
+  toolweir(["setup", "claude"]);
+  assert.match(toolweir(["doctor"]), /ok +native program\nok +shell prefix/);
+}
+
+/** These are about what npm does around the build, so that need not be optimised again. */
+const QUICKLY = { CARGO_TARGET_DIR: join(ROOT, "target"), TOOLWEIR_QUICK_BUILD: "1" };
+
+test("a global install from a git URL works", () => {
+  const [url] = SOURCES["a git URL"]();
+  assertWorks(installGlobally(url, QUICKLY).toolweir);
+});
+
+test("a global install of a fresh clone works", () => {
+  const clone = scratch();
+  run(ROOT, ["git", "clone", "--quiet", ROOT, clone]);
+  assertWorks(installGlobally(clone, QUICKLY).toolweir);
+});
+
+describe("the tarball, installed globally", () => {
+  let installed;
+  before(() => {
+    installed = installGlobally(tarball, WITHOUT_RUST);
+  });
+
+  for (const major of [22, 24]) {
+    test(`works on Node ${major}`, () => {
+      const PATH = nodeFolder(major) + delimiter + WITHOUT_RUST.PATH;
+      assert.match(run(ROOT, ["env", "node", "--version"], { env: { PATH } }), new RegExp(`^v${major}\\.`));
+      assertWorks((words, input) => installed.toolweir(words, input, { PATH }));
+    });
+  }
+
+  test("has the manual, and a program for each platform, of which Linux's both run", () => {
+    assert.ok(fs.existsSync(join(installed.folder, "docs/claude-code.md")));
+    const program = (platform) => join(installed.folder, "dist/native", platform, "toolweir");
+    for (const [platform, processor] of Object.entries({ "darwin-x64": 7, "darwin-arm64": 12 })) {
+      assert.deepEqual([...fs.readFileSync(program(platform)).subarray(0, 5)], [0xcf, 0xfa, 0xed, 0xfe, processor]);
+    }
+    for (const [platform, emulator] of Object.entries({ "linux-x64": "qemu-x86_64", "linux-arm64": "qemu-aarch64" })) {
+      const env = { TOOLWEIR_HOME: scratch() };
+      const toolweir = (words, input) => run(scratch(), [emulator, program(platform), ...words], { env, input });
+      const compressed = toolweir(["run", "--", "tee"], INPUT);
+      assertMainJob({ compressed, original: toolweir(["get", /get (\d+)/.exec(compressed)[1]]) });
+    }
+  });
+});
+
+test("cargo installs the native program", () => {
+  const root = scratch();
+  run(ROOT, ["cargo", "install", "--locked", "--debug", "--path", "cli", "--root", root, "--target-dir", "target"]);
+  assert.match(run(root, [join(root, "bin/toolweir"), "redact"], { input: INPUT }), /rejected \[REDACTED:/);
+});
 
 test("publint finds nothing", () => {
   assert.match(run(ROOT, [bin("publint"), "run", "--strict", tarball]), /All good/);

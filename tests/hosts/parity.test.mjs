@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { runInWasmtime } from "../cases/hosts/component.mjs";
 import { runInJavaScript } from "../cases/hosts/javascript.mjs";
+import { runInProgram } from "../cases/hosts/program.mjs";
 import { table } from "../cases/index.mjs";
 import { bundle, launchChromium, servePage } from "../support/chromium.mjs";
 import { ROOT, sample } from "../support/index.mjs";
@@ -124,3 +125,11 @@ for (const [host, run] of Object.entries(HOSTS)) {
     t.diagnostic(`${native.flat().length} outputs of ${cases.length} cases`);
   });
 }
+
+test("the native program gives the native outputs, for the cases that its commands can play", async () => {
+  const own = await runInProgram(cases.filter(({ group }) => group === "program"));
+  const found = differences(cases.map(({ group }, at) => (group === "program" ? own.shift() : native[at])));
+  assert.equal(found.length, 0, `${found.length} outputs differ:\n${found.slice(0, 12).join("\n")}`);
+  assert.ok(count(played("program", "compress"), ({ alias }) => alias > 0) > 20);
+  assert.ok(count(played("program", "hook"), (reply) => reply?.includes("[REDACTED")) > 10);
+});
