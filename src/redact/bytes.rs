@@ -134,3 +134,9 @@ pub(super) fn is_base64(byte: u8) -> bool {
 pub(super) fn is_name(byte: u8) -> bool {
     is_token(byte) || byte == b'.'
 }
+
+/// Whether one of three bytes stands within `reach` of `from`. It is many times faster than a rule's walk to find none.
+pub(super) fn is_ahead(text: &[u8], from: usize, reach: usize, [one, two, three]: [u8; 3]) -> bool {
+    let rest = text.from(from);
+    memchr::memchr3(one, two, three, &rest[..reach.min(rest.len())]).is_some()
+}

@@ -4,7 +4,7 @@ use super::claim::{Claim, Syntax};
 use super::value::Value;
 use super::verdict::take_value;
 use super::{PAIR_REACH, literal};
-use crate::redact::bytes::{Bytes, is_name, is_quote};
+use crate::redact::bytes::{Bytes, is_ahead, is_name, is_quote};
 use crate::redact::keys::Tier;
 use crate::redact::look::{is_store, names_credential};
 use crate::redact::scan::Scan;
@@ -34,6 +34,10 @@ pub(super) fn in_expression(scan: &mut Scan, claim: Claim, mut at: usize) -> Opt
         is_template.then_some(())?;
         at += 1;
     }
+    [*b"\"'`", *b"$\n\r"]
+        .iter()
+        .any(|marks| is_ahead(text, at.saturating_sub(1), PAIR_REACH + 1, *marks))
+        .then_some(())?;
     let is_one_word = claim.syntax != Syntax::Assignment;
     let claim = Claim { name_at: None, ..claim.with(Syntax::Assignment) };
     let (end, mut open, mut found) = (at + PAIR_REACH, Vec::new(), None);

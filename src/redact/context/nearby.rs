@@ -10,7 +10,7 @@ use super::layout::{Line, after_space};
 use super::name::Named;
 use super::value::Value;
 use super::verdict::take_value;
-use crate::redact::bytes::{Bytes, is_alnum, is_base64, is_digit, is_line_end, is_name, is_quote, is_token};
+use crate::redact::bytes::{Bytes, is_ahead, is_alnum, is_base64, is_digit, is_line_end, is_name, is_quote, is_token};
 use crate::redact::keys::{Key, Noun, Tier, is_fact, is_plural};
 use crate::redact::look::{has_number, is_hex, is_mixed_case, is_random, is_very_noisy, names_credential};
 use crate::redact::scan::Scan;
@@ -34,11 +34,13 @@ pub(super) fn in_statement(scan: &mut Scan, name: &Named) -> Option<()> {
     // In a sentence, what follows is about the credential: `token refreshed for "…"`.
     let next = text.skip_blanks(name.range.end + usize::from(is_quoted));
     (!is_alnum(text.at(next)) && !is_quote(text.at(next))).then_some(())?;
+    let reach = if is_many { 4 * PAIR_REACH } else { PAIR_REACH };
+    is_ahead(text, name.range.end, next - name.range.end + reach, *b"\"'`").then_some(())?;
     let mut found = first_argument(text, name).and_then(|value| judge(scan, name, &value));
     let (mut at, mut open) = (next, Vec::new());
     // A name in a string is an argument itself, and the statement goes on after its call.
     let mut outer = usize::from(is_quoted || text.before(name.range.start) == b'(');
-    while at < text.len().min(next + if is_many { 4 * PAIR_REACH } else { PAIR_REACH }) {
+    while at < text.len().min(next + reach) {
         match text[at] {
             b'(' | b'[' | b'{' => open.push(at),
             b')' | b']' | b'}' if open.pop().is_none() => {

@@ -51,9 +51,10 @@ pub(super) fn at_name(scan: &mut Scan, name: &Named) -> Option<()> {
 /// Where the object or the list's item starts that `at` is in.
 fn record_start(text: &[u8], at: usize) -> Option<usize> {
     const MAX_FIELDS: usize = 4;
-    let object = text.back(at, PAIR_REACH, |byte| !b"{}".contains(&byte));
-    if text.before(object) == b'{' {
-        return Some(object);
+    let from = at.saturating_sub(PAIR_REACH + 1);
+    let brace = memchr::memrchr2(b'{', b'}', &text[from..at]).map(|found| from + found);
+    if let Some(brace) = brace.filter(|&brace| text[brace] == b'{') {
+        return Some(brace + 1);
     }
     let own = Line::around(text, at)?;
     let lines = std::iter::successors(Some(own), |line| line.previous(text)).take(MAX_FIELDS);

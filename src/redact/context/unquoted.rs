@@ -56,8 +56,9 @@ fn end_of_setting(text: &[u8], claim: Claim, at: usize) -> Option<usize> {
         let is_comment = is_blank(text.before(*end)) && b"#;".contains(&text.at(*end)) && quote.is_none();
         is_line_end(text.at(*end)) || Some(text.at(*end)) == quote || is_comment
     };
+    (quote.is_some() || starts_statement(text, name)).then_some(())?;
     let end = (at..at + JUDGED_BYTES).find(is_end)?;
-    let is_own = quote.map_or_else(|| starts_statement(text, name), |quote| text.at(end) == quote);
+    let is_own = quote.is_none_or(|quote| text.at(end) == quote);
     is_own.then(|| text.back(end, end - at, |byte| is_blank(byte) || byte == b'\\'))
 }
 
