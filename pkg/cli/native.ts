@@ -8,7 +8,7 @@ export const NATIVE_FILE: string = process.platform === "win32" ? "toolweir.exe"
 
 export const WITHOUT_NATIVE: string =
   `there is no native program for ${process.platform}-${process.arch}, so the hook runs in Node, which is slower, ` +
-  "and there is no shell prefix: the output of failing commands is not filtered. To get one, run " +
+  "and there is no shell prefix: the output of failing commands is not compressed. To get one, run " +
   '"cargo install --locked --path cli" in a clone of toolweir, and then "toolweir setup claude" again';
 
 /** The native program of this release that runs here: the package's own, or else one from `cargo install`. */

@@ -126,7 +126,8 @@ export function program(): Command {
     .option("--update", "bring an earlier setup up to date, with the choices that it was made with")
     .option("--context", "add the <context> block at the start of a session and after compaction")
     .option("--no-context", "stop adding it")
-    .option("--no-prefix", "leave out the shell prefix, so that failing commands are not filtered")
+    .option("--no-proxy", "do not put your stdio MCP servers behind the proxy")
+    .option("--no-prefix", "leave out the shell prefix, so that failing commands are not compressed")
     .action(async (agent, flags) => (await import("./commands/setup.js")).setup(agent, flags));
 
   toolweir

@@ -92,3 +92,13 @@ test("version 1 of the lossless JSON form", async () => {
   const original = JSON.parse(fs.readFileSync(join(ROOT, "tests/corpus/json/psql-orders.json"), "utf8"));
   assert.equal((await createWeir()).expand(read("json-form-v1.json")), JSON.stringify(original.slice(0, 12)));
 });
+
+test("version 1 of a leak's record, which stats shows whatever the journal keeps", async () => {
+  const { home } = homeV1();
+  fs.appendFileSync(join(home, "journal/000000.ndjson"), read("leak-v1.ndjson"));
+  assert.match(cli(["stats"], { home }).stdout, /\nLeaks\n\d{4}-.* UTC +A credential \(password\) .*PowerShell/);
+  const timeline = (await createWeir()).timeline({ keep: "metadata" });
+  timeline.add(read("leak-v1.ndjson").repeat(2));
+  const counts = [{}, { session: "sample" }, { session: "other" }].map((query) => timeline.stats(query).leaks.length);
+  assert.deepEqual([counts, timeline.sessions()[0].turns], [[1, 1, 0], []]);
+});

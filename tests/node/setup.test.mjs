@@ -45,7 +45,7 @@ test("it adds hooks in exec form, the prefix, one approval and the server, and k
   assert.deepEqual(json(user.settings).sandbox.filesystem.allowWrite, ["/mine", TOOLWEIR_HOME]);
   assert.deepEqual(env, { ...OWN.env, ...added });
   assert.deepEqual(json(user.servers).mcpServers, {
-    other: { command: "x" },
+    other: { command: join(user.home, ".claude/toolweir/mcp-proxy"), args: ["x"] },
     toolweir: { type: "stdio", command: user.program, args: ["mcp"], env: { TOOLWEIR_HOME } },
   });
   assert.match(read(user.servers), /12345678901234567890/);

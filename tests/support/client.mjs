@@ -17,8 +17,10 @@ function client() {
 }
 
 /**
- * Gives what the model received for each call, and the text of every request that it was sent. `around` is a shell
- * script that runs in the scratch home in place of the client, which it starts with `"$CLIENT" "$@"`.
+ * Gives what the model received for each call, and the text of every request that it was sent or whose tokens were
+ * counted. `around` is a shell script that runs in the scratch home in place of the client, which it starts with
+ * `"$CLIENT" "$@"`.
+ * @param {{ settings?: object, calls: unknown[], cwd?: string, flags?: string[], around?: string }} options
  */
 export function drive({ settings = {}, calls, cwd = scratch(), flags = [], around }) {
   const folder = scratch();
@@ -32,5 +34,6 @@ export function drive({ settings = {}, calls, cwd = scratch(), flags = [], aroun
   const words = [program, ...files, "--cwd", cwd, "--requests", requests, "--timeout", "180", ...flags];
   const { status, stdout, stderr } = spawnSync(join(ROOT, "tests/host/drive"), words, { encoding: "utf8" });
   if (status !== 0) throw new Error(`the driver ended with ${status}: ${stderr}`);
-  return { results: JSON.parse(stdout), requests: readFileSync(requests, "utf8") };
+  const [sent, counted] = [requests, `${requests}.counted`].map((file) => readFileSync(file, "utf8"));
+  return { results: JSON.parse(stdout), requests: sent, counted };
 }

@@ -62,6 +62,21 @@ export class JsonFile {
     this.#put(path, value);
   }
 
+  /** Puts `value` first in a list, which is made if there is none. */
+  prepend(path: Path, value: unknown): void {
+    const first = this.#find([...path, 0]);
+    this.changes.push(`+ ${nameOf([...path, 0])} = ${JSON.stringify(value)}`);
+    if (!first) this.#put([...path, 0], value);
+    else this.#splice(first.offset, first.offset, `${JSON.stringify(value)},${this.#marginAt(first.offset) ?? " "}`);
+  }
+
+  /** Lists what `edit` does as `what`, for values that are the user's own and so must not be shown. */
+  asOneChange(path: Path, what: string, edit: () => void): void {
+    const known = this.changes.length;
+    edit();
+    this.changes.splice(known, Infinity, `~ ${nameOf(path)}: ${what}`);
+  }
+
   remove(path: Path): void {
     const found = this.#find(path);
     const node = found?.parent?.type === "property" ? found.parent : found;

@@ -9,7 +9,7 @@ export interface PrefixTarget {
   chained?: string | undefined;
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** The client takes a prefix as one path, except that what follows its last ` -` are flags. */
 function wordsOf(prefix: string): string {

@@ -9,7 +9,12 @@ import { addition, type Step } from "./plan.js";
 /** No steps if toolweir is not set up. */
 export function update(installation: Installation): Step[] {
   if (installation.hooks("PostToolUse").length === 0) return [];
-  return addition(installation, { home: undefined, prefix: installation.hasPrefix, context: undefined });
+  return addition(installation, {
+    home: undefined,
+    prefix: installation.hasPrefix,
+    proxy: undefined,
+    context: undefined,
+  });
 }
 
 /**

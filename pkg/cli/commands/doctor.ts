@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { messageOf } from "../../errors.js";
+import { Doors } from "../claude/doors.js";
 import { APPROVAL, EVENTS, type Hook, Installation, MCP_BACKGROUND, SERVER, WRITABLE } from "../claude/install.js";
 import { overrides } from "../claude/overrides.js";
 import { tryHook, tryPrefix, tryServer, type Variables } from "../claude/trials.js";
@@ -76,7 +77,9 @@ async function checkClaude(
     });
   } else if (program) {
     const fix = process.platform === "win32" ? "" : ` ${RUN_SETUP}`;
-    note(`there is no shell prefix, so the output of failing commands is not filtered.${fix}`);
+    note(
+      `there is no shell prefix, so the output of failing commands is not compressed, and only the mod masks it.${fix}`,
+    );
   }
 
   await check("MCP server", RUN_SETUP, async () => {
@@ -85,6 +88,11 @@ async function checkClaude(
     const ours = Object.entries(process.env).filter(([name]) => name.startsWith("TOOLWEIR_"));
     if (alias) await tryServer(server, Object.fromEntries(ours) as Variables, alias, SAMPLE);
   });
+
+  const [doors, [hook]] = [new Doors(installation), installation.hooks("PostToolUse")];
+  if (hook) await check("mod", RUN_SETUP, () => doors.tryMod([hook.command, ...hook.args]));
+  await check("proxy", RUN_SETUP, () => doors.tryProxy());
+  doors.notes.forEach(note);
 
   if (String(variables[MCP_BACKGROUND]) !== "0") {
     note(`${MCP_BACKGROUND} is not 0, so the result of a slow MCP call is not filtered`);

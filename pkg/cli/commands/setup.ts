@@ -13,6 +13,7 @@ interface Flags {
   update?: boolean;
   context?: boolean;
   prefix: boolean;
+  proxy: boolean;
 }
 
 export function setup(agent: string, flags: Flags): void {
@@ -37,7 +38,12 @@ export function setup(agent: string, flags: Flags): void {
 function plan(installation: Installation, flags: Flags): Step[] {
   if (flags.remove) return removal(installation);
   if (flags.update) return update(installation);
-  return addition(installation, { home: specialHome(), prefix: flags.prefix, context: flags.context });
+  return addition(installation, {
+    home: specialHome(),
+    prefix: flags.prefix,
+    proxy: flags.proxy,
+    context: flags.context,
+  });
 }
 
 /** What the setup cannot give here. */

@@ -1,0 +1,90 @@
+// toolweir's mod: a module that Claude Code runs inside itself, where it can replace what no hook in the settings can.
+import { version } from "../../generated/version.js";
+
+/** The client loads a plugin from the folder of this name among the user's skills. */
+export const MOD = "toolweir-mod";
+
+export const NO_MOD = "attached files and errors are not masked";
+
+/** The mod's files, by their paths in its folder. `hook` is the program and the arguments that answer an event. */
+export function modFiles(hook: string[]): Record<string, string> {
+  const description = "Has toolweir mask attached files and failing calls' errors.";
+  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+  // The manifest last: the client may be watching the folder.
+  return {
+    "hooks/register.js": `// Written by "toolweir setup claude".\nconst HOOK = ${JSON.stringify(hook)};\n${MODULE}`,
+    "hooks/hooks.json": json({ modules: ["./register.js"] }),
+    ".claude-plugin/plugin.json": json({ name: MOD, version, description }),
+  };
+}
+
+/** It only carries texts to the hook and back. Its events are read in `src/agent/claude/module.rs`. */
+const MODULE = `
+/** The model's calls that have no result yet, by id. */
+const calls = new Map();
+const MAX_CALLS = 256;
+
+/** An organisation's policy keeps both the settings' events and attachments from a user's mod, or neither. */
+let seesAttachments = false;
+
+async function ask($, name, fields) {
+  const event = { hook_event_name: name, session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields };
+  const { stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(event) });
+  return JSON.parse(stdout || "{}");
+}
+
+async function masked($, block, agent_id) {
+  if (block.type !== "tool_result") return block;
+  const { name, input } = calls.get(block.tool_use_id) ?? {};
+  calls.delete(block.tool_use_id);
+  if (!block.is_error) return block;
+  const content = [];
+  for (const part of Array.isArray(block.content) ? block.content : [{ type: "text", text: block.content }]) {
+    const reply = part.text ? await ask($, "ModFailure", { agent_id, tool_name: name, tool_input: input, text: part.text }) : {};
+    content.push(reply.text === undefined ? part : { ...part, text: reply.text });
+  }
+  return { ...block, content: Array.isArray(block.content) ? content : content[0].text };
+}
+
+export function register(on) {
+  on("prompt.submit", async ($, e, next) => {
+    seesAttachments = false;
+    await ask($, "ModPrompt", {});
+    return next(e);
+  });
+
+  on("classic.UserPromptSubmit", async ($, e, next) => {
+    seesAttachments = true;
+    await ask($, "ModPrompt", { attachments: true });
+    return next(e);
+  });
+
+  on("prompt.attachment", async ($, e, next) => {
+    const { text } = await ask($, "ModAttachment", { agent_id: e.agentId, type: e.type, text: e.text });
+    return next(text === undefined ? e : { ...e, text });
+  });
+
+  on("session.append", { door: ["response", "tool-result"] }, async ($, e, next) => {
+    const content = [];
+    for (const block of e.message.content) {
+      if (block.type === "tool_use") calls.set(block.id, block);
+      if (calls.size > MAX_CALLS) calls.delete(calls.keys().next().value);
+      content.push(await masked($, block, e.agentId));
+    }
+    const isSame = JSON.stringify(content) === JSON.stringify(e.message.content);
+    return next(isSame ? e : { ...e, message: { ...e.message, content } });
+  });
+
+  // The client watches an edited file until it is read again. This read is made only if it needs no approval.
+  on("tool.call", { tool: ["Edit", "Write"] }, async ($, e, next) => {
+    const result = await next(e);
+    if (seesAttachments || result.deny !== undefined || result.isError) return result;
+    const input = { file_path: e.file_path, limit: 1 };
+    const { unwatch } = await ask($, "ModEdit", { tool_input: input });
+    if (unwatch && (await $.tool.check({ tool: "Read", input })).decision === "allow") {
+      await $.tool.call({ tool: "Read", ...input });
+    }
+    return result;
+  });
+}
+`;
