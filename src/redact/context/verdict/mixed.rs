@@ -151,7 +151,7 @@ impl Case<'_> {
         // A message in Chinese has no spaces, and may have a figure: "at least 8 characters".
         let ends_in_number = || is_digit(own.before(own.back(own.len(), 2, |byte| byte.is_ascii_punctuation())));
         let is_latin = own.iter().filter(|byte| is_letter(**byte)).count() * 2 > own.len();
-        let is_foreign = !own.is_ascii() && !(has_number(own) && ends_in_number() || has_digit(own) && is_latin);
+        let is_foreign = !(own.is_ascii() || has_number(own) && ends_in_number() || has_digit(own) && is_latin);
         match () {
             () if is_constant => Some(Doubt::Name),
             () if self.is_label() || is_foreign => Some(Doubt::Message),
