@@ -52,7 +52,7 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
 
 function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, record: Services["record"]): Engine {
   const { store = memoryStore({ maxBytes: platform.storeBytes }) } = options;
-  const { readFile, namespace, fetchHint, redaction, compression, exempt } = options;
+  const { readFile, namespace, fetchHint, redaction, compression, repeats, exempt } = options;
   if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
     throw fail("invalid_option", "store: expected an object with get and put, or null");
   }
@@ -62,6 +62,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, 
     fetchHint,
     redaction,
     compression,
+    repeats,
     exempt,
     secrets: [...list("secrets", options.secrets), ...secretsIn(runtime, options.env)],
     rules: list("rules", options.rules).map((rule) => ({ ...rule, pattern: source(rule?.pattern) })),

@@ -86,8 +86,15 @@ pub const MAX_RECEIPT_BYTES: usize = 64 << 10;
 /// How much of a tool's text a journal record keeps: more than Claude Code sends its model for a command.
 pub const MAX_RECORD_TEXT_BYTES: usize = 64 << 10;
 
-/// The most that a session's state takes, as JSON. Every call loads and saves it; a usual one has a few kilobytes.
+/// The most that a session's state takes, as JSON. Every call loads and saves it; a usual one has under 64 KiB.
 pub const MAX_SESSION_BYTES: usize = 1 << 20;
+
+/// How many lines of earlier outputs a session remembers for one agent, and twice that for all. With six bytes for each,
+/// it bounds what every call loads and saves, however long the session grows.
+pub const REMEMBERED_LINES: usize = 4096;
+
+/// How many earlier outputs of one agent a marker can refer to. An older one may have left the model's window.
+pub const REMEMBERED_OUTPUTS: usize = 40;
 
 /// The longest `<context>` block of a session's own: what agents take as added context.
 pub const MAX_CONTEXT_CHARS: usize = 10_000;

@@ -67,6 +67,11 @@ impl Weir {
         }))
     }
 
+    /// Whether sessions remember what they have been shown.
+    pub(crate) fn folds_repeats(&self) -> bool {
+        self.config().compression && self.config().repeats
+    }
+
     pub(crate) fn config(&self) -> &Config {
         &self.0.config
     }

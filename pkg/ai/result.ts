@@ -20,7 +20,8 @@ export async function filteredOutput(
   defaults: CompressOptions = {},
 ): Promise<Output> {
   const shrink: Shrink = async (text, more) => {
-    const settings = { ...defaults, ...hints(call), ...more, ...options };
+    // A result may be filtered again, or pruned from the messages, and no call says so.
+    const settings = { repeats: false, ...defaults, ...hints(call), ...more, ...options };
     const compress = async (): Promise<string> => (await weir.compress(text, settings)).compressed;
     try {
       return await (call.toolCallId ? SentTexts.of(weir).once(call.toolCallId, options, text, compress) : compress());

@@ -33,6 +33,10 @@ redaction: boolean,
  */
 compression: boolean, 
 /**
+ * Whether, in a session, a command's output folds what earlier ones have shown. By default it does.
+ */
+repeats: boolean, 
+/**
  * What is masked but never made smaller.
  */
 exempt: Exempt, 
@@ -155,7 +159,12 @@ lossless: boolean,
 /**
  * The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
  */
-session?: string, };
+session?: string, 
+/**
+ * In a session, whether a command's output folds what earlier ones have shown. By default it does. With `false`,
+ * the text is not remembered either: say so if it may be dropped from the conversation, or compressed twice.
+ */
+repeats?: boolean, };
 
 /**
  * Which part of an original to fetch. The default is all of it, byte for byte.

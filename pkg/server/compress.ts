@@ -27,6 +27,7 @@ const OPTIONS = new Map<string, keyof CompressOptions | "content">([
   ["max_tokens", "maxTokens"],
   ["lossless", "lossless"],
   ["session", "session"],
+  ["repeats", "repeats"],
 ]);
 
 /** Reads a body as whittle does: names in any case, and `null`, `""` or a negative minimum for the default. */

@@ -22,11 +22,13 @@ const READ_TOOLS: &[&str] = &[
     "strreplaceeditor",
     "strreplacebasededittool",
 ];
+const SHELL_TOOLS: &[&str] = &["bash", "shell", "powershell", "run_shell_command", "exec_command", "local_shell"];
 const FETCH_TOOLS: &[&str] = &["toolweir_get", "whittle_get"];
 
 const READERS: &[&str] =
     &["cat", "head", "tail", "sed", "nl", "bat", "less", "more", "type", "Get-Content", "Select-Object", "Out-String"];
 const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "sqlite3", "psql", "mysql"];
+const FILE_SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "awk", "jq", "yq"];
 /// Programs that print no more lines than they are given.
 const FILTERS: &[&str] = &["grep", "egrep", "rg", "awk", "cut", "tr", "sort", "uniq", "tac", "tee", "column"];
 const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
@@ -73,6 +75,34 @@ pub(super) fn read(options: &CompressOptions) -> (Hints, Signal) {
     }
 }
 
+/// Whether a text is known to be what a command printed.
+pub(crate) fn is_command(options: &CompressOptions) -> bool {
+    let is_shell = |name: &str| SHELL_TOOLS.iter().any(|shell| name.eq_ignore_ascii_case(shell));
+    options.command.is_some() || options.exit_code.is_some() || options.tool_name.as_deref().is_some_and(is_shell)
+}
+
+/// Whether any part of a text may be lines of a file. A model asks for those again because it needs them again.
+pub(super) fn shows_files(options: &CompressOptions) -> bool {
+    let reads = |Pipeline { commands: stages, .. }: &Pipeline| {
+        let opens_files = stages.iter().find_map(Command::invocation).is_some_and(|(name, arguments)| {
+            let has = |word: &str| arguments.contains(&word);
+            // `git show REV:PATH` prints a file, and `git show REV` a commit.
+            let names_blob = || arguments.iter().any(|word| word.contains(':') && !word.starts_with('-'));
+            let is_git =
+                name == "git" && (has("blame") || has("cat-file") || has("grep") || (has("show") && names_blob()));
+            is_git || READERS.contains(&name) || FILE_SEARCHERS.contains(&name) || has("-exec")
+        });
+        let provenance = of_pipeline(stages);
+        (opens_files && provenance.is_some())
+            || provenance == Some(Provenance::Fetch)
+            || stages.iter().any(|stage| stage.is_run_by("xargs"))
+    };
+    let command = options.command.as_deref().unwrap_or_default();
+    options.tool_name.as_deref().is_some_and(|name| of_tool(name) != Provenance::Unknown)
+        || ["print(open(", "print(f.read(", "getsource(", "log(fs.readFile"].iter().any(|call| command.contains(call))
+        || Script::parse(command).pipelines.iter().any(reads)
+}
+
 fn of_tool(name: &str) -> Provenance {
     let name = name.to_ascii_lowercase();
     let own = name.rsplit("__").next().unwrap_or_default().replace(['_', '-'], "");
@@ -92,6 +122,12 @@ fn of_command(command: &str) -> Hints {
         let (provenance, choice) = (of_pipeline(stages)?, choice_of(stages));
         // The end of a saved log was asked for, whatever wrote it.
         let is_end_of_log = provenance == Provenance::Log && choice == Choice::Screenful;
+        // The end of a test run is asked for to learn how it went.
+        if provenance == Provenance::Tests
+            && matches!(&stages[..], [_, last] if last.words.first().is_some_and(|name| name == "tail"))
+        {
+            return Some(Hints { provenance, choice: choice.min(Choice::Screenful) });
+        }
         Some(Hints { provenance, choice: if is_end_of_log { Choice::Exact } else { choice } })
     };
     let parts: Vec<Hints> = Script::parse(command).pipelines.iter().filter_map(of_part).collect();
@@ -158,7 +194,7 @@ fn of_pipeline(stages: &[Command]) -> Option<Provenance> {
         Provenance::Log
     } else if name.ends_with("test")
         || has("test")
-        || ["jest", "mocha", "ava"].iter().any(|runner| name == *runner || has(runner))
+        || ["pytest", "unittest", "vitest", "jest", "mocha", "ava"].iter().any(|runner| name == *runner || has(runner))
     {
         Provenance::Tests
     } else {

@@ -16,6 +16,7 @@ mod range;
 mod request;
 mod route;
 mod search;
+pub(crate) mod shown;
 mod shrink;
 mod table;
 mod view;
@@ -26,6 +27,10 @@ pub use footer::{AGENT_FETCH_HINT, shell_fetch_hint};
 pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;
+#[doc(hidden)]
+pub use shown::Shown;
+
+pub(crate) use hints::is_command;
 
 use self::route::Routing;
 use crate::redact::{Redacted, Redactor};

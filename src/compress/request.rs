@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use super::Shown;
+
 /// Hints and wishes for one text. Hints may be missing: formats are recognised by their content.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -38,4 +40,12 @@ pub struct CompressOptions {
     pub lossless: bool,
     /// The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
     pub session: Option<String>,
+    /// In a session, whether a command's output folds what earlier ones have shown. By default it does. With `false`,
+    /// the text is not remembered either: say so if it may be dropped from the conversation, or compressed twice.
+    pub repeats: Option<bool>,
+    /// Those earlier outputs, which the session fills in.
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub shown: Shown,
 }

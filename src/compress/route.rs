@@ -3,7 +3,7 @@
 use super::detect::Sample;
 use super::hints::Provenance;
 use super::view::View;
-use super::{CompressOptions, Kind, json, regroup};
+use super::{CompressOptions, Kind, json, lines, regroup};
 
 /// A treatment, chosen by content. Where reading a format is most of the work, it comes with the lossless form.
 pub(super) enum Route<'a> {
@@ -31,6 +31,12 @@ impl<'a> Route<'a> {
             return Self::Lines(sample);
         }
         let (is_search, file_kind) = (provenance == Provenance::Search, sample.verbatim_kind());
+        // A traceback lists source, which may be all that a sample of the text shows.
+        let may_be_run = provenance == Provenance::Tests || provenance == Provenance::Unknown;
+        if may_be_run && matches!(file_kind, Some(Kind::Code | Kind::Config)) && lines::has_python_failure(&view.rows())
+        {
+            return Self::Lines(sample);
+        }
         // What a search found in source files looks like code, so it gets its chance as a listing first.
         if let Some(kind) = file_kind.filter(|&kind| !is_search || kind == Kind::Diff) {
             return Self::Verbatim(kind);

@@ -17,6 +17,9 @@ const MIN_SAVING_SHARE: usize = 25;
 /// Saving this many bytes pays for a footer without counting tokens.
 const SURELY_PAYS: usize = 1024;
 
+/// The step that leaves out what earlier outputs have shown.
+const SHOWN: &str = "shown";
+
 pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
     let (hints, hint) = hints::read(options);
     let text = original.strip_prefix('\u{feff}').unwrap_or(original);
@@ -25,7 +28,10 @@ pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, red
     let ((detected, outcome), signal) = match (hints.provenance, typed) {
         (Provenance::Fetch, _) => ((Kind::Unknown, Err(SkipReason::CodeStructured)), Signal::Fetch),
         (Provenance::File, _) => {
-            (shrinker.verbatim(typed.or_else(|| Sample::new(text).verbatim_kind()).unwrap_or(Kind::Code)), hint)
+            let kind = typed.or_else(|| Sample::new(text).verbatim_kind()).unwrap_or(Kind::Code);
+            let commit =
+                (kind == Kind::Diff).then(|| shrinker.shown_whole(View::new(text, None), &Route::Verbatim(kind)));
+            (commit.flatten().unwrap_or_else(|| shrinker.verbatim(kind)), hint)
         }
         (_, Some(kind)) => (shrinker.verbatim(kind), Signal::MediaType),
         (_, None) => match shrinker.by_content(redactor) {
@@ -92,7 +98,11 @@ impl Shrinker<'_> {
         if view.had_escapes && view.text.trim().is_empty() && !self.fits(self.original) {
             return self.verbatim(Kind::Terminal);
         }
-        match Route::of(view, self.hints.provenance, self.options.failed()) {
+        let route = Route::of(view, self.hints.provenance, self.options.failed());
+        if let Some(verdict) = self.shown_whole(view, &route) {
+            return verdict;
+        }
+        match route {
             Route::Verbatim(kind) => self.verbatim(kind),
             Route::Json(view, packed) => {
                 (Kind::Json, self.lossless_or_cut(view, Kind::Json, Some(packed), || self.cut_json(view)))
@@ -103,6 +113,40 @@ impl Shrinker<'_> {
             }
             Route::Lines(sample) => self.by_lines(view, &sample),
         }
+    }
+
+    fn may_fold_shown(&self) -> bool {
+        self.options.shown.outputs().is_some() && !self.options.lossless && !hints::shows_files(self.options)
+    }
+
+    /// A diff, a document or a listing without what has been shown of it, if that beats its own form.
+    fn shown_whole(&self, view: View, route: &Route) -> Option<Verdict> {
+        let (kind, packed) = match route {
+            Route::Verbatim(Kind::Code | Kind::Base64) if !self.holds_own_text() => return None,
+            Route::Verbatim(kind) => (*kind, None),
+            Route::Json(_, packed) => (Kind::Json, Some(packed)),
+            Route::Listing(kind, packed) => (*kind, Some(packed)),
+            Route::Lines(_) => return None,
+        };
+        let rows = self.may_fold_shown().then(|| view.rows())?;
+        let mut reading = Reading::whole(&rows, kind, self.options);
+        let text = reading.fold_shown(self.options).then(|| reading.lossy())??;
+        // Pieces of a structure are harder to read than all of it, so they have to save much.
+        if !self.pays(view.text, &text) || packed.is_some_and(|packed| text.len() * 2 > packed.len()) {
+            return None;
+        }
+        let shrunk = |text, steps| Some((kind, Ok(Shrunk { text, steps: view.steps(steps), lossless: false })));
+        match self.budget.holds_with_footer(&text) {
+            true => shrunk(text, &[SHOWN]),
+            false if packed.is_none() => shrunk(lines::cut(reading, &self.budget), &[SHOWN, "budget"]),
+            false => None,
+        }
+    }
+
+    /// Whether the command spells out most of the text, which then is no file, whatever it looks like.
+    fn holds_own_text(&self) -> bool {
+        let command = self.options.command.as_deref().unwrap_or_default();
+        command.len() > self.text.len() && command.contains(self.text.lines().next().unwrap_or_default())
     }
 
     fn cut(&self, view: View, kind: Kind) -> String {
@@ -127,19 +171,19 @@ impl Shrinker<'_> {
         let kind = reading.kind;
         let lossless = reading.lossless().filter(|packed| self.is_final(packed));
         let plain = lossless.as_deref().unwrap_or(view.text);
-        let lossy = if self.options.lossless {
-            None
-        } else if self.is_chosen(step) && self.budget.holds(plain) {
-            reading.without_frames()
-        } else {
-            reading.lossy()
-        };
+        if self.is_chosen(step) && self.budget.holds(plain) {
+            reading.keep_all_lines();
+        }
+        let has_shown = self.may_fold_shown() && reading.fold_shown(self.options);
+        let lossy = if self.options.lossless { None } else { reading.lossy() };
         // Rendering renumbers the lines, so a marker that is just too long here could pay in a second pass.
         let pays_later = || lossless.is_none() && view.had_escapes && !self.is_final(plain);
         let is_needed = |lossy: &String| self.pays(plain, lossy) || !self.budget.holds(plain) || pays_later();
         match lossy.filter(is_needed) {
             Some(text) if self.budget.holds_with_footer(&text) => {
-                (kind, Ok(Shrunk { text, steps: view.steps(&[step_name(step)]), lossless: false }))
+                let steps = [step_name(step), SHOWN];
+                let steps = &steps[usize::from(has_shown && step == Kind::Unknown)..1 + usize::from(has_shown)];
+                (kind, Ok(Shrunk { text, steps: view.steps(steps), lossless: false }))
             }
             _ => (kind, self.lossless_or_cut(view, step, lossless, || lines::cut(reading, &self.budget))),
         }

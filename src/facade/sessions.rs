@@ -11,7 +11,7 @@ use crate::host::{Job, Link, Need};
 use crate::journal::{DirectCall, Observation, Record, kept_text};
 use crate::limits::{MAX_CONTEXT_CHARS, MAX_SUMMARY_BYTES};
 use crate::redact::Redaction;
-use crate::session::{self, Address, Held, Mailbox, Note, Session};
+use crate::session::{self, Address, Held, Mailbox, Note, Session, Showing};
 use crate::text::{estimate_tokens, exceeds_chars, first_chars};
 use crate::{Error, Weir};
 
@@ -75,16 +75,22 @@ impl Weir {
         options: &CompressOptions,
         call: CallOptions,
     ) -> Job<'a, Result<CompressResult, Error>> {
-        let (weir, text, options) = (self.clone(), text.into(), options.clone());
+        let (weir, text, mut options) = (self.clone(), text.into(), options.clone());
         Job::new(|link| async move {
             weir.check_size(&text)?;
             let sent_tokens = call.before_hook.map(|chars| estimate_tokens(first_chars(&text, chars)));
             let mut held = take_named(&weir, &link, options.session.as_deref()).await;
+            let showing = begin_showing(&weir, &mut held, &mut options, call);
             let Processed { result, original } = held.during(&weir, &link, process(&weir, &link, text, &options)).await;
+            if let Some(showing) = showing {
+                let lines =
+                    options.shown.given(original.as_ref().map_or(&result.compressed, |text| text), &result, &options);
+                showing.remember(&mut held.session.memory.windows, lines, call.observation.metadata_only);
+            }
             let original = original.as_ref().map_or("", |original| original);
             let done = Compressed { weir: &weir, options: &options, call, result: &result, original };
             if call.before_hook.is_some() {
-                held.into_copy(&link).await;
+                held.give_back(&weir, &link).await;
                 let note = done.note(sent_tokens.unwrap_or(result.original_tokens));
                 Mailbox::open(&link, call.observation.now, |mailbox| mailbox.leave_note(note)).await;
             } else if !held.key.is_empty() {
@@ -104,6 +110,15 @@ async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -> Held {
         Some(id) => Held::take(weir, link, id).await,
         None => Held::unkept(String::new()),
     }
+}
+
+/// Gives `options` what the reader of a command's output has been shown, if that is known.
+fn begin_showing(weir: &Weir, held: &mut Held, options: &mut CompressOptions, call: CallOptions) -> Option<Showing> {
+    let is_wanted = held.is_kept() && weir.folds_repeats() && options.repeats != Some(false);
+    let windows = Some(&mut held.session.memory.windows).filter(|_| is_wanted)?;
+    let showing = Showing::in_call(windows, weir.redactor(), options, call.before_hook.is_some())?;
+    options.shown = showing.shown(windows);
+    Some(showing)
 }
 
 /// A text that has been through `compress`.

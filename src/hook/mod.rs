@@ -5,6 +5,7 @@ mod clip;
 mod doors;
 mod guard;
 mod prefix;
+mod repeats;
 mod result;
 mod withhold;
 
@@ -21,6 +22,7 @@ pub use crate::agent::mcp::get_tool;
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
 use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
+use crate::compress::Shown;
 pub use crate::compress::WITHHELD;
 use crate::host::{Link, Need};
 use crate::journal::{self, Observation, Record};
@@ -79,6 +81,8 @@ pub(crate) struct Arrival<'a> {
     pub clipped: bool,
     /// What a shell prefix has already done to its output.
     pub note: Option<Note>,
+    /// The earlier outputs that its own may refer to.
+    pub shown: Shown,
 }
 
 pub(crate) async fn handle(
@@ -98,7 +102,11 @@ pub(crate) async fn handle(
     if matches!(arrival.event.kind, EventKind::SessionStart) {
         held.session.memory.windows.start_anew(options.dialect.reports_contexts());
     }
+    let pending = repeats::before(weir, &mut held, &mut arrival);
     let (mut reply, report) = held.during(weir, link, decide(weir, link, &mut arrival)).await;
+    if let Some(pending) = pending {
+        pending.after(weir, &mut held, &arrival.event, report.as_ref(), observation.metadata_only);
+    }
     let Arrival { dialect, event, note, .. } = arrival;
 
     let (mut leaks, mut is_refused) = (Vec::new(), false);
@@ -141,7 +149,13 @@ pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dia
         clipper.push(input.json.as_bytes());
         input = clipper.finish();
     }
-    Some(Arrival { dialect, event: dialect.decode(&input.json)?, clipped: input.clipped, note: None })
+    Some(Arrival {
+        dialect,
+        event: dialect.decode(&input.json)?,
+        clipped: input.clipped,
+        note: None,
+        shown: Shown::default(),
+    })
 }
 
 /// What becomes of the event's call or result.
@@ -150,20 +164,28 @@ pub(crate) async fn decide(
     link: &Link<'static>,
     arrival: &mut Arrival<'_>,
 ) -> (Reply, Option<CallReport>) {
-    let Arrival { dialect, event, clipped, note } = arrival;
+    let Arrival { dialect, event, clipped, note, shown } = arrival;
     match &mut event.kind {
         EventKind::CallStart(call) => {
             let reply = guard::before_call(weir, link, dialect.vocabulary(), call, event.cwd.as_deref()).await;
             (reply.unwrap_or_default(), None)
         }
         EventKind::CallEnd(call, result) => {
-            let ending =
-                result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: note.as_ref() };
+            let ending = result::EndedCall {
+                weir,
+                link,
+                dialect: *dialect,
+                call,
+                clipped: *clipped,
+                note: note.as_ref(),
+                shown,
+            };
             ending.answer(result).await
         }
         EventKind::Passage(call, result) => {
             let weir = &weir.only_masking();
-            let ending = result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: None };
+            let ending =
+                result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: None, shown };
             (ending.answer(result).await.0, None)
         }
         _ => (Reply::default(), None),

@@ -5,7 +5,7 @@ use crate::activity::Outcome;
 use crate::agent::response::{self, CallReport, Checked};
 use crate::agent::{Allowance, Call, CallResult, Decision, Dialect, Extraction, Form, Output, Reply, Tool};
 use crate::compress::excerpt::excerpt;
-use crate::compress::{Action, CompressOptions, SkipReason};
+use crate::compress::{Action, CompressOptions, Shown, SkipReason};
 use crate::host::{Answer, Link, Need};
 use crate::session::Note;
 use crate::text::{estimate_tokens, exceeds_chars, first_chars};
@@ -23,6 +23,7 @@ pub(super) struct EndedCall<'a> {
     pub call: &'a Call,
     pub clipped: bool,
     pub note: Option<&'a Note>,
+    pub shown: &'a Shown,
 }
 
 impl EndedCall<'_> {
@@ -77,6 +78,7 @@ impl EndedCall<'_> {
             command: self.call.command.clone(),
             path: self.call.path.clone(),
             exit_code: result.exit_code,
+            shown: self.shown.clone(),
             ..CompressOptions::default()
         }
     }

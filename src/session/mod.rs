@@ -22,6 +22,7 @@ mod handoff;
 mod held;
 mod memory;
 mod recap;
+mod repeats;
 mod saved;
 mod turn;
 mod view;
@@ -36,6 +37,7 @@ pub(crate) use calls::{Calls, Running};
 pub(crate) use doors::Doors;
 pub(crate) use handoff::{Address, Mailbox, Note};
 pub(crate) use held::{Held, context_block};
+pub(crate) use repeats::Showing;
 pub(crate) use view::render_block;
 
 use crate::limits::MAX_DETAIL_BYTES;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::memory::{Mentions, push_recent, short_digest};
+use super::repeats::{Outputs, Started};
 
 /// More agents than work at once. One that is forgotten starts empty again, which only costs it a saving.
 const WINDOWS: usize = 16;
@@ -12,8 +13,11 @@ const WINDOWS: usize = 16;
 #[serde(default)]
 pub(crate) struct Windows {
     /// Whether we hear when a window is emptied: the agent says so, and its hook for that reaches us.
-    are_followed: bool,
-    open: Vec<Window>,
+    pub(super) are_followed: bool,
+    /// Whether the session is an agent's, whose windows its host does not choose.
+    pub has_hook: bool,
+    pub(super) open: Vec<Window>,
+    pub(super) started: Vec<Started>,
 }
 
 /// What one agent has been told since it started, or since its history was last compacted or cleared.
@@ -23,12 +27,16 @@ pub(crate) struct Window {
     /// A digest of the subagent's id. The main agent has none.
     agent: Option<String>,
     pub mentions: Mentions,
+    pub(super) outputs: Outputs,
 }
 
 impl Windows {
     /// The window of the subagent with this id, or else the main agent's.
     pub fn of(&mut self, subagent: Option<&str>) -> &mut Window {
-        let agent = subagent.map(short_digest);
+        self.of_digest(subagent.map(short_digest))
+    }
+
+    pub(super) fn of_digest(&mut self, agent: Option<String>) -> &mut Window {
         let known = self.open.iter().position(|window| window.agent == agent).map(|at| self.open.remove(at));
         push_recent(&mut self.open, known.unwrap_or(Window { agent, ..Window::default() }), WINDOWS);
         let last = self.open.len() - 1;
@@ -37,7 +45,7 @@ impl Windows {
 
     /// Empties every window: a client does not always say whose history it has compacted.
     pub fn start_anew(&mut self, are_followed: bool) {
-        *self = Self { are_followed, open: Vec::new() };
+        (self.are_followed, self.open) = (are_followed, Vec::new());
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Config {
     pub redaction: bool,
     /// Whether text is made smaller. By default it is.
     pub compression: bool,
+    /// Whether, in a session, a command's output folds what earlier ones have shown. By default it does.
+    pub repeats: bool,
     /// What is masked but never made smaller.
     pub exempt: Exempt,
     /// Whether the host has a prose service, and so answers `Need::Prose`.
@@ -43,6 +45,7 @@ impl Default for Config {
             allow: Vec::new(),
             redaction: true,
             compression: true,
+            repeats: true,
             exempt: Exempt::default(),
             prose: false,
             limits: Limits::default(),

@@ -40,6 +40,7 @@ pub(super) const KEYS: &[Key] = &[
     project("version", |_, given| given.count(1).map(drop)),
     user("redaction", &["TOOLWEIR_REDACTION"], |to, given| given.flag().map(|on| to.config.redaction = on)),
     user("compression", &["TOOLWEIR_COMPRESSION"], |to, given| given.flag().map(|on| to.config.compression = on)),
+    user("repeats", &["TOOLWEIR_REPEATS"], |to, given| given.flag().map(|on| to.config.repeats = on)),
     user("journal", &["TOOLWEIR_JOURNAL"], |to, given| journal_mode(given).map(|mode| to.journal = mode)),
     user("context", &["TOOLWEIR_CONTEXT"], |to, given| given.flag().map(|on| to.context = on)),
     user("secrets", &[], |to, given| given.each(&mut |item| secret(item).map(|value| to.config.secrets.push(value)))),

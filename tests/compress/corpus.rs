@@ -15,7 +15,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn hints(&self) -> CompressOptions {
+    pub fn hints(&self) -> CompressOptions {
         CompressOptions { exit_code: Some(self.exit_code), ..command(&self.command) }
     }
 }

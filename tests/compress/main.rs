@@ -1,6 +1,7 @@
 //! Detection and compression, through the public API.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod again;
 mod asked;
 mod budget;
 mod corpus;
@@ -8,6 +9,7 @@ mod cover;
 mod logs;
 mod lossless;
 mod properties;
+mod python;
 mod runs;
 mod support;
 mod verbatim;

@@ -53,7 +53,7 @@ impl Convert<Config> for wit::Config {
             compression: self.compression.unwrap_or(default.compression),
             exempt: self.exempt.convert().unwrap_or_default(),
             limits: self.limits.convert().unwrap_or_default(),
-            prose: false,
+            ..default
         }
     }
 }

@@ -172,7 +172,7 @@ impl Cutter<'_> {
         let Reading { rows, plan: base, kind, .. } = self.reading;
         let width = self.widths(room);
         let notes = base.notes.iter().map(|(row, note)| (*row, clip::note(note, width.usual))).collect();
-        let mut plan = Plan { notes, ..Plan::new(rows) };
+        let mut plan = Plan { notes, again: base.again.clone(), ..Plan::new(rows) };
         for (row, fate) in plan.fates.iter_mut().enumerate() {
             *fate = match base.fates[row] {
                 fate if !fate.stays() => fate,

@@ -79,6 +79,12 @@ fn mark_listing(rows: &TextRows, plan: &mut Plan, place: usize) {
     }
 }
 
+/// Whether a Python program has ended in an exception, or printed one.
+pub(super) fn has_traceback(rows: &TextRows) -> bool {
+    (0..rows.len())
+        .any(|row| rows.get(row) == "Traceback (most recent call last):" && rows.get(row + 1).starts_with("  File \""))
+}
+
 pub(super) fn is_library(place: &str) -> bool {
     LIBRARY_FRAMES.iter().any(|library| place.contains(library))
 }

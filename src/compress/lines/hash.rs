@@ -40,7 +40,7 @@ pub(super) fn letters(text: &str) -> u64 {
 
 /// Remembers a row or a position for each hash. It cannot be iterated, so its order decides nothing.
 #[derive(Default)]
-pub(super) struct Index(HashMap<u64, u32, BuildHasherDefault<DefaultHasher>>);
+pub(crate) struct Index(HashMap<u64, u32, BuildHasherDefault<DefaultHasher>>);
 
 impl Index {
     pub fn get(&self, hash: u64) -> Option<usize> {

@@ -2,6 +2,7 @@
 //!
 //! Each compressor claims the rows that it recognises, in the order of [`Reading::new`]. A row that none claims stays.
 
+mod again;
 mod alarm;
 mod budget;
 mod clip;
@@ -15,6 +16,7 @@ pub(super) mod logs;
 pub(super) mod pattern;
 mod plan;
 mod progress;
+mod pytest;
 mod rank;
 mod render;
 mod repeats;
@@ -22,9 +24,11 @@ pub(super) mod rows;
 mod runs;
 mod sign;
 mod stretches;
+mod vital;
 mod worth;
 
 pub(super) use budget::{Budget, cut};
+pub(super) use hash::Index;
 pub(super) use progress::sounds_bad;
 
 use self::alarm::Alarm;
@@ -70,7 +74,7 @@ impl<'a> Reading<'a> {
         stretches::pin_quoted(rows, plan);
         // Each line that a search or a query found was asked for, whatever it looks like.
         let may_fold = provenance != Provenance::Search;
-        let tests = may_fold && runs::mark(rows, plan, provenance == Provenance::Tests);
+        let tests = may_fold && mark_tests(rows, plan, provenance, options);
         let build = may_fold && (diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan));
         // Any line that is not surely a tool's own could be from the file that the command also printed.
         let is_all_output = provenance != Provenance::PartlyFile;
@@ -83,10 +87,11 @@ impl<'a> Reading<'a> {
             let context = logs::Context { known_log: provenance == Provenance::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
         }
-        if tests || (build && !log) {
+        if tests || (!log && (build || (may_fold && is_all_output && frames::has_traceback(rows)))) {
             frames::mark(rows, plan);
             repeats::mark_blocks(rows, plan);
         }
+        plan.echoes.sort_by_key(|echo| echo.row);
         keep_ending(rows, plan, reading.failed);
         reading.intent.restore(rows, plan);
         render::settle(rows, plan);
@@ -109,12 +114,17 @@ impl<'a> Reading<'a> {
         self.plan.omits_anything().then(|| self.write(&self.plan))
     }
 
-    /// The text without the frames that a terminal replaced, if it has any. No line of the original is missing from it.
-    pub fn without_frames(&self) -> Option<String> {
-        let mut plan = Plan::new(self.rows);
-        mark_superseded(self.rows, &mut plan);
-        render::settle(self.rows, &mut plan);
-        plan.omits_anything().then(|| self.write(&plan))
+    /// Takes back every omission but the frames that a terminal replaced, so that no line of the original is missing.
+    pub fn keep_all_lines(&mut self) {
+        self.plan = Plan::new(self.rows);
+        mark_superseded(self.rows, &mut self.plan);
+        render::settle(self.rows, &mut self.plan);
+    }
+
+    /// Also leaves out what the reader has been shown before, and says whether there was any.
+    pub fn fold_shown(&mut self, options: &CompressOptions) -> bool {
+        again::mark(self.rows, &mut self.plan, self.kind, options, &|line| self.intent.matches(line));
+        !self.plan.again.is_empty()
     }
 
     /// The text with nothing omitted, if any of it could be packed.
@@ -134,6 +144,20 @@ impl<'a> Reading<'a> {
     }
 }
 
+/// Returns whether the text holds a test run.
+fn mark_tests<'a>(rows: &TextRows<'a>, plan: &mut Plan<'a>, provenance: Provenance, options: &CompressOptions) -> bool {
+    let is_pytest = provenance != Provenance::PartlyFile && pytest::is_run(rows);
+    if is_pytest {
+        pytest::mark_cut_report(rows, plan);
+    }
+    let tests = runs::mark(rows, plan, provenance == Provenance::Tests, is_pytest);
+    if is_pytest {
+        let command = options.command.as_deref().unwrap_or_default();
+        pytest::mark(rows, plan, [" -W", "arning", "eprecat"].iter().any(|part| command.contains(part)));
+    }
+    tests
+}
+
 fn mark_superseded(rows: &TextRows, plan: &mut Plan) {
     rows.superseded().for_each(|row| plan.fates[row] = Fate::Progress);
 }
@@ -148,6 +172,13 @@ fn keep_ending(rows: &TextRows, plan: &mut Plan, failed: bool) {
     } else if !matches!(plan.fates[last], Fate::Duplicate | Fate::Echo | Fate::Filler) {
         plan.restore(last);
     }
+}
+
+/// Whether Python or pytest has printed a traceback or a run, and no file holds that as a string.
+pub(super) fn has_python_failure(rows: &TextRows) -> bool {
+    let is_quoted =
+        || (0..rows.len()).any(|row| ["\"\"\"", "'''", "```"].iter().any(|quote| rows.get(row).starts_with(quote)));
+    (frames::has_traceback(rows) || pytest::is_run(rows)) && !is_quoted()
 }
 
 /// Whether only a test runner, a build or an installer would print this line.

@@ -18,6 +18,8 @@ pub(super) enum Fate {
     Passed,
     Suite,
     Progress,
+    /// What a test runner says of itself before it starts.
+    Banner,
     Excerpt,
     Advice,
     Frame,
@@ -29,7 +31,12 @@ pub(super) enum Fate {
     Repeat,
     /// The same as the line before it.
     Duplicate,
+    /// Part of a stretch that an earlier output has shown.
+    Shown,
     Routine,
+    LibraryWarning,
+    /// A test or a module that raised the warning below.
+    Raiser,
     RepeatedWarning,
     RepeatedError,
     OverBudget,
@@ -54,6 +61,16 @@ pub(super) struct Echo<'a> {
     pub rule: &'a str,
 }
 
+/// A stretch that an earlier output has shown.
+#[derive(Clone)]
+pub(super) struct Again {
+    pub rows: Range<usize>,
+    /// Which output, and what it is called.
+    pub source: usize,
+    pub name: String,
+    pub skips_timings: bool,
+}
+
 /// Rows that are written in a lossless form of their own.
 #[derive(Clone)]
 pub(super) struct Packed {
@@ -67,6 +84,7 @@ pub(super) struct Plan<'a> {
     pub echoes: Vec<Echo<'a>>,
     /// Blocks, and the row at which each stood before.
     pub repeats: Vec<(Range<usize>, usize)>,
+    pub again: Vec<Again>,
     /// Remarks, and the row that each stands under.
     pub notes: Vec<(usize, String)>,
     pub packed: Vec<Packed>,
@@ -75,7 +93,14 @@ pub(super) struct Plan<'a> {
 impl Plan<'_> {
     /// A plan that keeps everything.
     pub fn new(rows: &TextRows) -> Self {
-        Self { fates: vec![Fate::Open; rows.len()], echoes: vec![], repeats: vec![], notes: vec![], packed: vec![] }
+        Self {
+            fates: vec![Fate::Open; rows.len()],
+            echoes: vec![],
+            repeats: vec![],
+            again: vec![],
+            notes: vec![],
+            packed: vec![],
+        }
     }
 
     /// Gives `fate` to those of `rows` that nothing has claimed.

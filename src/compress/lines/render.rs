@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::plan::{Fate, Plan};
+use super::plan::{Again, Fate, Plan};
 use super::rows::TextRows;
+use crate::compress::shown::SAME_AS;
 use crate::text::estimate_tokens;
 
 /// How every marker and note begins.
@@ -24,6 +25,8 @@ const NAMES: &[(Fate, &str, &str)] = &[
     (Fate::Frame, "library frame", "library frames"),
     (Fate::Candidate, "more library candidate", "more library candidates"),
     (Fate::Routine, "similar log line", "similar log lines"),
+    (Fate::LibraryWarning, "warning in a library", "warnings in libraries"),
+    (Fate::Raiser, "origin", "origins"),
     (Fate::RepeatedWarning, "more such warning", "more such warnings"),
     (Fate::RepeatedError, "more such error", "more such errors"),
     (Fate::Duplicate, "repeat of the line above", "repeats of the line above"),
@@ -136,6 +139,9 @@ fn write_marker(out: &mut String, rows: &TextRows, plan: &Plan, run: Range<usize
     let count = |fate: Fate| counts[fate as usize];
 
     let mut parts = Parts { out, separator: ": " };
+    if count(Fate::Banner) > 0 {
+        parts.next().push_str("banner");
+    }
     let echoes = &plan.echoes[echoes_in(plan, &run)];
     let mut in_marker = echoes.iter().filter(|echo| echo.anchor.is_none()).peekable();
     let lists_echoes = in_marker.peek().is_some();
@@ -160,6 +166,11 @@ fn write_marker(out: &mut String, rows: &TextRows, plan: &Plan, run: Range<usize
     if count(Fate::ErrorOverBudget) > 0 {
         let _ = write!(parts.next(), "{} with errors", count(Fate::ErrorOverBudget));
     }
+    if count(Fate::Shown) > 0 {
+        let is_all = parts.separator == ": ";
+        parts.next().push_str(if is_all { "" } else { "the rest " });
+        write_source(parts.out, plan, &run);
+    }
     if parts.separator == ": " {
         parts.next().push_str("headings");
     }
@@ -177,6 +188,24 @@ fn write_repeat(out: &mut String, rows: &TextRows, plan: &Plan, run: &Range<usiz
             write_lines(out, rows.lines(block.start.max(run.start) - offset..block.end.min(run.end) - offset));
         }
         _ => out.push_str("repeats of lines above"),
+    }
+}
+
+/// Names the earlier output that has shown a run, unless the marker before has named it.
+fn write_source(out: &mut String, plan: &Plan, run: &Range<usize>) {
+    let first = plan.again.partition_point(|again| again.rows.end <= run.start);
+    let last = plan.again.partition_point(|again| again.rows.start < run.end);
+    let Some(stretches @ [again, ..]) = plan.again.get(first..last) else { return };
+    let is_from_there = |other: &Again| other.source == again.source;
+    if !stretches.iter().all(is_from_there) {
+        out.extend([SAME_AS[0], "earlier outputs"]);
+    } else if plan.again[..first].last().is_some_and(is_from_there) {
+        out.push_str(SAME_AS[1]);
+    } else {
+        out.extend([SAME_AS[0], &again.name]);
+    }
+    if stretches.iter().any(|again| again.skips_timings) {
+        out.push_str(", timings aside");
     }
 }
 

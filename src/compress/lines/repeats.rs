@@ -86,7 +86,7 @@ pub(super) fn mark_blocks(rows: &TextRows, plan: &mut Plan) {
     }
 }
 
-fn tells_outcome(line: &str) -> bool {
+pub(super) fn tells_outcome(line: &str) -> bool {
     const OPENINGS: &[&str] =
         &["E ", "- ", "+ ", "Expected", "expected", "Received", "Actual", "actual", "left", "right", "got"];
     let line = line.trim_ascii_start();

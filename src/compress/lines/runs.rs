@@ -24,7 +24,7 @@ pub(super) fn role(line: &str) -> Option<Role> {
 }
 
 /// Marks the passes and the failures. Returns whether the text holds a test run; if not, the plan is untouched.
-pub(super) fn mark(rows: &TextRows, plan: &mut Plan, expected: bool) -> bool {
+pub(super) fn mark(rows: &TextRows, plan: &mut Plan, expected: bool, is_known: bool) -> bool {
     let (roles, formats): (Vec<Option<Role>>, Vec<u16>) = (0..rows.len())
         .map(|row| TESTS.find(body(rows.get(row))).filter(|_| plan.fates[row] == Fate::Open))
         .map(|found| found.map_or((None, 0), |found| (Some(found.meaning), found.entry)))
@@ -33,7 +33,7 @@ pub(super) fn mark(rows: &TextRows, plan: &mut Plan, expected: bool) -> bool {
     let sure = [Role::Pass, Role::SurePass, Role::Package, Role::Summary].into_iter().any(|role| count(role) > 0);
     let says_pass = |&row: &usize| roles[row] == Some(Role::LoosePass) && rows.get(row).contains("PASS");
     let has_verdicts = || (0..rows.len()).filter(says_pass).count() >= MIN_VERDICTS;
-    if !sure && !(count(Role::LoosePass) > 0 && (expected || has_totals(rows) || has_verdicts())) {
+    if !is_known && !sure && !(count(Role::LoosePass) > 0 && (expected || has_totals(rows) || has_verdicts())) {
         return false;
     }
     let passed = mark_verdicts(rows, plan, &roles, &formats, count(Role::Package) > MAX_PACKAGES_SHOWN);

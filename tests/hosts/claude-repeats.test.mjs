@@ -1,0 +1,49 @@
+// What the real client's model reads when a command prints the same again.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { drive } from "../support/client.mjs";
+import { CLI, sample, scratch } from "../support/index.mjs";
+
+const FOLDED = /\[… lines [\d-]+: .*same as in /;
+const bash = (command) => ({ name: "Bash", input: { command } });
+
+for (const [way, flags, status] of [
+  ["behind the shell prefix", "", 1],
+  ["in the hook alone", "--no-prefix", 0],
+]) {
+  describe(way, () => {
+    const [home, cwd] = [scratch(), scratch()];
+    const output = sample("test/pytest-verbose-fail.txt");
+    fs.writeFileSync(join(cwd, "output"), output);
+    fs.writeFileSync(join(cwd, "check"), `#!/bin/sh\ncat output\nexit ${status}\n`, { mode: 0o755 });
+    const input = { description: "check", prompt: "Run the checks.", subagent_type: "general-purpose" };
+    const subagent = {
+      name: "Agent",
+      input: { ...input, run_in_background: false },
+      calls: [bash("./check"), bash("./check")],
+    };
+    const { results } = drive({
+      cwd,
+      calls: [bash("./check"), bash("./check"), subagent, bash("cat output"), bash("./check")],
+      flags: ["--", "--allowedTools", "Bash,Agent"],
+      around: `TOOLWEIR_HOME='${home}' node '${CLI}' setup claude ${flags}\n"$CLIENT" "$@"`,
+    });
+    const checks = results.filter(({ input }) => input.command === "./check").map(({ content }) => content);
+
+    test("each agent is shown a run once, and then what failed", () => {
+      assert.equal(checks.length, 5);
+      assert.deepEqual(checks.map((text) => FOLDED.test(text)).sort(), [false, false, true, true, true]);
+      assert.doesNotMatch(checks[0], FOLDED);
+      assert.match(checks[1], /same as in this command's last run/);
+      const vital = output.split("\n").filter((line) => /^FAILED |^=+ \d+ failed/.test(line));
+      assert.ok(vital.length > 1);
+      for (const text of checks) for (const line of vital) assert.ok(text.includes(line), line);
+    });
+
+    test("a file is read whole all the same", () => {
+      assert.equal(results.find(({ input }) => input.command === "cat output").content.trim(), output.trim());
+    });
+  });
+}
