@@ -9,6 +9,7 @@
 
 use std::io;
 
+use super::disk::if_present;
 use super::{DAY_MS, Files, StoreLimits, Writing};
 use crate::Alias;
 
@@ -101,7 +102,8 @@ impl Ledger {
         let (counted, cursor) = (length(files, &self.path)?, length(files, &self.cursor)?);
         let start = if width == BUCKETS { 0 } else { cursor };
         if start == 0 {
-            files.stamp(&self.began)?;
+            // Another process may end its round with it at once.
+            if_present(files.stamp(&self.began))?;
         }
         let names = names.iter().filter(|(bucket, _)| (start..start + width).contains(bucket));
         let (entries, expired) = self.live(files, names.map(|(_, name)| *name))?;
@@ -119,7 +121,9 @@ impl Ledger {
         let is_first = length(files, &self.cursor)? == cursor;
         if is_first && is_last {
             set_length(files, &self.path, tally + left + now_counted.saturating_sub(counted))?;
-            files.discard(&self.cursor)?;
+            if cursor > 0 {
+                set_length(files, &self.cursor, 0)?;
+            }
             files.take(&self.began, &self.stamp)?;
             return Ok(left);
         }

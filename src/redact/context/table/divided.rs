@@ -88,7 +88,13 @@ impl Divided {
         let has_figures = titles.iter().any(|title| has_number(&text[title.clone()]));
         let has_account = titles.iter().any(|title| ACCOUNTS.has(&text[title.clone()]));
         column.is_doubtful = (is_like_above || has_figures) && !has_account;
-        Some(column)
+        // It is a row for certain if its neighbour has the same name in that place.
+        let has_name = |cells: &[Range<usize>]| {
+            cells.get(column.index).is_some_and(|cell| text[cell.clone()] == text[name.clone()])
+        };
+        let is_repeated =
+            || has_name(&above) || below.is_some_and(|below| has_name(&column.record(text, below, false).0));
+        (!column.is_doubtful || !is_repeated()).then_some(column)
     }
 
     /// Masks the column in the rows below `heading`, and says how far it has read.
