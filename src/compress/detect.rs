@@ -5,7 +5,7 @@
 use super::lines::pattern::{Table, matches_any};
 use super::lines::rows::indent;
 use super::lines::{self, diagnostics, logs};
-use super::{Kind, base64};
+use super::{Kind, base64, http};
 
 /// How many lines are sampled at the start of a text, and as many again after each third of it and at its end.
 const HEAD_LINES: usize = 16;
@@ -121,6 +121,10 @@ impl<'a> Sample<'a> {
     /// The kind of file that the text is, if it is one.
     pub fn verbatim_kind(&self) -> Option<Kind> {
         let first = *self.lines.first()?;
+        let body = http::body(self.text);
+        if body.len() < self.text.len() {
+            return Sample::new(body).verbatim_kind();
+        }
         let is_encoded = |line: &str| is_base64(line) || base64::is_wrapped(first, line);
         let is_mostly_encoded = self.count(&is_encoded) * 10 >= self.lines.len() * 7;
         if is_mostly_encoded && (self.count(&is_base64) > 0 || base64::has_block(self.text)) {
@@ -163,7 +167,9 @@ impl<'a> Sample<'a> {
         } else {
             is_mostly_file()
         };
-        is_file.then_some(if config > code { Kind::Config } else { Kind::Code })
+        // A few fields, such as a response's headers, above a document.
+        let is_mostly_json = code == 0 && self.count(&is_json) * 3 > self.lines.len() * 2;
+        (is_file && !is_mostly_json).then_some(if config > code { Kind::Config } else { Kind::Code })
     }
 
     /// Whether it is running text, which a prose service may reword.
@@ -210,7 +216,7 @@ fn is_comment(line: &str) -> bool {
 fn is_json(line: &str) -> bool {
     let line = line.trim_ascii_start();
     line.starts_with('"') && !line.starts_with("\"\"\"")
-        || matches_any(&["{\"*}"], line)
+        || matches_any(&["{\"*", "[{\"*"], line)
         || line.bytes().all(|byte| b"{}[],".contains(&byte))
 }
 

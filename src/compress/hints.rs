@@ -31,6 +31,7 @@ const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "find", "fd", "
 const FILE_SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "ack", "awk", "jq", "yq"];
 /// Programs that print no more lines than they are given.
 const FILTERS: &[&str] = &["grep", "egrep", "rg", "awk", "cut", "tr", "sort", "uniq", "tac", "tee", "column"];
+const DOWNLOADERS: &[&str] = &["curl", "curl.exe", "wget", "http", "https", "xh"];
 const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 
 /// Commands that print nothing of their own, or only a heading.
@@ -101,6 +102,27 @@ pub(super) fn shows_files(options: &CompressOptions) -> bool {
     options.tool_name.as_deref().is_some_and(|name| of_tool(name) != Provenance::Unknown)
         || ["print(open(", "print(f.read(", "getsource(", "log(fs.readFile"].iter().any(|call| command.contains(call))
         || Script::parse(command).pipelines.iter().any(reads)
+}
+
+/// Whether a diff in the text could be the content of a file. What `git show` prints of a commit is none.
+pub(super) fn may_read_patch(options: &CompressOptions) -> bool {
+    let shows_commit = |(name, arguments): (&str, Vec<&str>)| {
+        name == "git"
+            && arguments.contains(&"show")
+            && !arguments.iter().any(|word| !word.starts_with('-') && word.contains(':'))
+    };
+    let reads_file = |Pipeline { commands, .. }: &Pipeline| {
+        of_pipeline(commands) == Some(Provenance::File)
+            && !commands.iter().find_map(Command::invocation).is_some_and(shows_commit)
+    };
+    options.tool_name.as_deref().is_some_and(|name| of_tool(name) == Provenance::File)
+        || Script::parse(options.command.as_deref().unwrap_or_default()).pipelines.iter().any(reads_file)
+}
+
+/// Whether the command prints what it downloads.
+pub(super) fn downloads(options: &CompressOptions) -> bool {
+    let script = Script::parse(options.command.as_deref().unwrap_or_default());
+    script.commands().filter_map(Command::invocation).any(|(name, _)| DOWNLOADERS.contains(&name))
 }
 
 fn of_tool(name: &str) -> Provenance {

@@ -2,6 +2,7 @@
 
 use super::detect::Sample;
 use super::hints::Provenance;
+use super::lines::reports::Report;
 use super::view::View;
 use super::{CompressOptions, Kind, json, lines, regroup};
 
@@ -35,6 +36,12 @@ impl<'a> Route<'a> {
         let may_be_run = provenance == Provenance::Tests || provenance == Provenance::Unknown;
         if may_be_run && matches!(file_kind, Some(Kind::Code | Kind::Config)) && lines::has_python_failure(&view.rows())
         {
+            return Self::Lines(sample);
+        }
+        let may_be_report = !is_search
+            && provenance != Provenance::PartlyFile
+            && !matches!(file_kind, Some(Kind::Diff | Kind::Markdown));
+        if may_be_report && Report::of(view.text).is_some() {
             return Self::Lines(sample);
         }
         // What a search found in source files looks like code, so it gets its chance as a listing first.

@@ -7,7 +7,7 @@ use super::lines::{self, Budget, Reading};
 use super::range::Choice;
 use super::route::{Class, Route, Routing, Signal};
 use super::view::View;
-use super::{CompressOptions, Draft, Kind, Shrunk, SkipReason, footer, json};
+use super::{CompressOptions, Draft, Kind, Shrunk, SkipReason, footer, html, json, margin};
 use crate::redact::Redactor;
 use crate::text::{estimate_tokens, terminal};
 
@@ -77,6 +77,9 @@ impl Shrinker<'_> {
 
     /// A text that only a budget may change.
     fn verbatim(&self, kind: Kind) -> Verdict {
+        if let Some(shrunk) = (kind == Kind::Diff).then(|| self.without_generated()).flatten() {
+            return (kind, Ok(shrunk));
+        }
         if self.fits(self.original) {
             return (kind, Err(if kind.is_verbatim() { SkipReason::CodeStructured } else { SkipReason::NoCompressor }));
         }
@@ -84,9 +87,72 @@ impl Shrinker<'_> {
         (kind, Ok(Shrunk { text, steps: vec!["budget"], lossless: false }))
     }
 
+    /// Whether more than presentation may go without a budget that asks for it.
+    fn may_omit(&self) -> bool {
+        !self.options.lossless && (self.hints.choice == Choice::None || !self.budget.holds(self.text))
+    }
+
+    /// A reading's text, held to the budget, if that is worth a footer.
+    fn lossy(&self, reading: Reading, plain: &str, mut steps: Vec<&'static str>) -> Option<Shrunk> {
+        let mut text = reading.text();
+        if self.budget.holds(plain) && !self.pays(plain, &text) {
+            return None;
+        }
+        if !self.budget.holds_with_footer(&text) {
+            text = lines::cut(reading, &self.budget);
+            steps.push("budget");
+        }
+        Some(Shrunk { text, steps, lossless: false })
+    }
+
+    fn without_generated(&self) -> Option<Shrunk> {
+        let rows = (self.may_omit() && self.options.content_type.is_none()).then(|| TextRows::new(self.text))?;
+        self.lossy(Reading::without_generated(&rows, self.options)?, self.text, vec!["generated"])
+    }
+
+    /// Reads a text without the prefix that its lines share.
+    fn without_margin(&self, view: View, route: &Route, redactor: &Redactor) -> Option<Verdict> {
+        let is_output = !matches!(self.hints.provenance, Provenance::Search | Provenance::PartlyFile);
+        let bare = (is_output && self.may_omit()).then(|| margin::take_off(view.text))??;
+        // The prefix may have hidden a credential's shape.
+        let text = redactor.text(&*bare.text).text;
+        let rows = Some(view.rows().bare(&text, &bare.prefixes)).filter(TextRows::are_lines)?;
+        let provenance = if bare.is_from_ci { Provenance::Unknown } else { self.hints.provenance };
+        let reading = Reading::new(&rows, provenance, self.options);
+        let is_revealed = matches!(reading.kind, Kind::Test | Kind::Build | Kind::Mixed);
+        (bare.is_from_ci || is_revealed || (bare.is_wide() && matches!(route, Route::Lines(_)))).then_some(())?;
+        let (kind, steps) = (reading.kind, ["margin", step_name(reading.kind)]);
+        let steps = view.steps(&steps[..1 + usize::from(kind != Kind::Unknown)]);
+        Some((kind, Ok(self.lossy(reading, view.text, steps)?)))
+    }
+
+    /// The text and links of a page that the command downloaded. Its navigation goes first if it has to be cut.
+    fn page(&self, redactor: &Redactor) -> Option<Verdict> {
+        let read = |extent| {
+            let mut page = html::read(self.text, extent)?;
+            // Tags and entities may have kept a credential's parts apart.
+            page.text = redactor.text(std::mem::take(&mut page.text)).text.into_inner().into_owned();
+            Some(page)
+        };
+        (self.may_omit()
+            && self.hints.provenance != Provenance::PartlyFile
+            && html::is_page(self.text)
+            && hints::downloads(self.options))
+        .then_some(())?;
+        let page = read(html::Extent::All)
+            .filter(|all| self.budget.holds_with_footer(&all.text))
+            .or_else(|| read(html::Extent::Content))?;
+        let rows = TextRows::transcribed(&page, self.text);
+        let shrunk = self.lossy(Reading::whole(&rows, Kind::Markdown, self.options), self.text, vec!["html"])?;
+        Some((Kind::Mixed, Ok(shrunk)))
+    }
+
     fn by_content(&self, redactor: &Redactor) -> Verdict {
         if footer::has_footer(self.text) {
             return self.verbatim(Kind::Unknown);
+        }
+        if let Some(verdict) = self.page(redactor) {
+            return verdict;
         }
         let mut transcript = terminal::transcribe(self.text, lines::sounds_bad);
         // The redactor has seen the text as written and the screen at its end, but not every frame on the way there.
@@ -99,7 +165,7 @@ impl Shrinker<'_> {
             return self.verbatim(Kind::Terminal);
         }
         let route = Route::of(view, self.hints.provenance, self.options.failed());
-        if let Some(verdict) = self.shown_whole(view, &route) {
+        if let Some(verdict) = self.without_margin(view, &route, redactor).or_else(|| self.shown_whole(view, &route)) {
             return verdict;
         }
         match route {
@@ -129,7 +195,8 @@ impl Shrinker<'_> {
             Route::Lines(_) => return None,
         };
         let rows = self.may_fold_shown().then(|| view.rows())?;
-        let mut reading = Reading::whole(&rows, kind, self.options);
+        let diff = (kind == Kind::Diff && self.may_omit()).then(|| Reading::without_generated(&rows, self.options));
+        let mut reading = diff.flatten().unwrap_or_else(|| Reading::whole(&rows, kind, self.options));
         let text = reading.fold_shown(self.options).then(|| reading.lossy())??;
         // Pieces of a structure are harder to read than all of it, so they have to save much.
         if !self.pays(view.text, &text) || packed.is_some_and(|packed| text.len() * 2 > packed.len()) {

@@ -10,7 +10,7 @@ use toolweir::redact::Redactor;
 /// What the notes of the lossless forms say of their own.
 const NOTES: &str = "paths under commit Author address stated once Date unless message where a line has none mode and \
     owner date the number is size tables are arrays or maps of objects outermost one NDJSON lines k v in cols rows \
-    every row no cell absent";
+    every row no cell absent cut short last above added text goes on";
 
 /// The range in `[… lines 3-9: …]` or `[… line 3: …]`.
 pub fn marked_range(line: &str) -> Option<(usize, usize)> {
@@ -29,7 +29,8 @@ pub fn assert_covers(original: &str, result: &CompressResult) {
         return assert_eq!(output, &*original);
     }
     let body = if result.lossless { output } else { without_footer(result) };
-    let lines: Vec<&str> = original.trim_start_matches('\u{feff}').lines().collect();
+    let original = without_prefixes(original.trim_start_matches('\u{feff}'), result);
+    let lines: Vec<&str> = original.lines().collect();
     let has_step = |steps: &[&str]| result.strategy.split('+').any(|step| steps.contains(&step));
     if has_step(&["json"]) && !result.lossless && expand(body).is_ok() {
         return assert_json_is_marked(body, lines.len());
@@ -53,6 +54,29 @@ pub fn assert_covers(original: &str, result: &CompressResult) {
     }
     assert!(next <= cover.lines.len(), "{output}");
     cover.assert_shows(next..cover.lines.len(), &shown, body);
+}
+
+/// The original without the prefixes that the result says it has taken off.
+fn without_prefixes(original: &str, result: &CompressResult) -> String {
+    static TIME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("\u{feff}?\\d{4}-[\\d-]+T[\\d:]+(\\.\\d+Z ?)?").unwrap());
+    static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new("\\^\\[\\[[0-9;]*m").unwrap());
+    let stated =
+        result.compressed.lines().filter_map(|line| line.strip_prefix("[… prefix from here: ")?.strip_suffix(']'));
+    let stated: Vec<&str> = stated.collect();
+    let bare = |line: &str| {
+        let after = |prefix: &&str| match TIME.find(prefix).filter(|time| time.end() == prefix.len()) {
+            Some(time) => {
+                let rest = line
+                    .strip_prefix(&prefix[..time.start()])
+                    .filter(|rest| TIME.find(rest).is_some_and(|time| time.start() == 0))?;
+                Some(COLOUR.replace_all(&TIME.replace(rest, ""), "").into_owned())
+            }
+            None => line.strip_prefix(prefix).map(|rest| rest.strip_prefix(' ').unwrap_or(rest).to_owned()),
+        };
+        stated.iter().find_map(after).unwrap_or(line.into())
+    };
+    original.split_inclusive('\n').map(bare).collect()
 }
 
 #[track_caller]

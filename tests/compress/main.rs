@@ -10,6 +10,7 @@ mod logs;
 mod lossless;
 mod properties;
 mod python;
+mod reports;
 mod runs;
 mod support;
 mod verbatim;

@@ -8,6 +8,7 @@ mod parse;
 mod plan;
 mod reshape;
 mod restore;
+mod start;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ pub(crate) use cut::cut;
 use document::Document;
 use parse::{Invalid, parse};
 use restore::Refusal;
+pub(crate) use start::pack_start;
 
 use crate::Error;
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_INPUT_BYTES};

@@ -143,6 +143,7 @@ pub(super) static TESTS: Table<Role> = Table::new(&[
     ("Failed! - *", Summary),
     ("Test Case '*' started*", Start),
     ("Test Case '*' passed (~.~ seconds)*", Pass),
+    ("Test case '*' passed on '*' (~.~ seconds)", Pass),
     // Any other runner that starts or ends a line with its verdict
     ("PASS *", LoosePass),
     ("PASSED *", LoosePass),
@@ -259,7 +260,21 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("[INFO]", Goes),
     ("Progress (~): *", Goes),
     ("> Task :*", Goes),
+    // Xcode
+    ("Test suite '*' started on '*'", Goes),
+    ("➜ *plicit dependency on target *", Goes),
+    ("Target '*' in project '*'*", Goes),
+    // GitHub Actions, and git as it checks out
+    ("[command]*git* *", Goes),
+    ("Download action repository '*' (SHA:*)", Goes),
+    ("Getting action download info", Goes),
+    ("Temporarily overriding HOME=*", Goes),
+    ("Adding repository directory to the temporary git global config *", Goes),
+    ("Received ~ of ~ (*%), *", Goes),
+    ("Updating files: ~% (~/~)*", Goes),
     // Terraform, wget
+    ("*data.*: Reading...*", Goes),
+    ("*data.*: Read complete after *", Goes),
     ("*: Refreshing state... [id=*]", Goes),
     ("*: Still *... [* elapsed]", Goes),
     ("~K .......... *", Goes),
@@ -277,6 +292,7 @@ pub(super) static PROGRESS: Table<Last> = Table::new(&[
     ("#~ CACHED", Goes),
     ("---> Running in *", Goes),
     ("---> Using cache", Goes),
+    ("---> Removed intermediate container *", Goes),
     ("Removing intermediate container *", Goes),
     ("*: Pulling fs layer", Goes),
     ("*: Waiting", Goes),

@@ -9,6 +9,7 @@ mod clip;
 pub(super) mod diagnostics;
 mod formats;
 mod frames;
+mod generated;
 mod hash;
 mod intent;
 mod kinship;
@@ -20,9 +21,11 @@ mod pytest;
 mod rank;
 mod render;
 mod repeats;
+pub(super) mod reports;
 pub(super) mod rows;
 mod runs;
 mod sign;
+mod steps;
 mod stretches;
 mod vital;
 mod worth;
@@ -35,6 +38,7 @@ use self::alarm::Alarm;
 use self::formats::Role;
 use self::intent::Intent;
 use self::plan::{Fate, Plan};
+use self::reports::Report;
 use self::rows::TextRows;
 use super::hints::Provenance;
 use super::{CompressOptions, Kind};
@@ -75,9 +79,12 @@ impl<'a> Reading<'a> {
         // Each line that a search or a query found was asked for, whatever it looks like.
         let may_fold = provenance != Provenance::Search;
         let tests = may_fold && mark_tests(rows, plan, provenance, options);
-        let build = may_fold && (diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan));
         // Any line that is not surely a tool's own could be from the file that the command also printed.
         let is_all_output = provenance != Provenance::PartlyFile;
+        let has_steps = may_fold && is_all_output && steps::mark(rows, plan);
+        let build = may_fold && (has_steps | diagnostics::mark(rows, plan, tests) | progress::mark(rows, plan));
+        let report = Report::of(rows.span(0..rows.len())).filter(|_| may_fold && is_all_output);
+        report.inspect(|report| report.mark(rows, plan));
         let mut log = false;
         if is_all_output {
             repeats::mark_duplicates(rows, plan);
@@ -87,19 +94,24 @@ impl<'a> Reading<'a> {
             let context = logs::Context { known_log: provenance == Provenance::Log, in_tests: tests };
             log = logs::mark(rows, plan, context) * 2 > rows.len() || plan.fates.contains(&Fate::Routine);
         }
-        if tests || (!log && (build || (may_fold && is_all_output && frames::has_traceback(rows)))) {
+        let has_traces = tests || (!log && (build || (may_fold && is_all_output && frames::has_traceback(rows))));
+        if has_traces {
             frames::mark(rows, plan);
+        }
+        // Each resource of a plan is to be checked, however like the last it is.
+        if report.map_or(has_traces, |report| tests || report != Report::Terraform) {
             repeats::mark_blocks(rows, plan);
         }
         plan.echoes.sort_by_key(|echo| echo.row);
         keep_ending(rows, plan, reading.failed);
+        let has_generated = may_fold && generated::mark(rows, plan, options);
         reading.intent.restore(rows, plan);
         render::settle(rows, plan);
         if is_all_output {
             stretches::pack(rows, plan, tests || build || reading.failed);
         }
         reading.kind = match (tests, build, log) {
-            _ if !plan.packed.is_empty() => Kind::Mixed,
+            _ if !plan.packed.is_empty() || has_generated => Kind::Mixed,
             (true, ..) => Kind::Test,
             (_, true, true) => Kind::Mixed,
             (_, true, _) => Kind::Build,
@@ -107,6 +119,19 @@ impl<'a> Reading<'a> {
             _ => Kind::Unknown,
         };
         reading
+    }
+
+    /// A reading of a diff that leaves out its lock files and generated files, if it has any.
+    pub fn without_generated(rows: &'a TextRows<'a>, options: &CompressOptions) -> Option<Self> {
+        let mut reading = Self::whole(rows, Kind::Diff, options);
+        let has_generated = rows.are_lines() && generated::mark(rows, &mut reading.plan, options);
+        reading.intent.restore(rows, &mut reading.plan);
+        has_generated.then_some(reading)
+    }
+
+    /// The text as it is to be read.
+    pub fn text(&self) -> String {
+        self.write(&self.plan)
     }
 
     /// The text with its omissions marked, if it has any.

@@ -20,6 +20,16 @@ pub(super) enum Fate {
     Progress,
     /// What a test runner says of itself before it starts.
     Banner,
+    /// A step of a build that did not have to run.
+    Cached,
+    /// Lines that a CI service shows closed.
+    Group,
+    /// A field that every report of its kind has.
+    Stock,
+    /// A configuration of Gradle's with no dependencies.
+    Unused,
+    /// The hunks of a lock file or a generated file.
+    Generated,
     Excerpt,
     Advice,
     Frame,

@@ -22,6 +22,10 @@ const NAMES: &[(Fate, &str, &str)] = &[
     (Fate::Passed, "test passed", "tests passed"),
     (Fate::Suite, "suite passed", "suites passed"),
     (Fate::Progress, "progress line", "progress lines"),
+    (Fate::Cached, "cached step", "cached steps"),
+    (Fate::Group, "closed group", "closed groups"),
+    (Fate::Stock, "stock line", "stock lines"),
+    (Fate::Unused, "empty configuration", "empty configurations"),
     (Fate::Frame, "library frame", "library frames"),
     (Fate::Candidate, "more library candidate", "more library candidates"),
     (Fate::Routine, "similar log line", "similar log lines"),
@@ -92,10 +96,20 @@ pub(super) fn render(rows: &TextRows, plan: &Plan, write_kept: &dyn Fn(&mut Stri
     let mut out = String::new();
     let mut notes = plan.notes.iter().filter(|(row, _)| plan.fates[*row].stays()).peekable();
     let mut packed = plan.packed.iter().peekable();
-    let (mut row, mut run_end) = (0, 0);
+    let (mut row, mut run_end, mut stated) = (0, 0, 0);
     while row < rows.len() {
         if row >= run_end {
             run_end = plan.run_end(row);
+        }
+        let prefixes = rows.prefixes.partition_point(|(first, _)| *first <= row);
+        if plan.fates[row].stays() && std::mem::replace(&mut stated, prefixes) != prefixes {
+            let prefix = &rows.prefixes[prefixes - 1].1;
+            out.extend([
+                OPENING,
+                if prefix.is_empty() { "no prefix from here" } else { "prefix from here: " },
+                prefix,
+                "]\n",
+            ]);
         }
         if !plan.fates[row].stays() {
             write_marker(&mut out, rows, plan, row..run_end);
@@ -106,6 +120,7 @@ pub(super) fn render(rows: &TextRows, plan: &Plan, write_kept: &dyn Fn(&mut Stri
         } else {
             let end = run_end.min(notes.peek().map_or(run_end, |(anchor, _)| anchor + 1));
             let end = end.min(packed.peek().map_or(end, |stretch| stretch.rows.start));
+            let end = end.min(rows.prefixes.get(prefixes).map_or(end, |(first, _)| *first));
             write_kept(&mut out, row..end);
             row = end;
         }
@@ -152,6 +167,12 @@ fn write_marker(out: &mut String, rows: &TextRows, plan: &Plan, run: Range<usize
         if count(fate) > 0 && !(fate == Fate::Echo && lists_echoes) {
             let _ = write!(parts.next(), "{} {}", count(fate), if count(fate) == 1 { one } else { several });
         }
+    }
+    if count(Fate::Generated) > 0 {
+        let signed = |sign| {
+            run.clone().filter(|&row| plan.fates[row] == Fate::Generated && rows.get(row).starts_with(sign)).count()
+        };
+        let _ = write!(parts.next(), "generated, +{} -{}", signed('+'), signed('-'));
     }
     if count(Fate::Repeat) > 0 {
         write_repeat(parts.next(), rows, plan, &run);

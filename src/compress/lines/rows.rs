@@ -18,6 +18,8 @@ pub(crate) struct TextRows<'a> {
     /// For terminal output, what ties `text` to the original.
     transcript: Option<&'a Transcript>,
     original_lines: usize,
+    /// What was taken off the start of each row from this one on.
+    pub prefixes: &'a [(usize, String)],
 }
 
 impl<'a> TextRows<'a> {
@@ -32,12 +34,17 @@ impl<'a> TextRows<'a> {
         if starts.last() != Some(&(text.len() as u32)) {
             starts.push(text.len() as u32);
         }
-        Self { text, starts, lines_per_row, transcript: None, original_lines: lines }
+        Self { text, starts, lines_per_row, transcript: None, original_lines: lines, prefixes: &[] }
     }
 
     /// Splits the transcript of `original`.
     pub fn transcribed(transcript: &'a Transcript, original: &str) -> Self {
         Self { transcript: Some(transcript), original_lines: count_lines(original), ..Self::new(&transcript.text) }
+    }
+
+    /// The same rows, as `text` has them without their `prefixes`.
+    pub fn bare(self, text: &'a str, prefixes: &'a [(usize, String)]) -> Self {
+        Self { transcript: self.transcript, original_lines: self.original_lines, prefixes, ..Self::new(text) }
     }
 
     /// The rows that a terminal replaced with a similar one.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::alarm::{self, Alarm};
 use super::pattern::{Table, matches_any};
 use super::plan::{Fate, Packed, Plan};
+use super::reports::Report;
 use super::rows::{TextRows, indent};
 use crate::compress::{base64, detect, json, regroup};
 
@@ -61,6 +62,9 @@ fn hunk_rows(header: &str) -> usize {
 /// Packs the JSON, the search results and the tables among the rows that nothing has claimed. With
 /// `keeps_places`, `path:line` is where something went wrong, and is not split as a match would be.
 pub(super) fn pack(rows: &TextRows, plan: &mut Plan, keeps_places: bool) {
+    if let Some(report) = Report::of(rows.span(0..rows.len())) {
+        return report.pack(rows, plan);
+    }
     let is_open = |row: usize| plan.fates.get(row) == Some(&Fate::Open) && !rows.is_blank(row);
     let mut row = 0;
     while row < rows.len() {
@@ -81,15 +85,18 @@ pub(super) fn pack(rows: &TextRows, plan: &mut Plan, keeps_places: bool) {
             pack_listing(rows, stretch.clone(), keeps_places)
         };
         row = stretch.end;
+        // A prefix is stated where it changes, which must not be inside a packed form.
+        let next_prefix = rows.prefixes.get(rows.prefixes.partition_point(|(first, _)| *first <= stretch.start));
+        let packed = packed.filter(|_| next_prefix.is_none_or(|(first, _)| *first >= stretch.end));
         plan.packed.extend(packed.map(|text| Packed { rows: stretch, text }));
     }
 }
 
 fn opens_json(line: &str) -> bool {
-    matches_any(&["{", "[", "{\"*}", "[{*]"], line.trim_ascii_end())
+    matches_any(&["{", "[", "{\"*", "[{*"], line.trim_ascii_end())
 }
 
-/// The rows of what looks like an indented document, or a run of one-line documents.
+/// The rows of what looks like an indented document, or a run of one-line documents. Its end may be missing.
 fn json_at(rows: &TextRows, start: usize, is_open: &dyn Fn(usize) -> bool) -> Option<Range<usize>> {
     let line = rows.get(start);
     if !opens_json(line) {
@@ -100,11 +107,14 @@ fn json_at(rows: &TextRows, start: usize, is_open: &dyn Fn(usize) -> bool) -> Op
         return Some(start..start + 1 + below.take_while(|&row| matches_any(&["{\"*}"], rows.get(row))).count());
     }
     let close = start + 1 + below.take_while(|&row| indent(rows.get(row)) > 0).count();
-    (is_open(close) && matches!(rows.get(close).trim_ascii_end(), "}" | "]")).then_some(start..close + 1)
+    let is_closed = is_open(close) && matches!(rows.get(close).trim_ascii_end(), "}" | "]");
+    let next = (close..rows.len()).find(|&row| !rows.is_blank(row));
+    let goes_on = next.is_some_and(|row| rows.get(row).starts_with([' ', '\t', '}', ']']));
+    (is_closed || !goes_on).then_some(start..close + usize::from(is_closed))
 }
 
 fn pack_json(text: &str) -> Option<String> {
-    let packed = (text.len() > MIN_JSON_SAVING).then(|| json::pack(text))??;
+    let packed = (text.len() > MIN_JSON_SAVING).then(|| json::pack(text).or_else(|| json::pack_start(text)))??;
     (packed.len() + MIN_JSON_SAVING <= text.len()).then_some(packed)
 }
 

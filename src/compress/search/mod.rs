@@ -8,6 +8,8 @@ mod paths;
 mod tests;
 mod tree;
 
+pub(crate) use tree::pack_branches;
+
 use crate::text::split_line;
 
 /// The smaller form of `text`, or `None` if it is none of these formats or would gain too little.

@@ -1,4 +1,4 @@
-//! Drawn trees (`tree`, `cargo tree`, `npm ls`), with blanks for their branches.
+//! Drawn trees (`tree`, `cargo tree`, `npm ls`, Gradle's dependencies), with blanks for their branches.
 
 use super::{Census, split_line};
 use crate::compress::proof::{Original, lines};
@@ -54,4 +54,35 @@ pub(super) fn proves(text: &str, form: &str) -> bool {
         })
     };
     lines(form).all(is_read) && original.is_used_up() && (has_corner || !has_plus)
+}
+
+/// Gradle's levels, and its twigs, of which the last is a corner.
+const GRADLE_LEVELS: [&str; 2] = ["|    ", "     "];
+const GRADLE_TWIGS: [&str; 2] = ["+--- ", "\\--- "];
+
+/// Lines of Gradle's tree, with one blank for each level.
+pub(crate) fn pack_branches(text: &str) -> Option<String> {
+    let mut out = String::new();
+    for line in lines(text) {
+        let twig = line.trim_start_matches(['|', ' ']);
+        let name = GRADLE_TWIGS.iter().find_map(|start| twig.strip_prefix(start))?;
+        out.extend((0..(line.len() - name.len()) / GRADLE_TWIGS[0].len()).map(|_| " ").chain([name, "\n"]));
+    }
+    (!out.is_empty() && proves_branches(text, &out)).then_some(out)
+}
+
+/// Each line has lost a level for each of its blanks, the last of them a twig.
+fn proves_branches(text: &str, form: &str) -> bool {
+    let mut original = Original::new(text);
+    let is_read = |line: &str| {
+        let name = line.trim_start_matches(' ');
+        let levels = line.len() - name.len();
+        original.take_if(|drawn| {
+            let parts = |level: usize| if level + 1 == levels { GRADLE_TWIGS } else { GRADLE_LEVELS };
+            let after =
+                |rest: &str, level: usize| parts(level).iter().find_map(|part| rest.strip_prefix(part)).map(str::len);
+            (0..levels).try_fold(drawn, |rest, level| Some(&rest[rest.len() - after(rest, level)?..])) == Some(name)
+        })
+    };
+    lines(form).all(is_read) && original.is_used_up()
 }

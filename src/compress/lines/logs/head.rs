@@ -125,7 +125,8 @@ pub(super) fn parse(line: &str, known_log: bool) -> Option<Head<'_>> {
 /// A record in a format of its own: enough digits for a time in some spelling, and then a level in capitals.
 fn after_unknown_lead(line: &str) -> Option<Head<'_>> {
     const MIN_DIGITS: usize = 8;
-    let lead = &line.as_bytes()[..line.len().min(MAX_LEAD_BYTES)];
+    // Hosts and ids may stand between the two.
+    let lead = &line.as_bytes()[..line.len().min(MAX_LEAD_BYTES + MAX_LEAD_BYTES / 2)];
     let (mut digits, mut in_first_word, mut has_letter) = (0, true, false);
     for (at, &byte) in lead.iter().enumerate() {
         match byte {
@@ -138,8 +139,9 @@ fn after_unknown_lead(line: &str) -> Option<Head<'_>> {
                 if let Some((level, message)) =
                     leading_level(&line[at..]).filter(|_| lead.get(at + 1).is_some_and(u8::is_ascii_uppercase))
                 {
+                    let has_date = matches_any(&["*~-~-~*", "*~:~:~*"], &line[..at]);
                     return Some(Head {
-                        opening: Opening::Level,
+                        opening: if has_date { Opening::Time } else { Opening::Level },
                         source: &line[..at],
                         level: Some(level),
                         message,

@@ -65,6 +65,11 @@ pub(crate) fn is_record(line: &str) -> bool {
     level_of_record(line).is_some()
 }
 
+/// Whether a word names a level, such as `INFO`.
+pub(crate) fn is_level(word: &str) -> bool {
+    head::level(word.as_bytes()).is_some()
+}
+
 /// The alarm of a line that bears the mark of a log, by its level and its status and not by its words.
 pub(super) fn level_of_record(line: &str) -> Option<Alarm> {
     let head = head::parse(line, false).filter(|head| head.opening != Opening::Word)?;

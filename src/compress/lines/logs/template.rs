@@ -60,7 +60,7 @@ impl Message {
             ..Self::default()
         };
         self.alarm = self.level.max(alarm::of(head.message));
-        self.template = mix(hash::letters(head.source), head.level.map_or(0, |level| 1 + level as u64));
+        self.template = mix(source(head), head.level.map_or(0, |level| 1 + level as u64));
         if !head.user.is_empty() {
             self.template = mix(self.template, 0);
             self.values.push(Value { shape: hash::letters(head.user), exact: hash::of(head.user), amount: None });
@@ -71,7 +71,9 @@ impl Message {
             let unspaced = head.message.chars().filter(|&character| character >= FIRST_UNSPACED);
             self.template = unspaced.fold(self.template, |template, character| mix(template, character.into()));
         }
-        let is_row = self.column_gaps >= 2 || self.words == 0;
+        // A log may join its fields by bars or signs, and so have no word that stands alone.
+        let has_names = known_log && self.values.iter().any(|value| value.shape > 2) && !head.message.contains(',');
+        let is_row = self.column_gaps >= 2 || (self.words == 0 && !has_names);
         match head.opening {
             Opening::Word if !known_log => {
                 self.tells_activity && self.alarm == Alarm::Calm && self.words >= 2 && self.column_gaps == 0
@@ -171,6 +173,13 @@ impl Message {
     fn raise(&mut self, level: Alarm) {
         (self.level, self.alarm) = (self.level.max(level), self.alarm.max(level));
     }
+}
+
+/// The hash of the service or the component that wrote a record. In a lead of unknown form, a word with a digit is an id.
+fn source(head: &Head) -> u64 {
+    let is_lead = head.source.contains(' ');
+    let names = head.source.split(' ').filter(|word| !is_lead || !word.contains(|c: char| c.is_ascii_digit()));
+    names.fold(0, |source, name| source.rotate_left(1) ^ hash::letters(name))
 }
 
 fn is_activity(word: &[u8]) -> bool {

@@ -117,7 +117,10 @@ pub(super) fn scan(bytes: &[u8], start: usize, whole: bool) -> Token<'_> {
         }
         token.exact = (token.exact.rotate_left(29) ^ hash).wrapping_mul(MULTIPLIER);
         token.parts += usize::from(classes != 0);
-        if classes == LETTER {
+        // A group of a UUID has no digit by chance.
+        let part = &bytes[part_start.min(at).min(bytes.len())..at.min(bytes.len())];
+        let is_group = || part.len() == 4 && token.is_data && next == b'-' && part.iter().all(u8::is_ascii_hexdigit);
+        if classes == LETTER && !is_group() {
             (token.word, token.shape) =
                 (&bytes[part_start..at], (token.shape.rotate_left(29) ^ hash).wrapping_mul(MULTIPLIER));
         }
