@@ -2,6 +2,7 @@
 import type { Tool, ToolSet } from "ai";
 import { agentOf } from "./agents/api.js";
 import { fetchPage, GET_TOOL } from "./agents/get-tool.js";
+import { guarding } from "./ai/guard.js";
 import { maskingErrors } from "./ai/mask.js";
 import { filteredOutput } from "./ai/result.js";
 import type { Call, Output } from "./ai/shapes.js";
@@ -25,7 +26,8 @@ export interface GetInput {
 
 /**
  * The same tools and `toolweir_get`. The model reads each result masked and shrunk, and each error masked; your own code
- * still gets the results as they are. A result that reaches the prompt without its tool takes `toolweirMiddleware`.
+ * still gets the results as they are. A call that holds a mask is refused, or in a session may get the real value back.
+ * A result that reaches the prompt without its tool takes `toolweirMiddleware`.
  */
 export function withToolweir<Tools extends ToolSet>(
   weir: Weir,
@@ -39,10 +41,11 @@ export function withToolweir<Tools extends ToolSet>(
     if (providerId && !execute && !RUNS_HERE.test(providerId)) return [toolName, tool];
     const convert: ToModelOutput = async (call) =>
       filter(weir, await own.call(tool, call), { ...call, toolName, providerId }, options);
-    const guarded = execute && { execute: maskingErrors(weir, execute.bind(tool)) };
+    const run = execute && guarding(weir, toolName, tool as Parameters<typeof guarding>[2], options);
+    const guarded = run && { execute: maskingErrors(weir, run, options.session) };
     return [toolName, { ...tool, ...guarded, toModelOutput: convert }];
   });
-  return { ...Object.fromEntries(filtered), [GET_TOOL]: getTool(weir) };
+  return { ...Object.fromEntries(filtered), [GET_TOOL]: described(getTool(weir), weir, options) };
 }
 
 /** A `toModelOutput` for one tool. Give the model `getTool` too. */
@@ -69,6 +72,10 @@ export function getTool(weir: Weir): Tool<GetInput, string> {
       return text;
     },
   };
+}
+
+function described<T>(tool: T, weir: Weir, { session }: CompressOptions): T {
+  return { ...tool, description: agentOf(weir).getTool(Boolean(session)).description };
 }
 
 /** What the SDK sends for a tool with no `toModelOutput`. */

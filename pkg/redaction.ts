@@ -12,7 +12,7 @@ export function redactionApi(engine: Engine): RedactionApi {
       const session = engine.checked(options?.session ?? "", "session");
       try {
         const masked: { text: string | null; findings: Finding[] } = session
-          ? engine.runAtOnce((weir, core) => weir.redactTextIn(session, core.input(text)))
+          ? engine.runAtOnce((weir, core) => weir.redactIn(session, core.input(text), false, "{}"))
           : engine.call((weir, core) => weir.redactText(core.input(text)));
         return { text: masked.text ?? text, findings: masked.findings };
       } catch (error) {
@@ -25,7 +25,7 @@ export function redactionApi(engine: Engine): RedactionApi {
     redactStream: () => new TransformStream(transformer(masker(engine))),
 
     redact(value) {
-      const json: string | undefined = JSON.stringify(value, plainValues());
+      const json: string | undefined = plainJson(value);
       if (json === undefined) return undefined;
       return JSON.parse(engine.call((weir, core) => weir.redactJson(core.input(engine.checked(json)))));
     },
@@ -44,6 +44,9 @@ function transformer({ push, finish }: Masker): Transformer<string, string> {
     flush: (controller) => pass(finish(), controller),
   };
 }
+
+/** The JSON text of any value. */
+export const plainJson = (value: unknown): string | undefined => JSON.stringify(value, plainValues());
 
 /** A replacer for what `JSON.stringify` would throw on or drop. */
 function plainValues(): (this: unknown, key: string, value: unknown) => unknown {

@@ -84,6 +84,15 @@ export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" |
   sessions?: SessionStore | undefined;
   /** @internal The same in files, for a user who has switched the journal off. It gets no prompt or answer. */
   statePlace?: StatePlace | undefined;
+  /**
+   * The key behind the tags in sessions' masks: a long random string, to be kept as a secret. By default each weir makes
+   * its own, and a session that has masked something keeps that in its state.
+   */
+  maskKey?: string | undefined;
+  /** @internal The same from toolweir's home, when it is first needed. */
+  homeMaskKey?: (() => string | undefined) | undefined;
+  /** @internal Beside `readFile`: a folder's names, with `/` after a folder's. */
+  listFolder?: ((path: string) => string[]) | undefined;
   /** An environment, such as `process.env`: credential-named variables that look like secrets join `secrets`. */
   env?: Record<string, string | undefined> | undefined;
   rules?: Rule[] | undefined;
@@ -92,7 +101,7 @@ export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" |
   exempt?: Exempt | undefined;
   /** Shortens prose: the URL of a service with `/v1/compress`, or a function. */
   prose?: string | ProseService | undefined;
-  /** Lets `hook` see a persisted output, and a file about to be overwritten. */
+  /** Lets `hook` see a persisted output, a file about to be overwritten, and in a session the files behind a result. */
   readFile?: ReadFile | undefined;
   limits?: LimitOptions | undefined;
   /** Takes the events of `compress`, `hook` and wrapped functions. */

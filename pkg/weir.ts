@@ -3,6 +3,7 @@ import { type ParentStorage, parentsIn } from "./activity/wrap.js";
 import { agentApi } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
 import { Engine, type Services } from "./core/engine.js";
+import { maskKeyOf } from "./core/mask-key.js";
 import { Runtime } from "./core/runtime.js";
 import { placeIn, type StatePlace, States } from "./core/states.js";
 import { fail } from "./errors.js";
@@ -67,6 +68,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, 
     secrets: [...list("secrets", options.secrets), ...secretsIn(runtime, options.env)],
     rules: list("rules", options.rules).map((rule) => ({ ...rule, pattern: source(rule?.pattern) })),
     allow: list("allow", options.allow).map(source),
+    allowPaths: list("allowPaths", options.allowPaths),
     // What a service makes of prose is lossy, so without a store it is never asked.
     prose: prose !== undefined && store !== null,
     limits: { ...options.limits, maxInputBytes: options.limits?.maxInputBytes ?? platform.maxInputBytes },
@@ -75,7 +77,15 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, 
     placeOf(options),
     runtime.call(({ api }) => api.sessionsInMemory()),
   );
-  return new Engine(runtime, config, { store, readFile, prose, states, record });
+  return new Engine(runtime, config, {
+    store,
+    readFile,
+    listFolder: options.listFolder,
+    maskKey: maskKeyOf(options.homeMaskKey ?? options.maskKey),
+    prose,
+    states,
+    record,
+  });
 }
 
 /** Where sessions' state is kept, unless that is in memory. */

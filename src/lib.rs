@@ -79,6 +79,7 @@ pub mod host;
 pub mod journal;
 mod json;
 pub mod limits;
+mod masks;
 #[doc(hidden)]
 pub mod output;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -95,8 +96,9 @@ mod weir;
 pub use alias::{Alias, GetOptions, MemoryStore, Put, Store, StoreError};
 pub use compress::{CompressOptions, CompressResult};
 pub use error::Error;
+pub use facade::ToolOptions;
 #[doc(hidden)]
-pub use facade::CallOptions;
+pub use journal::CallOptions;
 pub use redact::Redacted;
 pub use settings::{Config, Exempt, Limits};
 pub use weir::Weir;

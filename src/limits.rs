@@ -96,6 +96,18 @@ pub const REMEMBERED_LINES: usize = 4096;
 /// How many earlier outputs of one agent a marker can refer to. An older one may have left the model's window.
 pub const REMEMBERED_OUTPUTS: usize = 40;
 
+/// How many masked values a session seeks in later texts. Past that it forgets the oldest, those with a format first.
+pub const MAX_LEARNED_VALUES: usize = 2048;
+
+/// How many of the latest masks that a model was shown can be turned back when it writes their file.
+pub const MAX_RESTORABLE_VALUES: usize = 4096;
+
+/// How many of the latest values that a model wrote itself are not hidden from it.
+pub const MAX_OWN_VALUES: usize = 1024;
+
+/// How many of a folder's names are looked at for `.env` files. Every call lists its working directory.
+pub const MAX_LISTED_NAMES: usize = 4096;
+
 /// The longest `<context>` block of a session's own: what agents take as added context.
 pub const MAX_CONTEXT_CHARS: usize = 10_000;
 

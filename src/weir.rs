@@ -72,6 +72,12 @@ impl Weir {
         self.config().compression && self.config().repeats
     }
 
+    /// A weir like this one that masks with `redactor`.
+    pub(crate) fn with_redactor(&self, redactor: Redactor) -> Self {
+        let config = self.config().clone();
+        Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, config }))
+    }
+
     pub(crate) fn config(&self) -> &Config {
         &self.0.config
     }

@@ -1,13 +1,13 @@
 //! Answers the core's needs from toolweir's home.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::rc::Rc;
 
-use toolweir::home::{FileJournal, FileSessions, FileStore, Files, JournalLimits, Layout, Turn};
+use toolweir::home::{FileJournal, FileSessions, FileStore, Files, JournalLimits, Layout, Turn, mask_key};
 use toolweir::host::{Answer, Ends, Host, Job, Need};
 use toolweir::journal::{Keep, Observation, Record};
-use toolweir::limits::END_BYTES;
+use toolweir::limits::{END_BYTES, MAX_LISTED_NAMES};
 use toolweir::settings::{JournalMode, Settings};
 use toolweir::text::decode;
 
@@ -23,6 +23,7 @@ pub struct Home {
     sessions: Option<FileSessions>,
     turn: Option<Turn>,
     prose_url: Option<String>,
+    key_file: String,
     pub max_input_bytes: usize,
 }
 
@@ -41,6 +42,7 @@ impl Home {
             mode: settings.journal,
             sessions: Some(sessions),
             turn: None,
+            key_file: layout.key.clone(),
             prose_url: settings.model_url.clone(),
             max_input_bytes,
         }
@@ -97,12 +99,24 @@ impl Home {
     }
 }
 
+fn list_folder(path: &str) -> io::Result<String> {
+    let line = |entry: fs::DirEntry| {
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        format!("{}{}\n", entry.file_name().display(), if is_folder { "/" } else { "" })
+    };
+    Ok(fs::read_dir(path)?.take(MAX_LISTED_NAMES).flatten().map(line).collect())
+}
+
 impl Host for Home {
     fn answer(&mut self, need: Need) -> Answer {
         let answer = match need {
             Need::TakeState(key) => self.take_state(&key),
             Need::ReturnState { state, .. } => self.end_turn(state.as_deref()).map(|()| Answer::Nothing),
             Need::ReadFile(path) => self.read_file(&path),
+            Need::ListFolder(path) => list_folder(&path).map(Answer::Text),
+            Need::MaskKey => {
+                mask_key(&*self.files, &self.key_file, &|key| getrandom::fill(key).is_ok()).map(Answer::Text)
+            }
             Need::Record(lines) if self.mode == JournalMode::Full => {
                 self.journal.append(&lines).map(|()| Answer::Nothing)
             }

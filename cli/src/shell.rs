@@ -6,11 +6,13 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
+use toolweir::Weir;
 use toolweir::compress::WITHHELD;
-use toolweir::hook::Prefixed;
+use toolweir::hook::{Prefixed, Streaming};
 use toolweir::output::{Outlet, Relay};
 
 use crate::child::{Heard, Running};
+use crate::host::Home;
 use crate::open::{Opened, open_quietly, variables};
 use crate::stdio::{self, Patient};
 use crate::{Outcome, guarded};
@@ -23,57 +25,95 @@ pub fn shell(words: &[OsString]) -> Outcome {
         Err(failure) => return Ok(failure.report()),
     };
     // The shell starts up meanwhile.
-    let Opened { weir, mut home, .. } = open_quietly();
-    let mut screen = Screen::new(stdout, |outlet| Relay::new(&weir, outlet));
     let script = words.last().map(|script| script.to_string_lossy()).unwrap_or_default();
-    let call = guarded(|| Prefixed::new(&script, &variables())).unwrap_or_default();
-    let mut is_in_background = || home.run(|seen| call.is_in_background(&weir, seen.now)) == Some(true);
-    let began_in_background = is_in_background();
+    let mut filter = Filter::new(stdout, &script);
+    let began_in_background = filter.is_in_background();
     if began_in_background {
-        screen.show(Relay::leave_as_shown);
+        filter.show(Relay::leave_as_shown);
     }
 
     let now = || began.elapsed().as_millis() as u64;
     let exit_code = loop {
-        let wakes_at = screen.relay.as_ref().and_then(Relay::wakes_at);
+        let wakes_at = filter.screen.relay.as_ref().and_then(Relay::wakes_at);
         if wakes_at.is_some_and(|at| at <= now()) {
-            screen.show(|relay| relay.wake(now()));
+            filter.show(|relay| relay.wake(now()));
             continue;
         }
         match running.next(wakes_at.map(|at| Duration::from_millis(at.saturating_sub(now())))) {
-            Heard::Output(chunk) => screen.show(|relay| relay.push(chunk, now())),
+            Heard::Output(chunk) => filter.push(chunk, now()),
             // The client reads the output as it sends the signal.
-            Heard::Signal => screen.show(Relay::leave_as_shown),
+            Heard::Signal => filter.show(Relay::leave_as_shown),
             Heard::Silence => {}
             Heard::Exit(code) => break code,
         }
     };
 
     // By now the client may have moved it to the background.
-    let is_read_along = began_in_background || is_in_background();
-    if is_read_along || call.was_stopped(exit_code) {
-        screen.show(Relay::leave_as_shown);
+    let is_read_along = began_in_background || filter.is_in_background();
+    if is_read_along || filter.call.was_stopped(exit_code) {
+        filter.show(Relay::leave_as_shown);
     }
+    let Filter { weir, home, call, screen, .. } = &mut filter;
     let output = screen.relay.as_ref().and_then(Relay::capture).filter(|_| screen.is_replaceable());
-    match output.and_then(|output| home.run(|seen| call.filter(&weir, output, exit_code, seen))?.ok()) {
+    match output.and_then(|output| home.run(|seen| call.filter(weir, output, exit_code, seen))?.ok()) {
         Some(result) => screen.replace(&result.compressed),
-        None => screen.show(Relay::finish),
+        None => filter.show(Relay::finish),
     }
-    running.leave(is_read_along && screen.start.is_some());
+    running.leave(is_read_along && filter.screen.start.is_some());
     Ok(exit_code)
 }
 
 /// Shows what a command has left running, masked, for as long as that lives.
 pub fn heir() -> Outcome {
-    let weir = open_quietly().weir;
-    let mut screen = Screen::new(io::stdout().as_fd().try_clone_to_owned()?.into(), |outlet| Relay::new(&weir, outlet));
-    screen.show(Relay::leave_as_shown);
+    let mut filter = Filter::new(io::stdout().as_fd().try_clone_to_owned()?.into(), "");
+    filter.show(Relay::leave_as_shown);
     stdio::each_chunk(io::stdin(), |chunk| {
-        screen.show(|relay| relay.push(chunk, 0));
+        filter.push(chunk, 0);
         Ok(())
     })?;
-    screen.show(Relay::finish);
+    filter.show(Relay::finish);
     Ok(0)
+}
+
+/// One command's output on its way to the screen, in its session.
+struct Filter {
+    weir: Weir,
+    home: Home,
+    call: Prefixed,
+    screen: Screen,
+    /// Asked for when the output is first shown as it comes, which most commands end too soon for.
+    streaming: Option<Option<Streaming>>,
+}
+
+impl Filter {
+    fn new(stdout: File, script: &str) -> Self {
+        let Opened { weir, home, .. } = open_quietly();
+        let cwd = std::env::current_dir().ok().and_then(|path| path.into_os_string().into_string().ok());
+        let call = guarded(|| Prefixed::new(script, &variables(), cwd)).unwrap_or_default();
+        Self { screen: Screen::new(stdout, |outlet| Relay::new(&weir, outlet)), weir, home, call, streaming: None }
+    }
+
+    fn is_in_background(&mut self) -> bool {
+        self.home.run(|seen| self.call.is_in_background(&self.weir, seen.now)) == Some(true)
+    }
+
+    fn push(&mut self, chunk: &[u8], now: u64) {
+        match self.screen.relay.as_ref().is_some_and(|relay| relay.holds(chunk)) {
+            true => self.screen.show(|relay| relay.push(chunk, now)),
+            false => self.show(|relay| relay.push(chunk, now)),
+        }
+    }
+
+    /// Takes a step that may show something, masked as the session would, which then remembers those masks.
+    fn show(&mut self, step: impl FnOnce(&mut Relay) -> Vec<u8>) {
+        let Self { weir, home, call, screen, streaming } = self;
+        let streaming = streaming.get_or_insert_with(|| home.run(|_| call.streaming(weir))).as_ref();
+        screen.show(|relay| {
+            streaming.inspect(|streaming| relay.mask_with(streaming.weir()));
+            step(relay)
+        });
+        streaming.and_then(|streaming| home.run(|_| call.remember(weir, streaming)));
+    }
 }
 
 /// What the client reads. A reader that has gone, or a full disk, must not cost a command its exit code, so nothing fails.

@@ -3,14 +3,23 @@ import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
 import { byteMasker, type Masker } from "../masker.js";
 import type { CompressResult } from "../records/compress.js";
-import type { Weir } from "../types.js";
+import type { CompressOptions, Weir } from "../types.js";
+
+/** See `ToolOptions` in `src/facade/tools.rs`. */
+export interface ToolPlace {
+  session?: string | undefined;
+  cwd?: string | undefined;
+  restores?: boolean | undefined;
+}
 
 /** What is known of the call that an MCP response answers. */
-export interface McpCall {
+export interface McpCall extends ToolPlace {
   toolName?: string | undefined;
   /** As JSON text. */
   outputSchema?: string | undefined;
   maxTokens?: number | undefined;
+  /** The call's, as JSON text. */
+  arguments?: string | undefined;
   /** For the call's events. */
   startedAtMs?: number | undefined;
   isError?: boolean | undefined;
@@ -22,8 +31,8 @@ export interface AgentApi {
   capture(): { push(chunk: Uint8Array): void; text(): [text: string, isExcerpt: boolean] };
   /** A program and its arguments as a person would type them. */
   commandLine(words: string[]): string;
-  /** The get tool, as `tools/list` gives it. */
-  getTool(): { description: string; inputSchema: Record<string, unknown> };
+  /** The get tool, as `tools/list` gives it. In a session, its description also says what masks are. */
+  getTool(inSession?: boolean): { description: string; inputSchema: Record<string, unknown> };
   /** Calls it. */
   fetchPage(input: unknown): Promise<Page>;
   /** Answers one JSON-RPC message to the MCP server that has only that tool. */
@@ -35,6 +44,10 @@ export interface AgentApi {
   maskedBase64File(base64: string, mediaType: string): string;
   /** A name for `text` that no other text has. */
   digest(text: string): string;
+  /** Judges a tool's arguments, as JSON text, before it runs: why it must not, or the arguments to run it with instead. */
+  guard(name: string, input: string, place: ToolPlace): Promise<[refusal: string | null, restored: string | null]>;
+  /** A text or JSON text, masked in `call.session` with what is known of the call that gave it. */
+  redactIn(text: string, isJson: boolean, call: CompressOptions): Promise<string>;
   /** Any JSON-RPC message from an MCP server, masked, and shrunk if it is a tool's result. */
   mcpMessage(message: string, call: McpCall): Promise<McpMessage>;
 }
@@ -69,7 +82,21 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
         };
       },
       commandLine: (words) => engine.runtime.call(({ api }) => api.commandLine(words)),
-      getTool: () => JSON.parse(engine.runtime.call(({ api }) => api.getToolDefinition())),
+      getTool(inSession) {
+        const [definition, notice] = engine.runtime.call(
+          ({ api }) => [api.getToolDefinition(), api.masksNotice()] as const,
+        );
+        const tool = JSON.parse(definition);
+        return inSession ? { ...tool, description: `${tool.description} ${notice}` } : tool;
+      },
+      guard: (name, input, place) =>
+        engine.run((weir, core) => weir.guard(name, core.input(engine.checked(input)), optionsJson(place))),
+      async redactIn(text, isJson, call) {
+        const masked = await engine.run<{ text: string | null }>((weir, core) =>
+          weir.redactIn(call.session ?? "", core.input(engine.checked(text)), isJson, optionsJson(call)),
+        );
+        return masked.text ?? text;
+      },
       fetchPage: (input) => engine.run((weir, core) => weir.fetchPage(core.input(optionsJson(Object(input))))),
       serveGetTool: (message) => engine.run((weir, core) => weir.serveGetTool(core.input(message))),
       byteMasker: () => byteMasker(engine),
@@ -80,9 +107,9 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       maskedBase64File: (base64, mediaType) =>
         engine.call((weir, core) => weir.redactBase64File(core.input(engine.checked(base64)), mediaType)) ?? base64,
       digest: (text) => engine.runtime.call((core) => core.api.digest(core.input(engine.checked(text)))),
-      async mcpMessage(message, call) {
+      async mcpMessage(message, { arguments: input, ...call }) {
         const { json, maskedUris, result, original } = await engine.run<McpResponse>((weir, core) =>
-          weir.mcpResponse(core.input(engine.checked(message)), JSON.stringify(call)),
+          weir.mcpResponse(core.input(engine.checked(message)), JSON.stringify(call), input),
         );
         const { toolName, startedAtMs, isError } = call;
         const exitCode = isError ? 1 : undefined;

@@ -1,20 +1,36 @@
 // Masks what is not shrunk: a message's text, files and errors.
 import { agentOf } from "../agents/api.js";
 import { codeOf } from "../errors.js";
-import type { Weir } from "../types.js";
+import type { CompressOptions, Weir } from "../types.js";
+import { SentTexts } from "./sent.js";
 import type { FileData, Part } from "./shapes.js";
 
 /** Files that a model does not get as text, and that may therefore be of any size. */
 const MEDIA = /^(image|audio|video|application\/pdf)/;
 
 /** `text` masked; past the input limit, its masked ends. */
-export function maskedText(weir: Weir, text: string): string {
+export function maskedText(weir: Weir, text: string, session?: string): string {
   try {
-    return weir.redactText(text).text;
+    return weir.redactText(text, { session }).text;
   } catch (error) {
     if (codeOf(error) !== "too_large") throw error;
     return weir.excerpt(text);
   }
+}
+
+/**
+ * A text or JSON text, masked in `call.session`. It keeps the bytes that it was first sent with under `id`, though the
+ * session goes on learning.
+ */
+export function maskedInSession(
+  weir: Weir,
+  id: string,
+  text: string,
+  isJson: boolean,
+  call: CompressOptions,
+): Promise<string> {
+  const masked = (): Promise<string> => agentOf(weir).redactIn(text, isJson, call);
+  return SentTexts.of(weir).once(`${call.session} ${id} masked`, {}, text, masked);
 }
 
 /** A part with its text, or the file that it holds, masked. */
@@ -62,9 +78,10 @@ export function maskedUrl(weir: Weir, url: string): string {
 export function maskingErrors<Words extends unknown[]>(
   weir: Weir,
   execute: (...words: Words) => unknown,
+  session: string | undefined,
 ): (...words: Words) => unknown {
   function rethrow(error: unknown): never {
-    throw maskedError(weir, error);
+    throw maskedError(weir, error, session);
   }
   async function* passOn(results: AsyncIterable<unknown>): AsyncGenerator<unknown> {
     try {
@@ -85,11 +102,11 @@ export function maskingErrors<Words extends unknown[]>(
 }
 
 /** `error` itself if it is clean. `ai` 6 sends an error's `message`, `ai` 7 its `toString()`, and both any other value's JSON. */
-function maskedError(weir: Weir, error: unknown): unknown {
+function maskedError(weir: Weir, error: unknown, session: string | undefined): unknown {
   const json = typeof error === "string" || error instanceof Error ? undefined : JSON.stringify(error);
   const whole = json ?? String(error);
   const message = error instanceof Error ? String(error.message) : whole;
-  const [maskedWhole, maskedMessage] = [maskedText(weir, whole), maskedText(weir, message)];
+  const [maskedWhole, maskedMessage] = [maskedText(weir, whole, session), maskedText(weir, message, session)];
   if (maskedWhole === whole && maskedMessage === message) return error;
   return Object.defineProperty(new Error(maskedMessage, { cause: error }), "toString", { value: () => maskedWhole });
 }

@@ -1,7 +1,9 @@
 import type { LanguageModelMiddleware } from "ai";
+import { agentOf } from "../agents/api.js";
 import { GET_TOOL } from "../agents/get-tool.js";
 import type { CompressOptions, Weir } from "../types.js";
-import { maskedPart, maskedText } from "./mask.js";
+import { guardedPart, refusalsUndone } from "./guard.js";
+import { maskedInSession, maskedPart, maskedText } from "./mask.js";
 import { filteredOutput } from "./result.js";
 import type { Message, Part, ToolInfo, ToolPart } from "./shapes.js";
 
@@ -13,38 +15,66 @@ export interface MiddlewareOptions extends CompressOptions {
 
 /**
  * A middleware for `wrapLanguageModel`. The model reads every tool result masked and shrunk, however it got into the
- * prompt, and all other text and files masked. Give the model `getTool` too: without it, nothing is left out.
+ * prompt, and all other text and files masked. Give the model `getTool` too: without it, nothing is left out. A call
+ * that holds a mask is refused.
  */
 export function toolweirMiddleware(weir: Weir, options: MiddlewareOptions = {}): LanguageModelMiddleware {
   const { maskMessages = true, ...compress } = options;
+  const guarded = <T>(part: T): Promise<T> => guardedPart(weir, part as T & Part, compress);
   return {
     // `ai` 7 takes a middleware of any version.
     specificationVersion: "v3",
     async transformParams({ params }) {
       const tools: ToolInfo[] = params.tools ?? [];
       const filterPart = toolPartFilter(weir, tools, compress);
-      const prompt: Message[] = [];
+      const [undone, prompt]: [(part: Part) => Part, Message[]] = [refusalsUndone(), []];
       for (const message of params.prompt as Message[]) {
         const { role, content } = message;
         if (role === "assistant" || role === "tool") {
           const parts: Part[] = [];
-          for (const part of content as Part[]) parts.push(await filterPart(part, role));
+          for (const part of content as Part[]) parts.push(await filterPart(undone(part), role));
           prompt.push({ ...message, content: parts });
         } else {
-          prompt.push(maskMessages ? maskedMessage(weir, message) : message);
+          prompt.push(maskMessages ? await maskedMessage(weir, message, compress) : message);
         }
       }
-      const described = (tool: ToolInfo): ToolInfo =>
-        typeof tool.description === "string" ? { ...tool, description: maskedText(weir, tool.description) } : tool;
-      return { ...params, prompt, tools: maskMessages ? params.tools?.map(described) : params.tools } as typeof params;
+      const described = (tool: ToolInfo): ToolInfo => {
+        if (compress.session && tool.name === GET_TOOL)
+          return { ...tool, description: agentOf(weir).getTool(true).description };
+        const { description } = tool;
+        return maskMessages && typeof description === "string"
+          ? { ...tool, description: maskedText(weir, description) }
+          : tool;
+      };
+      return { ...params, prompt, tools: params.tools?.map(described) } as typeof params;
+    },
+    async wrapGenerate({ doGenerate }) {
+      const answer = await doGenerate();
+      return { ...answer, content: await Promise.all(answer.content.map(guarded)) };
+    },
+    async wrapStream({ doStream }) {
+      const answer = await doStream();
+      const stream = answer.stream.pipeThrough(
+        new TransformStream({ transform: async (part, controller) => controller.enqueue(await guarded(part)) }),
+      );
+      return { ...answer, stream };
     },
   };
 }
 
-function maskedMessage(weir: Weir, message: Message): Message {
+async function maskedMessage(weir: Weir, message: Message, { session, cwd }: CompressOptions): Promise<Message> {
   const { content } = message;
-  if (typeof content === "string") return { ...message, content: maskedText(weir, content) };
-  return { ...message, content: content.map((part) => maskedPart(weir, part)) };
+  const masked = async (text: string): Promise<string> =>
+    // A character takes at most three bytes.
+    session && text.length * 3 <= weir.limits.maxInputBytes
+      ? maskedInSession(weir, "message", text, false, { session, cwd })
+      : maskedText(weir, text);
+  if (typeof content === "string") return { ...message, content: await masked(content) };
+  const parts: Part[] = [];
+  for (const part of content) {
+    parts.push(part.type === "text" ? { ...part, text: await masked(part.text ?? "") } : maskedPart(weir, part));
+  }
+  return { ...message, content: parts };
 }
 
 /** Filters the parts of one prompt's assistant and tool messages, which it must be given in order. */

@@ -1,7 +1,8 @@
 // Masks and shrinks one tool result.
 import { codeOf } from "../errors.js";
+import { plainJson } from "../redaction.js";
 import type { CompressOptions, Weir } from "../types.js";
-import { maskedPart, maskedText, maskedUrl } from "./mask.js";
+import { maskedInSession, maskedPart, maskedText, maskedUrl } from "./mask.js";
 import { SentTexts } from "./sent.js";
 import type { Call, Output, Part } from "./shapes.js";
 
@@ -38,7 +39,12 @@ export async function filteredOutput(
   }
   if (type === "execution-denied") return reason ? { ...output, reason: maskedText(weir, reason) } : output;
   if (typeof value === "string" && !type.endsWith("json")) return { ...output, value: await shrink(value) };
-  const filtered = await filteredValue(weir, value, call, shrink);
+  const mask = async (): Promise<unknown> => {
+    if (!options.session) return weir.redact(value) ?? null;
+    const settings = { ...hints(call), ...options };
+    return JSON.parse(await maskedInSession(weir, call.toolCallId ?? "", plainJson(value) ?? "null", true, settings));
+  };
+  const filtered = await filteredValue(weir, value, call, { mask, shrink });
   if ("value" in filtered) return { ...output, ...filtered };
   return { ...output, type: type === "error-json" ? "error-text" : "text", value: filtered.text };
 }
@@ -54,7 +60,7 @@ function hints({ toolName, input, output }: Call): CompressOptions {
   const isView = command === "view" && typeof path === "string";
   return {
     toolName: isView ? "view" : toolName,
-    command: text(command, Array.isArray(words) ? words.join(" ") : undefined),
+    command: isView ? undefined : text(command, Array.isArray(words) ? words.join(" ") : undefined),
     path: text(path, file_path, filePath),
     exitCode: typeof exitCode === "number" ? exitCode | 0 : undefined,
   };
@@ -68,11 +74,11 @@ async function filteredValue(
   weir: Weir,
   value: unknown,
   call: Call,
-  shrink: Shrink,
+  { mask, shrink }: { mask(): Promise<unknown>; shrink: Shrink },
 ): Promise<{ value: unknown } | { text: string }> {
   let masked: unknown;
   try {
-    masked = GIVES_NO_DATA.test(call.providerId ?? "") ? maskedStrings(weir, value) : (weir.redact(value) ?? null);
+    masked = GIVES_NO_DATA.test(call.providerId ?? "") ? maskedStrings(weir, value) : await mask();
   } catch (error) {
     if (codeOf(error) !== "too_large") throw error;
     return call.providerId ? { value: maskedStrings(weir, value) } : { text: weir.excerpt(JSON.stringify(value)) };

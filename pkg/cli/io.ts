@@ -33,6 +33,8 @@ export async function readInput(file: string | undefined, limit: number): Promis
 
 /** A regular file, or its ends if it is past the limit. */
 export function readFileOrEnds(path: string, { maxInputBytes, endBytes }: Limits): Uint8Array | Ends | undefined {
+  // A password manager may serve `.env` through a named pipe, and ask the user whenever that is opened.
+  if (!fs.statSync(path).isFile()) return undefined;
   // Without O_NONBLOCK, opening a named pipe would wait for ever.
   const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
@@ -48,4 +50,9 @@ export function readFileOrEnds(path: string, { maxInputBytes, endBytes }: Limits
   } finally {
     fs.closeSync(fd);
   }
+}
+
+/** A folder's names, with `/` after a folder's. */
+export function listFolder(path: string): string[] {
+  return fs.readdirSync(path, { withFileTypes: true }).map((entry) => entry.name + (entry.isDirectory() ? "/" : ""));
 }

@@ -9,8 +9,8 @@ import type { Loaded, Settings } from "../records/settings.js";
 import { fileStore } from "../stores/file.js";
 import type { SyncStore } from "../stores/memory.js";
 import type { Weir, WeirOptions } from "../types.js";
-import { warn } from "./io.js";
-import { loadSettings } from "./settings.js";
+import { listFolder, warn } from "./io.js";
+import { loadSettings, maskKeyIn } from "./settings.js";
 
 /** What a command works with. */
 export interface Opened {
@@ -49,8 +49,11 @@ async function openWith(loaded: Loaded & { home: string }, options: WeirOptions)
   const weir = await createWeir({
     ...settings.config,
     store,
+    homeMaskKey: () => maskKeyIn(layout.key),
+    listFolder,
     journal: settings.journal === "off" ? null : journal,
-    statePlace: settings.journal === "off" ? sessions : undefined,
+    // A command that records nothing still shares its sessions with those that do.
+    statePlace: settings.journal === "off" ? sessions : options.journal === null ? journal.states : undefined,
     // Parsed only when it is asked, so that an address which Node refuses costs nothing but the prose.
     prose: modelUrl === undefined ? undefined : (text, wishes) => proseService(modelUrl)(text, wishes),
     ...options,

@@ -50,6 +50,11 @@ export function program(): Command {
     .action(async (file, flags) => (await import("./commands/text.js")).explain(file, flags));
 
   toolweir
+    .command("trust")
+    .description("let this project's .toolweir.json, as it is now, leave values and files unmasked")
+    .action(async () => (await import("./commands/trust.js")).trust());
+
+  toolweir
     .command("expand")
     .description("turn the lossless JSON form back into the original")
     .argument("[file]")

@@ -16,7 +16,7 @@ export function loadSettings(): Loaded & { home: string } {
   const variables = variablesOf(process.env);
   return Runtime.of(moduleNow()).call((core) => {
     const home = homeIn(core, variables);
-    const directory = unlessGone(() => process.cwd());
+    const directory = workingDirectory();
     return { home, ...JSON.parse(core.api.loadSettings(nodeFiles, home, directory, core.input(variables))) };
   });
 }
@@ -26,6 +26,19 @@ export function fetchHint(reader: "shell" | "agent"): string {
   const variables = variablesOf(process.env);
   return Runtime.of(moduleNow()).call((core) => core.api.fetchHint(reader === "agent", core.input(variables)));
 }
+
+/** Lets the project's file allow values and paths. See `Trusted` in `src/settings/load.rs`. */
+export function trustProject(): { path: string; allow: number; allowPaths: string[] } {
+  const [home, directory] = [homeDirectory(), workingDirectory()];
+  return JSON.parse(Runtime.of(moduleNow()).call(({ api }) => api.trustProject(nodeFiles, home, directory)));
+}
+
+/** The key in the file `path`, which is made if there is none. */
+export function maskKeyIn(path: string): string | undefined {
+  return Runtime.of(moduleNow()).call(({ api }) => api.homeMaskKey(nodeFiles, path));
+}
+
+export const workingDirectory = (): string | undefined => unlessGone(() => process.cwd());
 
 function homeIn(core: Core, variables: string): string {
   return resolve(core.api.homeFolder(process.platform, core.input(variables), unlessGone(homedir) ?? ""));

@@ -3,6 +3,7 @@ import type { Bindings } from "../generated/glue.js";
 import type { Alias, Ends, Limits, ProseService, ReadFile, Store } from "../types.js";
 import { endsOf } from "./ends.js";
 import { withoutHalfPairs } from "./json.js";
+import type { MaskKey } from "./mask-key.js";
 import type { Core, Runtime } from "./runtime.js";
 import type { States, StateTurn } from "./states.js";
 
@@ -10,7 +11,8 @@ import type { States, StateTurn } from "./states.js";
 type Need =
   | { need: "put"; alias: Alias; text: string | null }
   | { need: "get" | "delete"; alias: Alias }
-  | { need: "readFile"; path: string }
+  | { need: "readFile" | "listFolder"; path: string }
+  | { need: "maskKey" }
   | { need: "prose"; text: string; rate: number }
   | { need: "record"; lines: string };
 
@@ -24,6 +26,9 @@ type Step<T> = Need | StateNeed | { need: "nothing"; value: T };
 export interface Services {
   store: Store | null;
   readFile: ReadFile | undefined;
+  /** Used only where `readFile` is. */
+  listFolder: ((path: string) => string[]) | undefined;
+  maskKey(): MaskKey | undefined;
   prose: ProseService | undefined;
   states: States | undefined;
   /** Takes lines for the journal. */
@@ -104,12 +109,16 @@ export class Engine {
     }
   }
 
-  /** Runs a task that needs nothing but a session's state, without waiting. */
+  /** Runs a task that needs nothing but a session's state and the mask key, without waiting. */
   runAtOnce<T>(start: Start, within?: Core): T {
     const [task, core] = this.call((weir, core) => [start(weir, core), core] as const, within);
     for (let turn: StateTurn | undefined, reply: Reply | undefined; ; ) {
       const step = this.#step<T>(task, core, reply, false);
       if (step.need === "nothing") return step.value;
+      if (step.need === "maskKey") {
+        reply = this.#keyReply();
+        continue;
+      }
       if (step.need === "returnState") turn?.end(step.state ?? undefined);
       const repeat = (): Promise<T> => this.run(start, within);
       turn = step.need === "takeState" ? this.#services.states?.takeAtOnce(step.key, repeat) : undefined;
@@ -133,7 +142,7 @@ export class Engine {
   }
 
   async #serve(need: Need, input = ""): Promise<Reply | undefined> {
-    const { store, readFile, prose } = this.#services;
+    const { store, readFile, listFolder, prose } = this.#services;
     switch (need.need) {
       case "put": {
         const outcome = await store?.put(need.alias, need.text ?? input.toWellFormed());
@@ -146,12 +155,21 @@ export class Engine {
         return undefined;
       case "readFile":
         return this.#fileReply(await readFile?.(need.path, this.limits));
+      case "listFolder":
+        return textReply(readFile && listFolder?.(need.path).join("\n"));
+      case "maskKey":
+        return this.#keyReply();
       case "prose":
         return textReply(await prose?.(need.text, { rate: need.rate }));
       case "record":
         this.#services.record(need.lines);
         return undefined;
     }
+  }
+
+  #keyReply(): Reply | undefined {
+    const found = this.#services.maskKey();
+    return found && ((task) => task.answerKey(found.key, found.lasts));
   }
 
   #fileReply(file: string | Uint8Array | Ends | null | undefined): Reply | undefined {

@@ -25,6 +25,10 @@ rules: Array<UserRule>,
  */
 allow: Array<string>, 
 /**
+ * In a session, the project's files whose values the model may see, such as `seeds/*.sql`.
+ */
+allowPaths: Array<string>, 
+/**
  * Whether credentials are masked. By default they are.
  */
 redaction: boolean, 
@@ -160,6 +164,11 @@ lossless: boolean,
  * The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
  */
 session?: string, 
+/**
+ * In a session, the call's working directory. With it, a host that reads files has the text masked as the files
+ * that it comes from would be, and the values in the project's `.env` files too.
+ */
+cwd?: string, 
 /**
  * In a session, whether a command's output folds what earlier ones have shown. By default it does. With `false`,
  * the text is not remembered either: say so if it may be dropped from the conversation, or compressed twice.

@@ -88,4 +88,12 @@ journal: string,
 /**
  * Sessions' state while the journal is off. A journal keeps it beside its records.
  */
-sessions: string, };
+sessions: string, 
+/**
+ * The key behind masks' tags.
+ */
+key: string, 
+/**
+ * The projects' files that the user has trusted.
+ */
+trusted: string, };

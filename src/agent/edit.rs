@@ -61,6 +61,12 @@ impl FileEdit {
         }
     }
 
+    /// All that the model wrote for it.
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        let Self::Replace(replacements) = self else { return self.new_texts() };
+        replacements.iter().flat_map(|replacement| [&*replacement.old, &replacement.new]).collect()
+    }
+
     /// The texts that the edit puts into the file.
     pub(crate) fn new_texts(&self) -> Vec<&str> {
         match self {

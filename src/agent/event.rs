@@ -89,6 +89,8 @@ pub struct Call {
     pub tool: Tool,
     /// The arguments as JSON text, without an edit's texts.
     pub arguments: Option<String>,
+    /// The arguments of an editing tool, whole.
+    pub edit_arguments: Option<String>,
     /// The command line among them.
     pub command: Option<String>,
     /// The file or folder among them.

@@ -5,6 +5,7 @@
 
 mod allowance;
 pub(crate) mod claude;
+pub(crate) mod common;
 mod doors;
 mod edit;
 mod event;

@@ -38,7 +38,7 @@ fn starts_as(pattern: &str, command: &str) -> bool {
 }
 
 /// A pattern names whole components, anywhere in the path, so that it fits relative and absolute paths alike.
-fn lies_in(pattern: &str, path: &str) -> bool {
+pub(crate) fn lies_in(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim_start_matches("./").replace("**/", "");
     fits(&format!("*/{}/*", pattern.trim_matches('/')), &format!("/{}/", path.replace('\\', "/")))
 }

@@ -24,6 +24,7 @@ mod shrink;
 mod table;
 mod view;
 
+pub(crate) use exempt::lies_in;
 pub use footer::DEFAULT_FETCH_HINT;
 #[doc(hidden)]
 pub use footer::{AGENT_FETCH_HINT, shell_fetch_hint};

@@ -95,6 +95,14 @@ fn in_place_of_preview(options: &CompressOptions) -> Cow<'_, CompressOptions> {
     Cow::Owned(CompressOptions { max_chars: Some(max_chars.min(limits::RICH_PREVIEW_CHARS)), ..options.clone() })
 }
 
+/// `text` as it may be kept: without the values that only the model may see. Each line keeps its number.
+pub(crate) fn concealed<'a>(weir: &Weir, text: &Arc<Redacted<'a>>) -> Arc<Redacted<'a>> {
+    match weir.redactor().has_left_any() {
+        true => Arc::new(weir.redactor().for_keeping().text(text.to_string()).text),
+        false => Arc::clone(text),
+    }
+}
+
 /// The share saved, to four places.
 pub(crate) fn reduction(before: usize, after: usize) -> f64 {
     (before.saturating_sub(after) as u64 * 10_000 / before.max(1) as u64) as f64 / 10_000.0
@@ -148,7 +156,7 @@ impl Pipeline<'_, '_> {
             return Err(SkipReason::TooLargeProse);
         }
         let rate = self.options.rate.filter(|rate| !rate.is_nan()).unwrap_or(DEFAULT_RATE).clamp(MIN_RATE, 1.0);
-        let reply = match self.link.ask(Need::Prose { text: Arc::clone(self.text), rate }).await {
+        let reply = match self.link.ask(Need::Prose { text: concealed(self.weir, self.text), rate }).await {
             Answer::Text(reply) => reply,
             Answer::TimedOut => return Err(SkipReason::ProseBudget),
             Answer::Nothing => return Err(SkipReason::NoCompressor),
@@ -179,7 +187,9 @@ impl Pipeline<'_, '_> {
 
     /// Nothing may be left out unless the original can be fetched.
     async fn store_original(&self, mut lossy: Accepted) -> Result<Accepted, SkipReason> {
-        let Ok(alias) = self.weir.namespace().store(self.link, self.text, !self.masked).await else {
+        let kept = concealed(self.weir, self.text);
+        let as_given = !self.masked && Arc::ptr_eq(&kept, self.text);
+        let Ok(alias) = self.weir.namespace().store(self.link, &kept, as_given).await else {
             return self.accept_lossless();
         };
         let text = &mut lossy.shrunk.text;

@@ -40,6 +40,9 @@ pub struct CompressOptions {
     pub lossless: bool,
     /// The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
     pub session: Option<String>,
+    /// In a session, the call's working directory. With it, a host that reads files has the text masked as the files
+    /// that it comes from would be, and the values in the project's `.env` files too.
+    pub cwd: Option<String>,
     /// In a session, whether a command's output folds what earlier ones have shown. By default it does. With `false`,
     /// the text is not remembered either: say so if it may be dropped from the conversation, or compressed twice.
     pub repeats: Option<bool>,

@@ -1,16 +1,18 @@
 //! The calls that every host makes on a [`Weir`].
 
 mod sessions;
+mod tools;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use sessions::CallOptions;
+pub use tools::ToolOptions;
 
 use crate::alias::{Alias, GetOptions, Selection, check_alias};
 use crate::compress::{CompressOptions, CompressResult, excerpt};
 use crate::hook::{self, HookInput, HookOptions, HookOutcome};
 use crate::host::{Ends, Job};
+use crate::journal::CallOptions;
 use crate::redact::Redaction;
 use crate::{Error, Weir};
 

@@ -2,30 +2,18 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-
 use crate::activity::Activity;
-use crate::compress::pipeline::{Processed, process};
+use crate::agent::common;
+use crate::compress::pipeline::{Processed, concealed, process};
 use crate::compress::{CompressOptions, CompressResult};
 use crate::host::{Job, Link, Need};
-use crate::journal::{DirectCall, Observation, Record, kept_text};
+use crate::journal::{CallOptions, DirectCall, Observation, Record, kept_text};
 use crate::limits::{MAX_CONTEXT_CHARS, MAX_SUMMARY_BYTES};
+use crate::masks::{Masking, Sight};
 use crate::redact::Redaction;
 use crate::session::{self, Address, Held, Mailbox, Note, Session, Showing};
 use crate::text::{estimate_tokens, exceeds_chars, first_chars};
 use crate::{Error, Weir};
-
-/// What a host with a clock and a journal knows about a call of `compress`.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct CallOptions {
-    /// The time, and what is recorded. The job makes records only for a call in a session.
-    pub observation: Observation,
-    /// When the tool began, in epoch milliseconds.
-    pub started_at: Option<u64>,
-    /// Says that a hook will report this command, and how many UTF-16 units of the text the agent would have sent.
-    pub before_hook: Option<usize>,
-}
 
 impl Weir {
     /// The session `id` as the host has it now, after the hook events and calls in it so far, or else a new one.
@@ -56,11 +44,29 @@ impl Weir {
 
     /// [`Weir::redact_text`] for a text that is shown in the session `id`.
     pub fn redact_text_in<'a>(&self, id: &str, text: impl Into<Cow<'a, str>>) -> Job<'a, Result<Redaction<'a>, Error>> {
-        let (weir, id, text) = (self.clone(), id.to_owned(), text.into());
+        self.redact_in(id, text.into(), false, &CompressOptions::default())
+    }
+
+    /// The same for a text that may be JSON, with what is known of the call that gave it.
+    pub(crate) fn redact_in<'a>(
+        &self,
+        id: &str,
+        text: Cow<'a, str>,
+        is_json: bool,
+        call: &CompressOptions,
+    ) -> Job<'a, Result<Redaction<'a>, Error>> {
+        let (weir, id, call) = (self.clone(), id.to_owned(), call.clone());
         Job::new(|link| async move {
             weir.check_size(&text)?;
             let mut held = take_named(&weir, &link, Some(&id)).await;
-            let masked = weir.redactor().text(text);
+            let masking = masking_for(&weir, &link, &mut held, &call, &text).await;
+            let masked = if is_json {
+                let Redaction { text, findings } = masking.shown.redactor().json(&text);
+                Redaction { text: text.into_owned(), findings }
+            } else {
+                masking.shown.redactor().text(text)
+            };
+            masking.close(&mut held);
             held.session.memory.count_masks(masked.findings.len());
             held.give_back(&weir, &link).await;
             Ok(masked)
@@ -80,18 +86,23 @@ impl Weir {
             weir.check_size(&text)?;
             let sent_tokens = call.before_hook.map(|chars| estimate_tokens(first_chars(&text, chars)));
             let mut held = take_named(&weir, &link, options.session.as_deref()).await;
-            let showing = begin_showing(&weir, &mut held, &mut options, call);
-            let Processed { result, original } = held.during(&weir, &link, process(&weir, &link, text, &options)).await;
+            let masking = masking_for(&weir, &link, &mut held, &options, &text).await;
+            let showing = begin_showing(&masking.kept, &mut held, &mut options, call);
+            let Processed { result, original } =
+                held.during(&weir, &link, process(&masking.shown, &link, text, &options)).await;
             if let Some(showing) = showing {
                 let lines =
                     options.shown.given(original.as_ref().map_or(&result.compressed, |text| text), &result, &options);
                 showing.remember(&mut held.session.memory.windows, lines, call.observation.metadata_only);
             }
+            masking.close(&mut held);
+            let original = original.map(|original| concealed(&masking.shown, &original));
             let original = original.as_ref().map_or("", |original| original);
-            let done = Compressed { weir: &weir, options: &options, call, result: &result, original };
+            let done = Compressed { weir: &masking.kept, options: &options, call, result: &result, original };
             if call.before_hook.is_some() {
                 held.give_back(&weir, &link).await;
-                let note = done.note(sent_tokens.unwrap_or(result.original_tokens));
+                let mut note = done.note(&weir, sent_tokens.unwrap_or(result.original_tokens));
+                note.has_left_any = masking.shown.redactor().has_left_any();
                 Mailbox::open(&link, call.observation.now, |mailbox| mailbox.leave_note(note)).await;
             } else if !held.key.is_empty() {
                 if let Some(records) = done.take_place(&mut held) {
@@ -104,8 +115,18 @@ impl Weir {
     }
 }
 
+/// The session's masking for the `output` of a `call`.
+async fn masking_for(weir: &Weir, link: &Link<'_>, held: &mut Held, call: &CompressOptions, output: &str) -> Masking {
+    let (masking, cwd) = (Masking::open(weir, link, held).await, call.cwd.as_deref());
+    masking.learn_project(link, held, cwd).await;
+    let (command, path, tool) =
+        (call.command.as_deref(), call.path.as_deref(), common::kind(call.tool_name.as_deref()));
+    masking.look_at(link, &Sight { cwd, command, path, tool, output }).await;
+    masking
+}
+
 /// An empty id names no session.
-async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -> Held {
+pub(super) async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -> Held {
     match id.filter(|id| !id.is_empty()) {
         Some(id) => Held::take(weir, link, id).await,
         None => Held::unkept(String::new()),
@@ -132,14 +153,14 @@ struct Compressed<'a> {
 }
 
 impl Compressed<'_> {
-    /// What a shell prefix leaves for the hook.
-    fn note(&self, sent_tokens: usize) -> Note {
+    /// What a shell prefix leaves for the hook. Both address it with the `plain` weir.
+    fn note(&self, plain: &Weir, sent_tokens: usize) -> Note {
         let Observation { now, records, metadata_only } = self.call.observation;
         let (session, command) = (self.options.session.as_deref(), self.options.command.as_deref().unwrap_or_default());
         let is_wanted = records && !metadata_only && self.result.alias.is_none();
         let original = kept_text(self.original).filter(|_| is_wanted);
         let mut note =
-            Note::new(Address::new(self.weir.redactor(), session, command), self.result, sent_tokens, original, now);
+            Note::new(Address::new(plain.redactor(), session, command), self.result, sent_tokens, original, now);
         // What could not be made to fit is cut by the client, as it would have been.
         if self.options.max_chars.is_some_and(|max| exceeds_chars(&self.result.compressed, max)) {
             note.save_nothing();

@@ -44,6 +44,10 @@ pub struct Layout {
     pub journal: String,
     /// Sessions' state while the journal is off. A journal keeps it beside its records.
     pub sessions: String,
+    /// The key behind masks' tags.
+    pub key: String,
+    /// The projects' files that the user has trusted.
+    pub trusted: String,
 }
 
 impl Layout {
@@ -55,6 +59,8 @@ impl Layout {
             store: path("store"),
             journal: path("journal"),
             sessions: path("sessions"),
+            key: path("mask.key"),
+            trusted: path("trusted"),
         }
     }
 }

@@ -7,6 +7,7 @@
 mod disk;
 mod files;
 mod journal;
+mod key;
 mod layout;
 mod ledger;
 mod sessions;
@@ -14,6 +15,7 @@ mod store;
 
 pub use files::{FileInfo, Files, Writing};
 pub use journal::{FileJournal, JournalLimits, Page};
+pub use key::mask_key;
 pub(crate) use layout::variable;
 pub use layout::{Layout, Platform, folder};
 pub use sessions::{Attempt, FileSessions, Turn};

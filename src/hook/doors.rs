@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::guard::absolute;
-use crate::Weir;
 use crate::agent::{Attached, Call, CallResult, Decision, Dialect, Event, EventKind, Reach, Tool};
 use crate::host::{Answer, Link, Need};
 use crate::limits::MAX_SUMMARY_BYTES;
+use crate::masks::{Masking, absolute};
 use crate::redact::masks_in;
 use crate::session::Doors;
 
@@ -20,7 +19,7 @@ const ALL: RangeInclusive<usize> = 1..=usize::MAX;
 
 /// Watches one event of a session that is remembered.
 pub(super) struct Doorkeeper<'a> {
-    pub weir: &'a Weir,
+    pub masking: &'a Masking,
     pub link: &'a Link<'static>,
     pub dialect: &'a dyn Dialect,
     pub event: &'a Event,
@@ -71,10 +70,11 @@ impl Doorkeeper<'_> {
             for mention in self.dialect.mentions(self.event).into_iter().take(MAX_MENTIONS) {
                 let path = absolute(&mention.path, self.event.cwd.as_deref());
                 let Some(file) = self.read(&path).await else { continue };
+                self.masking.shown.redactor().study(&file, self.masking.standing(&path, self.event.cwd.as_deref()));
                 files.extend(self.exposed("", &file, mention.lines).map(|exposed| (mention.written, path, exposed)));
             }
         }
-        let masked = (!files.is_empty()).then(|| self.weir.redactor().text(text).text);
+        let masked = (!files.is_empty()).then(|| self.masking.kept.redactor().text(text).text);
         if !is_notification && self.doors.holds_back(masked.as_deref()) {
             let names: Vec<_> =
                 files.iter().map(|(name, _, it)| format!("@{} ({})", self.name(name), it.kinds)).collect();
@@ -109,7 +109,7 @@ impl Doorkeeper<'_> {
             return true;
         }
         let file = self.read(&absolute(path, self.event.cwd.as_deref())).await;
-        file.is_some_and(|file| !self.weir.redactor().explain(&file).is_empty())
+        file.is_some_and(|file| !self.masking.kept.redactor().explain(&file).is_empty())
     }
 
     /// Goes through what the client has attached since the last search.
@@ -140,7 +140,7 @@ impl Doorkeeper<'_> {
 
     /// What would be masked on these `lines` of a text, which `command` printed.
     fn exposed(&self, command: &str, text: &str, lines: RangeInclusive<usize>) -> Option<Exposed> {
-        let done = self.weir.redactor().output(command, text);
+        let done = self.masking.shown.redactor().output(command, text);
         let (mut kinds, mut masks) = (Vec::new(), String::new());
         for ((number, before), after) in (1..).zip(text.lines()).zip(done.text.lines()) {
             if before == after || !lines.contains(&number) {
@@ -167,6 +167,6 @@ impl Doorkeeper<'_> {
     }
 
     fn name(&self, name: &str) -> String {
-        self.weir.redactor().bounded(name, MAX_SUMMARY_BYTES)
+        self.masking.kept.redactor().bounded(name, MAX_SUMMARY_BYTES)
     }
 }

@@ -4,14 +4,17 @@
 mod clip;
 mod doors;
 mod guard;
+mod masks;
 mod prefix;
 mod repeats;
+mod restore;
 mod result;
 mod withhold;
 
 pub use clip::Clipper;
+pub(crate) use guard::Guard;
 #[doc(hidden)]
-pub use prefix::{Prefixed, allowance_of_run};
+pub use prefix::{Prefixed, Streaming, allowance_of_run};
 pub use withhold::{withhold, withhold_for};
 
 use crate::Weir;
@@ -26,6 +29,7 @@ use crate::compress::Shown;
 pub use crate::compress::WITHHELD;
 use crate::host::{Link, Need};
 use crate::journal::{self, Observation, Record};
+use crate::masks::Masking;
 use crate::session::{self, Held, Note, Session};
 
 /// An event's JSON text: as it came, from a `String`, or as a [`Clipper`] left it.
@@ -102,10 +106,15 @@ pub(crate) async fn handle(
     if matches!(arrival.event.kind, EventKind::SessionStart) {
         held.session.memory.windows.start_anew(options.dialect.reports_contexts());
     }
-    let pending = repeats::before(weir, &mut held, &mut arrival);
-    let (mut reply, report) = held.during(weir, link, decide(weir, link, &mut arrival)).await;
+    let masking = Masking::open(weir, link, &held).await;
+    let found = masks::before(&masking, link, &mut held, &arrival).await;
+    let pending = repeats::before(&masking.kept, &mut held, &mut arrival);
+    let (mut reply, report) = held.during(weir, link, decide(&masking, link, &mut arrival)).await;
+    let has_findings = report.as_ref().is_some_and(|report| !report.result.redactions.is_empty());
+    reply.for_model.splice(..0, found.notices(&masking, &mut held, &arrival, has_findings));
+    let report = report.filter(|_| !matches!(arrival.event.kind, EventKind::Passage(..)));
     if let Some(pending) = pending {
-        pending.after(weir, &mut held, &arrival.event, report.as_ref(), observation.metadata_only);
+        pending.after(&masking.shown, &mut held, &arrival.event, report.as_ref(), observation.metadata_only);
     }
     let Arrival { dialect, event, note, .. } = arrival;
 
@@ -113,7 +122,7 @@ pub(crate) async fn handle(
     // Without a memory there is no telling what the client masks, nor that a prompt comes for the second time.
     if held.is_kept() && weir.config().redaction {
         let doors = &mut held.session.memory.doors;
-        let mut keeper = doors::Doorkeeper { weir, link, dialect, event: &event, doors, leaks };
+        let mut keeper = doors::Doorkeeper { masking: &masking, link, dialect, event: &event, doors, leaks };
         if let Some(refusal) = keeper.look().await {
             (reply.decision, is_refused) = (refusal, true);
         }
@@ -128,10 +137,19 @@ pub(crate) async fn handle(
     if takes_notices(&event.kind) && (held.is_kept() || matches!(event.kind, EventKind::SessionStart)) {
         reply.for_user.extend(untold(weir, &mut held.session, &options.notices));
     }
+    masking.close(&mut held);
     if held.is_kept() || observation.records {
+        let concealed = report.as_ref().and_then(|report| masking.for_journal(report));
         let mut records = match is_refused {
             true => Vec::new(),
-            false => journal::observe(weir, &mut held, &event, report.as_ref(), note, observation),
+            false => journal::observe(
+                &masking.kept,
+                &mut held,
+                &event,
+                concealed.as_ref().or(report.as_ref()),
+                note,
+                observation,
+            ),
         };
         records.extend(leaks.into_iter().map(|leak| Record::leak(&held.key, observation.now, leak)));
         if observation.records && !records.is_empty() {
@@ -160,15 +178,16 @@ pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dia
 
 /// What becomes of the event's call or result.
 pub(crate) async fn decide(
-    weir: &Weir,
+    masking: &Masking,
     link: &Link<'static>,
     arrival: &mut Arrival<'_>,
 ) -> (Reply, Option<CallReport>) {
     let Arrival { dialect, event, clipped, note, shown } = arrival;
+    let weir = &masking.shown;
     match &mut event.kind {
         EventKind::CallStart(call) => {
-            let reply = guard::before_call(weir, link, dialect.vocabulary(), call, event.cwd.as_deref()).await;
-            (reply.unwrap_or_default(), None)
+            let (words, cwd) = (dialect.vocabulary(), event.cwd.as_deref());
+            (Guard { masking, link, words, cwd, restores: true, can_warn: true }.before_call(call).await, None)
         }
         EventKind::CallEnd(call, result) => {
             let ending = result::EndedCall {
@@ -186,7 +205,7 @@ pub(crate) async fn decide(
             let weir = &weir.only_masking();
             let ending =
                 result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: None, shown };
-            (ending.answer(result).await.0, None)
+            ending.answer(result).await
         }
         _ => (Reply::default(), None),
     }

@@ -5,8 +5,9 @@ use crate::agent::{Allowance, Call, Event, EventKind, Tool};
 use crate::home::variable;
 use crate::host::{Job, Link};
 use crate::journal::Observation;
+use crate::masks::{Masking, Sight};
 use crate::output::Capture;
-use crate::session::{Address, Mailbox, Note};
+use crate::session::{Address, Held, Mailbox, Note};
 use crate::{CallOptions, CompressOptions, CompressResult, Error, Weir};
 
 /// The exit code of a shell that SIGTERM has ended, which is how the client stops a command.
@@ -18,12 +19,47 @@ pub struct Prefixed {
     session: Option<String>,
     /// What the model asked for, unless the script has an unknown form.
     command: Option<String>,
+    cwd: Option<String>,
+}
+
+/// How an output is masked as it comes.
+pub struct Streaming(Masking);
+
+impl Streaming {
+    /// The weir to mask with.
+    pub fn weir(&self) -> &Weir {
+        &self.0.shown
+    }
 }
 
 impl Prefixed {
-    /// The command in the client's `script`, which runs with these environment variables.
-    pub fn new(script: &str, variables: &[(String, String)]) -> Self {
-        Self { session: variable(variables, SESSION_VARIABLE).map(Into::into), command: command_in_script(script) }
+    /// The command in the client's `script`, which runs in `cwd` with these environment variables.
+    pub fn new(script: &str, variables: &[(String, String)], cwd: Option<String>) -> Self {
+        Self { session: variable(variables, SESSION_VARIABLE).map(Into::into), command: command_in_script(script), cwd }
+    }
+
+    /// Takes what the session knows by now, for an output that is about to be shown as it comes.
+    pub fn streaming(&self, weir: &Weir) -> Job<'_, Streaming> {
+        let weir = weir.clone();
+        Job::new(|link| async move {
+            let Some(id) = &self.session else { return Streaming(Masking::plain(&weir)) };
+            let (mut held, cwd) = (Held::take(&weir, &link, id).await, self.cwd.as_deref());
+            let masking = Masking::open(&weir, &link, &held).await;
+            masking.learn_project(&link, &mut held, cwd).await;
+            held.into_copy(&link).await;
+            masking.look_at(&link, &Sight { cwd, command: self.command.as_deref(), ..Sight::default() }).await;
+            Streaming(masking)
+        })
+    }
+
+    /// Has the session remember what has been masked in an output as it came.
+    pub fn remember<'a>(&'a self, weir: &'a Weir, Streaming(masking): &'a Streaming) -> Job<'a, ()> {
+        Job::new(|link| async move {
+            let Some(id) = self.session.as_ref().filter(|_| masking.shown.redactor().has_news()) else { return };
+            let mut held = Held::take(weir, &link, id).await;
+            masking.close(&mut held);
+            held.give_back(weir, &link).await;
+        })
     }
 
     /// Whether someone reads its output as it comes, so that the prefix must not replace it. It says so once.
@@ -54,6 +90,7 @@ impl Prefixed {
             tool_name: Some(PREFIXED_TOOL.into()),
             command: self.command.clone(),
             session: self.session.clone(),
+            cwd: self.cwd.clone(),
             exit_code: Some(exit_code),
             lossless: is_excerpt,
             ..CompressOptions::default()

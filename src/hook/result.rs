@@ -31,14 +31,6 @@ impl EndedCall<'_> {
     pub async fn answer(&self, result: &mut CallResult) -> (Reply, Option<CallReport>) {
         let checked = if result.is_replaceable { self.check(result).await } else { None };
         let mut reply = Reply::default();
-        let has_findings = checked.as_ref().is_some_and(|checked| !checked.report.result.redactions.is_empty());
-        if has_findings || self.note.is_some_and(|note| note.has_mask) {
-            reply.for_model.push(format!(
-                "[REDACTED:…] masks a credential; the real value is still in its source. Never write a mask to a file \
-                 or use one in a command: edit around it, with an {} that leaves it out.",
-                self.dialect.vocabulary().old_text
-            ));
-        }
         let Some(Checked { json, report }) = checked else { return (reply, None) };
         reply.for_model.extend(self.clipped.then(|| CLIPPED_NOTE.into()));
         if self.clipped || report.result.action == Action::Compressed {

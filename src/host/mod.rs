@@ -35,6 +35,11 @@ pub enum Need<'a> {
     Delete(Alias),
     /// Read a file. Answer [`Answer::file`], [`Answer::Ends`] if it is past the input limit, or [`Answer::Nothing`].
     ReadFile(String),
+    /// List a folder. Answer [`Answer::Text`], with a name on each line and `/` after a folder's, or [`Answer::Nothing`].
+    ListFolder(String),
+    /// Give the random key behind masks' tags. Answer [`Answer::Text`] with one that this host always gives, or
+    /// [`Answer::PassingKey`], or [`Answer::Nothing`]: a session then has plain masks, and learns no values.
+    MaskKey,
     /// Have prose shortened. Answer [`Answer::Text`], [`Answer::Nothing`] or [`Answer::TimedOut`].
     Prose {
         /// The prose.
@@ -68,6 +73,8 @@ pub enum Answer {
     Text(String),
     /// The two ends of a file that is too large to read.
     Ends(Ends),
+    /// A random key that this host will not have after a restart. A session that uses it keeps it in its state.
+    PassingKey(String),
     /// There is no such thing, or this host does not offer it.
     Nothing,
     /// It took too long.
@@ -118,7 +125,8 @@ impl<S: Store> Host for S {
             Need::Delete(alias) => self.delete(alias).map(|()| Answer::Nothing),
             Need::TakeState(key) => self.take_state(&key).map(|state| state.map_or(Answer::Nothing, Answer::Text)),
             Need::ReturnState { key, state } => self.return_state(&key, state).map(|()| Answer::Nothing),
-            Need::ReadFile(_) | Need::Prose { .. } | Need::Record(_) => Ok(Answer::Nothing),
+            Need::MaskKey => Ok(self.mask_key().map_or(Answer::Nothing, Answer::Text)),
+            Need::ReadFile(_) | Need::ListFolder(_) | Need::Prose { .. } | Need::Record(_) => Ok(Answer::Nothing),
         };
         answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }

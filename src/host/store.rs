@@ -46,6 +46,12 @@ pub trait Store {
     fn return_state(&mut self, _key: &str, _state: Option<String>) -> Result<(), StoreError> {
         Ok(())
     }
+
+    /// A long random text that is always the same, and is kept as a secret. Without it, a session's masks have no tags
+    /// and it learns no values.
+    fn mask_key(&mut self) -> Option<String> {
+        None
+    }
 }
 
 /// The states of the latest sessions, in memory. The one that has been quiet longest is forgotten.
@@ -69,8 +75,22 @@ impl RecentStates {
 }
 
 /// A store that keeps every original until it is dropped, and the latest sessions: for tests and short-lived programs.
-#[derive(Debug, Default)]
-pub struct MemoryStore(BTreeMap<Alias, String>, RecentStates);
+#[derive(Default)]
+pub struct MemoryStore(BTreeMap<Alias, String>, RecentStates, Option<String>);
+
+impl MemoryStore {
+    /// An empty one with a [`Store::mask_key`].
+    pub fn with_mask_key(key: impl Into<String>) -> Self {
+        Self(BTreeMap::new(), RecentStates::default(), Some(key.into()))
+    }
+}
+
+impl std::fmt::Debug for MemoryStore {
+    /// Shows no key.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("MemoryStore").field(&self.0).field(&self.1).finish_non_exhaustive()
+    }
+}
 
 impl Store for MemoryStore {
     fn get(&mut self, alias: Alias) -> Result<Option<String>, StoreError> {
@@ -100,5 +120,9 @@ impl Store for MemoryStore {
     fn return_state(&mut self, key: &str, state: Option<String>) -> Result<(), StoreError> {
         state.into_iter().for_each(|state| self.1.set(key, state));
         Ok(())
+    }
+
+    fn mask_key(&mut self) -> Option<String> {
+        self.2.clone()
     }
 }

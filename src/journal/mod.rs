@@ -13,7 +13,7 @@ pub use direct::DirectCall;
 pub use record::{Keep, Record, RecordKind};
 pub use stats::{Group, Leak, Stats, StatsQuery, Totals};
 pub use timeline::{CallDetail, RowPage, RowQuery, SessionInfo, Timeline, Turn};
-pub use tracker::Observation;
+pub use tracker::{CallOptions, Observation};
 
 pub(crate) use record::kept_text;
 pub(crate) use tracker::observe;

@@ -21,6 +21,18 @@ pub struct Observation {
     pub metadata_only: bool,
 }
 
+/// What a host with a clock and a journal knows about a call of `compress`.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CallOptions {
+    /// The time, and what is recorded. The job makes records only for a call in a session.
+    pub observation: Observation,
+    /// When the tool began, in epoch milliseconds.
+    pub started_at: Option<u64>,
+    /// Says that a hook will report this command, and how many UTF-16 units of the text the agent would have sent.
+    pub before_hook: Option<usize>,
+}
+
 /// One event of a session, and the records that come of it.
 pub(super) struct Tracker<'a> {
     pub weir: &'a Weir,

@@ -43,6 +43,16 @@ impl Relay {
         Self { weir: weir.clone(), outlet, capture: Some(Capture::new(weir)), live: None, wakes_at: Some(hold) }
     }
 
+    /// Masks what is shown with `weir`, unless some has been shown already.
+    pub fn mask_with(&mut self, weir: &Weir) {
+        self.weir = weir.clone();
+    }
+
+    /// Whether all is still held, also once `chunk` has been pushed.
+    pub fn holds(&self, chunk: &[u8]) -> bool {
+        self.live.is_none() && self.capture.as_ref().is_some_and(|capture| capture.has_room_for(chunk))
+    }
+
     /// Takes the command's next bytes.
     pub fn push(&mut self, chunk: &[u8], now: u64) -> Vec<u8> {
         // A pipe is never sent more than the limit at once: an excerpt will stand for it.

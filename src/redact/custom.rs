@@ -1,10 +1,13 @@
 //! What the user adds to the built-in rules: known values, formats of their own, and exceptions.
 
+use std::sync::Arc;
+
 use regex_lite::{Regex, RegexBuilder};
 
 use super::bytes::{Bytes, is_name};
 use super::hit::{Form, Hit, Source};
 use super::known::Known;
+use super::lens::Lens;
 use super::mask::MAX_RULE_ID_BYTES;
 use super::reason::{Doubt, Verdict};
 use super::{RedactOptions, UserRule};
@@ -20,11 +23,12 @@ const MIN_READ_AHEAD_BYTES: usize = 64;
 /// The group of a pattern that is masked, when not the whole match.
 const SECRET_GROUP: &str = "secret";
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Custom {
-    pub known: Known,
-    rules: Vec<Rule>,
-    allow: Vec<(String, Regex)>,
+    pub known: Arc<Known>,
+    rules: Arc<Vec<Rule>>,
+    allow: Arc<Vec<(String, Regex)>>,
+    pub lens: Option<Arc<Lens>>,
 }
 
 struct Rule {
@@ -53,7 +57,8 @@ impl Custom {
                 },
             ))
         });
-        Ok(Self { known: Known::new(&options.secrets), rules, allow: allow.collect::<Result<_, Error>>()? })
+        let (known, allow) = (Known::new(&options.secrets), allow.collect::<Result<_, Error>>()?);
+        Ok(Self { known: Arc::new(known), rules: Arc::new(rules), allow: Arc::new(allow), lens: None })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -62,6 +67,7 @@ impl Custom {
 
     pub fn find<'r>(&'r self, text: &str, hits: &mut Vec<Hit<'r>>) {
         self.known.find(text.as_bytes(), hits);
+        self.lens.iter().for_each(|lens| lens.find(text, hits));
         self.rules.iter().for_each(|rule| rule.find(text, hits));
     }
 

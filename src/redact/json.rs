@@ -12,6 +12,7 @@ use super::hit::{Form, Hit, Source};
 use super::keys::{Noun, credential_key, is_fact};
 use super::layers;
 use super::look::is_random;
+use super::mask::{masks_in, tags_in};
 use super::words::{Words, words};
 
 const LEAF: &str = "\"[REDACTED]\"";
@@ -154,12 +155,18 @@ fn leaf(raw: &str, token: Range<usize>, standing: Standing, custom: &Custom) -> 
     let could_be_handle = own.starts_with("\"v") || own.starts_with("\"\\");
     let (rule, mask) = if could_be_handle && decoded(own).starts_with(HANDLE_PREFIX) {
         ("secret-handle", HANDLE)
-    } else if standing.condemns(own) && own != LEAF && own != HANDLE && !custom.allows(&decoded(own)) {
+    } else if standing.condemns(own) && !is_mask(own) && !custom.allows(&decoded(own)) {
         ("credential", LEAF)
     } else {
         return None;
     };
     Some(Hit { form: Form::Leaf(mask), ..Hit::new(token, rule, Source::Structure) })
+}
+
+/// Whether a leaf is masked as well as it can be.
+fn is_mask(leaf: &str) -> bool {
+    let is_tagged = || !tags_in(leaf).is_empty() && masks_in(leaf).first() == Some(&(1..leaf.len() - 1));
+    leaf == LEAF || leaf == HANDLE || is_tagged()
 }
 
 /// The part of a hit that is in a string, widened to whole escapes.

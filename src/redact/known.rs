@@ -108,7 +108,7 @@ impl Known {
 }
 
 /// The ways in which a value is sought. Backslash and percent escapes are undone before the search.
-fn spellings(secret: &str) -> Vec<String> {
+pub(super) fn spellings(secret: &str) -> Vec<String> {
     let trimmed = Some(secret.trim()).filter(|trimmed| !trimmed.is_empty()).unwrap_or(secret);
     let mut all = vec![trimmed.to_owned(), trimmed.replace(' ', "+"), trimmed.replace('\n', "\r\n")];
     all.extend(trimmed.lines().map(str::trim).filter(|line| is_random(line.as_bytes())).map(str::to_owned));

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::Finding;
-use super::bytes::{Bytes, is_line_end, is_name};
+use super::bytes::{Bytes, is_alnum, is_line_end, is_name};
 use super::hit::{Form, Hit, Source, merge};
 use super::look::is_random;
 
 pub(super) const MAX_RULE_ID_BYTES: usize = 48;
 const OPENING: &str = "[REDACTED";
+const TAG_DIGITS: usize = 4;
 const HANDLE: &str = "[SECRET HANDLE]";
 
 /// The byte ranges of the masks in `text` that a redactor could have written.
@@ -27,7 +28,30 @@ fn mask_length(text: &[u8]) -> Option<usize> {
     };
     let end = if rest.at(0) == b':' { rest.skip(1, MAX_RULE_ID_BYTES, is_name) } else { 0 };
     // Dressing a token up as a mask must not get it through.
-    (rest.at(end) == b']' && end != 1 && !(end > 24 && is_random(&rest[1..end]))).then_some(OPENING.len() + end + 1)
+    let is_rule = end != 1 && !(end > 24 && is_random(&rest[1..end]));
+    let end =
+        if end > 0 && rest.at(end) == b'#' && tag_at(rest, end + 1).is_some() { end + 1 + TAG_DIGITS } else { end };
+    (is_rule && rest.at(end) == b']').then_some(OPENING.len() + end + 1)
+}
+
+fn tag_at(text: &[u8], at: usize) -> Option<u16> {
+    let digits = text.get(at..at + TAG_DIGITS).filter(|_| !is_alnum(text.at(at + TAG_DIGITS)))?;
+    digits.iter().try_fold(0, |tag, digit| Some(tag << 4 | char::from(*digit).to_digit(16)? as u16))
+}
+
+/// The masks with a tag in `text`, each without its brackets: a command may have escaped those, or a URL all its signs.
+pub(crate) fn tags_in(text: &str) -> Vec<(Range<usize>, u16)> {
+    let (text, word) = (text.as_bytes(), &OPENING[1..]);
+    let after =
+        |at: usize, spellings: [&str; 3]| spellings.iter().find(|sign| text.has(at, sign)).map(|sign| at + sign.len());
+    let tagged = |start: usize| {
+        let rule = after(start + word.len(), [":", "%3A", "\\:"])?;
+        let digits = after(text.skip(rule, MAX_RULE_ID_BYTES, is_name), ["#", "%23", "\\#"])?;
+        Some((start..digits + TAG_DIGITS, tag_at(text, digits)?))
+    };
+    let mut all: Vec<_> = memchr::memmem::find_iter(text, word).filter_map(tagged).collect();
+    all.dedup_by(|next, kept| next.0.start < kept.0.end);
+    all
 }
 
 /// Makes hits ready to be written: in order, apart, on one line each, and clear of the masks that are already there.
@@ -75,7 +99,7 @@ pub(super) fn split_at_line_ends(text: &str, hits: &mut Vec<Hit>) {
 
 /// Appends `text[range]` with its hits masked. `line` is the number of its first line; the result is that of its last.
 pub(super) fn write(
-    text: &str,
+    (text, tag): (&str, &dyn Fn(&Hit) -> Option<u16>),
     range: Range<usize>,
     hits: &[Hit],
     mut line: usize,
@@ -91,7 +115,7 @@ pub(super) fn write(
         // A hit that starts before the range has had its mask written already.
         if hit.range.start >= done {
             let line = copy(out, done..hit.range.start);
-            write_mask(&text[hit.range.clone()], hit, out);
+            write_mask(&text[hit.range.clone()], hit, tag(hit), out);
             if hit.form != Form::Continued {
                 findings.push(Finding { rule: hit.rule.to_owned(), line });
             }
@@ -101,13 +125,15 @@ pub(super) fn write(
     copy(out, done..range.end)
 }
 
-fn write_mask(secret: &str, hit: &Hit, out: &mut String) {
+fn write_mask(secret: &str, hit: &Hit, tag: Option<u16>, out: &mut String) {
     let quote = match hit.form {
-        Form::Leaf(leaf) => return out.push_str(leaf),
+        Form::Leaf(leaf) if tag.is_none() || leaf.contains(HANDLE) => return out.push_str(leaf),
+        Form::Leaf(_) => "\"".into(),
         Form::Number(depth) => "\\".repeat((1 << depth) - 1) + "\"",
         _ => String::new(),
     };
-    out.extend([&quote, OPENING, ":", hit.rule, "]", &quote]);
+    let tag = tag.map(|tag| format!("#{tag:04x}")).unwrap_or_default();
+    out.extend([&quote, OPENING, ":", hit.rule, &tag, "]", &quote]);
     // A colour that started before the secret and ended inside it must still end.
     if secret.contains("\x1b[m") || secret.contains("\x1b[0m") {
         out.push_str("\x1b[m");

@@ -2,7 +2,7 @@
 //!
 //! `layers` undoes escapes and hands each reading of the text to `scan`, whose one pass over the `triggers` sets off the
 //! rules in `formats` and `context`. What they find are hits, each with a `reason`. `repeats` adds the other places of
-//! the same values, and `mask` writes them out.
+//! the same values, and `mask` writes them out. In a session, a `lens` adds tags and what the session has learned.
 
 mod bytes;
 mod context;
@@ -16,6 +16,7 @@ mod json;
 mod keys;
 mod known;
 mod layers;
+mod lens;
 mod look;
 mod mask;
 mod reason;
@@ -39,8 +40,11 @@ use hit::{Form, Hit, Source};
 #[doc(hidden)]
 pub use keys::is_credential_key;
 pub use known::secrets_from_env;
+use lens::Wrapping;
+pub(crate) use lens::{Credential, MadeUp, Standing};
 #[doc(hidden)]
 pub use mask::masks_in;
+pub(crate) use mask::tags_in;
 use repeats::Repeats;
 pub use stream::RedactStream;
 
@@ -131,12 +135,14 @@ pub struct Redaction<'a> {
 pub struct Redactor {
     custom: Arc<Custom>,
     disabled: bool,
+    /// In a session: whether the text is for the model, and not for the store or the journal.
+    is_for_model: bool,
 }
 
 impl Redactor {
     /// A redactor with the built-in rules and `options`.
     pub fn new(options: &RedactOptions) -> Result<Self, Error> {
-        Ok(Self { custom: Arc::new(Custom::new(options)?), disabled: false })
+        Ok(Self { custom: Arc::new(Custom::new(options)?), ..Self::default() })
     }
 
     /// A redactor that masks nothing, for a user who has switched redaction off.
@@ -146,7 +152,7 @@ impl Redactor {
 
     /// Masks the credentials in `text`.
     pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
-        masked(text.into(), &|text| self.hits(text))
+        self.masked(text.into(), Wrapping::None, &|text| self.hits(text))
     }
 
     /// Masks what `command` printed. The command may say that a bare value is a secret, as `cat master.key` does.
@@ -156,7 +162,7 @@ impl Redactor {
     /// assert_eq!(&*done.text, "[REDACTED:password]\n");
     /// ```
     pub fn output<'a>(&self, command: &str, text: impl Into<Cow<'a, str>>) -> Redaction<'a> {
-        masked(text.into(), &|text| {
+        self.masked(text.into(), Wrapping::None, &|text| {
             let mut hits = self.hits(text);
             let announced = if self.disabled { Vec::new() } else { layers::after_command(command, text, &self.custom) };
             if !announced.is_empty() {
@@ -169,12 +175,12 @@ impl Redactor {
 
     /// Masks valid JSON in place: leaves under a credential's key, secret handles, and secrets inside strings.
     pub fn json<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        masked(raw.into(), &|raw| self.hits_in_json(raw, json::Mode::Structure))
+        self.masked(raw.into(), Wrapping::Json, &|raw| self.hits_in_json(raw, json::Mode::Structure))
     }
 
     /// Masks only inside the strings of valid JSON, so that no value changes its type.
     pub fn json_strings<'a>(&self, raw: &'a str) -> Redaction<'a> {
-        masked(raw.into(), &|raw| self.hits_in_json(raw, json::Mode::Strings))
+        self.masked(raw.into(), Wrapping::Json, &|raw| self.hits_in_json(raw, json::Mode::Strings))
     }
 
     /// A copy of `value`, masked as [`Self::json`] masks its text.
@@ -193,7 +199,8 @@ impl Redactor {
         // Masks can shorten the text, but what lies past the limit was not read to its end and must not move up.
         let end = if is_whole { read.len() } else { read.floor_char_boundary(limit) };
         let mut out = String::new();
-        mask::write(read, 0..end, &self.hits(read), 1, (&mut out, &mut Vec::new()));
+        let tag = |hit: &Hit| self.tag(read, Wrapping::None, hit);
+        mask::write((read, &tag), 0..end, &self.hits_to_mask(read), 1, (&mut out, &mut Vec::new()));
         if !is_whole {
             out.push('…');
         }
@@ -207,7 +214,7 @@ impl Redactor {
 
     /// The byte ranges that [`Self::text`] would mask, in order.
     pub fn secrets_in(&self, text: &str) -> Vec<Range<usize>> {
-        self.hits(text).into_iter().map(|hit| hit.range).collect()
+        self.hits_to_mask(text).into_iter().map(|hit| hit.range).collect()
     }
 
     /// Each candidate for a credential in `text`, and why it is masked or left.
@@ -250,6 +257,12 @@ impl Redactor {
         hits
     }
 
+    fn hits_to_mask(&self, text: &str) -> Vec<Hit<'_>> {
+        let mut hits = self.hits(text);
+        self.leave_harmless(text, Wrapping::None, &mut hits);
+        hits
+    }
+
     fn hits_in_json(&self, raw: &str, mode: json::Mode) -> Vec<Hit<'_>> {
         if self.disabled {
             return Vec::new();
@@ -260,26 +273,38 @@ impl Redactor {
         mask::settle(raw, &mut hits);
         hits
     }
-}
 
-/// Masks until nothing more is found. A mask can uncover a secret: it moves what a cursor overwrites, for one.
-fn masked<'a, 'r>(mut text: Cow<'a, str>, find: &dyn Fn(&str) -> Vec<Hit<'r>>) -> Redaction<'a> {
-    /// The second round all but always finds nothing. The limit keeps the time linear.
-    const MAX_ROUNDS: usize = 5;
-    let mut findings = Vec::new();
-    for round in 0..MAX_ROUNDS {
-        let hits = find(&text);
-        if hits.is_empty() {
-            break;
+    /// Masks until nothing more is found. A mask can uncover a secret: it moves what a cursor overwrites, for one.
+    fn masked<'a, 'r>(
+        &self,
+        mut text: Cow<'a, str>,
+        wrapping: Wrapping,
+        find: &dyn Fn(&str) -> Vec<Hit<'r>>,
+    ) -> Redaction<'a> {
+        /// The second round all but always finds nothing. The limit keeps the time linear.
+        const MAX_ROUNDS: usize = 5;
+        let mut findings = Vec::new();
+        for round in 0..MAX_ROUNDS {
+            let mut hits = find(&text);
+            self.leave_harmless(&text, wrapping, &mut hits);
+            if hits.is_empty() {
+                break;
+            }
+            // Reserving once keeps the peak at one copy.
+            let growth: usize = hits.iter().map(|hit| (hit.rule.len() + 24).saturating_sub(hit.range.len())).sum();
+            let mut out = String::with_capacity(text.len() + growth);
+            mask::write(
+                (&text, &|hit| self.tag(&text, wrapping, hit)),
+                0..text.len(),
+                &hits,
+                1,
+                (&mut out, &mut findings),
+            );
+            text = out.into();
+            if round > 0 {
+                findings.sort_by_key(|finding| finding.line);
+            }
         }
-        // Reserving once keeps the peak at one copy.
-        let growth: usize = hits.iter().map(|hit| (hit.rule.len() + 16).saturating_sub(hit.range.len())).sum();
-        let mut out = String::with_capacity(text.len() + growth);
-        mask::write(&text, 0..text.len(), &hits, 1, (&mut out, &mut findings));
-        text = out.into();
-        if round > 0 {
-            findings.sort_by_key(|finding| finding.line);
-        }
+        Redaction { text: Redacted(text), findings }
     }
-    Redaction { text: Redacted(text), findings }
 }

@@ -53,7 +53,7 @@ impl Repeats {
 }
 
 /// Whether the same characters elsewhere must be the same secret. `postgres` and `password1` have other uses.
-fn is_distinctive(value: &[u8], ground: Option<Ground>) -> bool {
+pub(super) fn is_distinctive(value: &[u8], ground: Option<Ground>) -> bool {
     let has_number = || value.iter().filter(|byte| is_digit(**byte)).count() > 1;
     (MIN_BYTES..=MAX_BYTES).contains(&value.len())
         && match look(value) {

@@ -5,7 +5,8 @@
 use super::bytes::Bytes;
 use super::context::{Line, could_be_key_line};
 use super::escapes::Encoding;
-use super::hit::Form;
+use super::hit::{Form, Hit};
+use super::lens::Wrapping;
 use super::repeats::Repeats;
 use super::{Finding, LOOKAHEAD, Redactor, mask};
 
@@ -151,7 +152,9 @@ impl RedactStream {
         let mut hits = self.redactor.unsettled(text, &mut self.repeats);
         let blocks = hits.iter().filter(|hit| hit.form == Form::OpenBlock).map(|hit| hit.range.start).min();
         mask::settle(text, &mut hits);
-        self.line = mask::write(text, self.sent..end, &hits, self.line, (out, &mut self.findings));
+        self.redactor.leave_harmless(text, Wrapping::None, &mut hits);
+        let tag = |hit: &Hit| self.redactor.tag(text, Wrapping::None, hit);
+        self.line = mask::write((text, &tag), self.sent..end, &hits, self.line, (out, &mut self.findings));
         self.findings.truncate(MAX_FINDINGS);
         // The rest of a secret that the cut goes through is known only by what stands before its start.
         let cut = hits.iter().find(|hit| hit.range.start < end && hit.range.end > end);

@@ -68,6 +68,9 @@ pub(crate) struct Note {
     original: Option<String>,
     /// Whether the output shows a mask.
     pub has_mask: bool,
+    /// Whether it shows a fixture's value or one of the model's own, which a look at the output alone would mask.
+    #[serde(default)]
+    pub has_left_any: bool,
     /// Set when it is taken: whether the hook's output is the one that the prefix made.
     #[serde(skip)]
     pub is_what_came: bool,
@@ -159,6 +162,7 @@ impl Note {
             report: Report { tokens_before: sent_tokens.try_into().unwrap_or(u32::MAX), ..result.into() },
             original,
             has_mask: !masks_in(&result.compressed).is_empty(),
+            has_left_any: false,
             is_what_came: false,
         }
     }

@@ -30,6 +30,27 @@ pub(crate) struct Memory {
     /// What each agent's model has been told.
     #[serde(default)]
     pub windows: Windows,
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub values: Values,
+}
+
+/// What is remembered of the values that were masked, and of the model's own.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Values {
+    /// Their fingerprints, which only the mask key opens.
+    pub sealed: String,
+    /// That key, if the host keeps none of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// Whether the project has been searched for `.env` files.
+    pub knows_project: bool,
+}
+
+impl Values {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// The topics that have come up.

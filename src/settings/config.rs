@@ -21,6 +21,8 @@ pub struct Config {
     pub rules: Vec<UserRule>,
     /// What is never masked.
     pub allow: Vec<String>,
+    /// In a session, the project's files whose values the model may see, such as `seeds/*.sql`.
+    pub allow_paths: Vec<String>,
     /// Whether credentials are masked. By default they are.
     pub redaction: bool,
     /// Whether text is made smaller. By default it is.
@@ -43,6 +45,7 @@ impl Default for Config {
             secrets: Vec::new(),
             rules: Vec::new(),
             allow: Vec::new(),
+            allow_paths: Vec::new(),
             redaction: true,
             compression: true,
             repeats: true,

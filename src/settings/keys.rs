@@ -22,6 +22,8 @@ pub(super) struct Key {
     pub variables: &'static [&'static str],
     /// A project's file arrives with a cloned repository, so it has only the keys that mask more and compress less.
     pub is_for_projects: bool,
+    /// Whether a project's file can set it all the same, once the user has trusted that file.
+    pub is_for_trusted: bool,
     /// Takes a value, or gives `None` after saying what is wrong with it. A list is added to what is there.
     pub set: Setter,
 }
@@ -29,11 +31,15 @@ pub(super) struct Key {
 type Setter = fn(&mut Settings, &Given) -> Option<()>;
 
 const fn user(name: &'static str, variables: &'static [&'static str], set: Setter) -> Key {
-    Key { name, variables, is_for_projects: false, set }
+    Key { name, variables, is_for_projects: false, is_for_trusted: false, set }
 }
 
 const fn project(name: &'static str, set: Setter) -> Key {
-    Key { name, variables: &[], is_for_projects: true, set }
+    Key { name, variables: &[], is_for_projects: true, is_for_trusted: true, set }
+}
+
+const fn trusted(name: &'static str, set: Setter) -> Key {
+    Key { name, variables: &[], is_for_projects: false, is_for_trusted: true, set }
 }
 
 pub(super) const KEYS: &[Key] = &[
@@ -45,7 +51,8 @@ pub(super) const KEYS: &[Key] = &[
     user("context", &["TOOLWEIR_CONTEXT"], |to, given| given.flag().map(|on| to.context = on)),
     user("secrets", &[], |to, given| given.each(&mut |item| secret(item).map(|value| to.config.secrets.push(value)))),
     project("rules", |to, given| given.each(&mut |item| rule(item).map(|rule| to.config.rules.push(rule)))),
-    user("allow", &[], |to, given| given.each(&mut |item| allowed(item).map(|entry| to.config.allow.push(entry)))),
+    trusted("allow", |to, given| given.each(&mut |item| allowed(item).map(|entry| to.config.allow.push(entry)))),
+    trusted("allowPaths", |to, given| given.add_texts(&mut to.config.allow_paths)),
     project("exempt", |to, given| add_exemptions(&mut to.config.exempt, given)),
     user("namespace", &["TOOLWEIR_NAMESPACE"], |to, given| given.text().map(|name| to.config.namespace = name)),
     user("storeMaxBytes", &["TOOLWEIR_STORE_MAX_BYTES"], |to, given| {

@@ -8,6 +8,7 @@ use super::Settings;
 use super::given::Given;
 use super::keys::{KEYS, Key};
 use super::syntax::{Value, parse};
+use super::trust;
 use crate::home::{Files, Layout};
 use crate::host::Answer;
 use crate::limits::MAX_SETTINGS_BYTES;
@@ -46,11 +47,13 @@ pub struct Loaded {
 /// Reads the user's file, then the project's, then the environment.
 pub fn load(files: &dyn Files, Surroundings { home, directory, variables }: &Surroundings) -> Loaded {
     let (mut settings, layout) = (Settings::default(), Layout::of(home));
-    let mut mistakes = from_file(&mut settings, files, &layout.settings, false).unwrap_or_default();
-    let mut folders = std::iter::successors(*directory, |folder| parent(folder, files.is_windows()));
-    let path_in = |folder: &str| format!("{}/{PROJECT_FILE}", folder.trim_end_matches('/'));
-    mistakes
-        .extend(folders.find_map(|folder| from_file(&mut settings, files, &path_in(folder), true)).unwrap_or_default());
+    let mut mistakes = from_file(&mut settings, files, &layout.settings, &|_| Author::User);
+    if let Some(path) = project_file(files, *directory) {
+        let author = |content: &[u8]| {
+            if trust::is_trusted(files, &layout, &path, content) { Author::Trusted } else { Author::Project }
+        };
+        mistakes.extend(from_file(&mut settings, files, &path, &author));
+    }
     mistakes.extend(from_variables(&mut settings, variables));
 
     // The server's token is a credential wherever it was set.
@@ -61,6 +64,49 @@ pub fn load(files: &dyn Files, Surroundings { home, directory, variables }: &Sur
     Loaded { settings, layout, notice: notice(&mistakes), mistakes }
 }
 
+/// What a file that has just been trusted leaves unmasked.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trusted {
+    /// The file.
+    pub path: String,
+    /// How many entries its `allow` has. They are not shown: one may be a real secret.
+    pub allow: usize,
+    /// Its `allowPaths`.
+    pub allow_paths: Vec<String>,
+}
+
+/// Lets the project's file, as it is now, allow values and paths. A file with a mistake in it is not trusted.
+pub fn trust_project(files: &dyn Files, home: &str, directory: Option<&str>) -> Result<Trusted, String> {
+    let path = project_file(files, directory).ok_or(format!("there is no {PROJECT_FILE} here or in a folder above"))?;
+    let (mut settings, read) = (Settings::default(), RefCell::new(Vec::new()));
+    let author = |content: &[u8]| {
+        read.replace(content.into());
+        Author::Trusted
+    };
+    let mistakes = from_file(&mut settings, files, &path, &author);
+    if !mistakes.is_empty() {
+        return Err(mistakes.join("\n"));
+    }
+    trust::add(files, home, &path, &read.take()).map_err(|error| format!("{home}: {error}"))?;
+    Ok(Trusted { path, allow: settings.config.allow.len(), allow_paths: settings.config.allow_paths })
+}
+
+/// Who stands behind a file, which decides what it can set.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Author {
+    User,
+    Project,
+    /// A project, and the user has trusted this content.
+    Trusted,
+}
+
+fn project_file(files: &dyn Files, directory: Option<&str>) -> Option<String> {
+    let folders = std::iter::successors(directory, |folder| parent(folder, files.is_windows()));
+    let mut paths = folders.map(|folder| format!("{}/{PROJECT_FILE}", folder.trim_end_matches('/')));
+    paths.find(|path| matches!(files.info(path), Ok(Some(_))))
+}
+
 /// The root is the empty text, or a drive such as `C:`, or a share such as `\\server\share`.
 fn parent(folder: &str, is_windows: bool) -> Option<&str> {
     let separators: &[char] = if is_windows { &['/', '\\'] } else { &['/'] };
@@ -69,10 +115,10 @@ fn parent(folder: &str, is_windows: bool) -> Option<&str> {
     (!is_server).then_some(above)
 }
 
-/// Applies a file, and gives its mistakes. `None` means that there is no such file.
-fn from_file(settings: &mut Settings, files: &dyn Files, path: &str, is_project: bool) -> Option<Vec<String>> {
-    let info = files.info(path).ok()??;
-    let problems = if info.size == 0 && !is_project {
+/// Applies a file, and gives its mistakes. It need not be there.
+fn from_file(settings: &mut Settings, files: &dyn Files, path: &str, author: &dyn Fn(&[u8]) -> Author) -> Vec<String> {
+    let Ok(Some(info)) = files.info(path) else { return Vec::new() };
+    let problems = if info.size == 0 && author(&[]) == Author::User {
         // A sandbox guards a file that is not there by putting the null device in its place.
         Vec::new()
     } else if !info.is_file {
@@ -81,25 +127,27 @@ fn from_file(settings: &mut Settings, files: &dyn Files, path: &str, is_project:
     } else if info.size > MAX_SETTINGS_BYTES {
         vec![format!("the file is larger than the limit of {MAX_SETTINGS_BYTES} bytes")]
     } else {
-        match files.read_all(path, info.size).map(Answer::file) {
-            Ok(Answer::Text(text)) => from_text(settings, &text, is_project),
+        match files.read_all(path, info.size).map(|content| (author(&content), Answer::file(content))) {
+            Ok((author, Answer::Text(text))) => from_text(settings, &text, author),
             Ok(_) => Vec::new(),
             Err(error) => vec![error.to_string()],
         }
     };
-    Some(problems.iter().map(|problem| format!("{path}: {problem}")).collect())
+    problems.iter().map(|problem| format!("{path}: {problem}")).collect()
 }
 
-fn from_text(settings: &mut Settings, text: &str, is_project: bool) -> Vec<String> {
+fn from_text(settings: &mut Settings, text: &str, author: Author) -> Vec<String> {
     let (value, problems) = parse(text);
     let problems = RefCell::new(problems);
     let names =
         |fits: &dyn Fn(&Key) -> bool| KEYS.iter().filter(|key| fits(key)).map(|key| key.name).collect::<Vec<_>>();
     let file = Given { name: String::new(), value: &value, is_variable: false, problems: &problems };
     file.members(&names(&|_| true), &mut |at, given| {
-        if is_project && !KEYS[at].is_for_projects {
+        let is_trusted = author == Author::Trusted && KEYS[at].is_for_trusted;
+        if author != Author::User && !KEYS[at].is_for_projects && !is_trusted {
             let allowed = names(&|key| key.is_for_projects).join(", ");
-            return given.refuse(&format!("a project's file can only set {allowed}"));
+            let hint = if KEYS[at].is_for_trusted { ", until you have read it and run \"toolweir trust\"" } else { "" };
+            return given.refuse(&format!("a project's file can only set {allowed}{hint}"));
         }
         (KEYS[at].set)(settings, given)
     });

@@ -8,11 +8,12 @@ mod given;
 mod keys;
 mod load;
 mod syntax;
+mod trust;
 
 use serde::Serialize;
 
 pub use config::{Config, Exempt, Limits};
-pub use load::{Loaded, Surroundings, load};
+pub use load::{Loaded, Surroundings, Trusted, load, trust_project};
 
 use crate::home::StoreLimits;
 

@@ -194,7 +194,9 @@ impl Importer {
         let note = self.filter_failure(event);
 
         let weir = self.weir.clone();
-        let job = Job::new(|link| async move { (hook::decide(&weir, &link, &mut arrival).await.1, arrival.event) });
+        let job = Job::new(|link| async move {
+            (hook::decide(&crate::masks::Masking::plain(&weir), &link, &mut arrival).await.1, arrival.event)
+        });
         let (report, event) = job.run(&mut self.batch);
         let key = Held::key_of(self.weir.redactor(), event.session.as_deref().unwrap_or_default());
         let held = self.sessions.entry(key.clone()).or_insert_with(|| Held::unkept(key));

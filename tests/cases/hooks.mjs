@@ -1,7 +1,7 @@
 // Hook events as the client sent them, and with results that need an answer.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fakeToken, hookEvent, ROOT, serviceLog } from "../support/index.mjs";
+import { fakePassword, fakeToken, hookEvent, ROOT, serviceLog } from "../support/index.mjs";
 
 const hook = (event) => ({ op: "hook", event: JSON.stringify(event) });
 
@@ -27,8 +27,18 @@ export function hookCases() {
   const [persisted, small, write] = ["post-bash-persisted", "post-bash-small", "pre-write"].map(hookEvent);
   const printing = (stdout) => ({ ...small, tool_response: { ...small.tool_response, stdout } });
   const junk = ["", "null", "[1]", '{"tool_response":', `{"tool_response":${"[".repeat(50_000)}${"]".repeat(50_000)}}`];
+  const [known, learned, read] = [fakePassword(), fakePassword(), hookEvent("post-read-offset")];
+  const part = { ...read, tool_response: { type: "text", file: { content: `2,${learned}\n` } } };
   return [
     ...recorded,
+    {
+      name: "values that a session learns from the project and from a part of a file",
+      files: {
+        [`${small.cwd}/.env`]: `DB_PASSWORD=${known}\n`,
+        [read.tool_input.file_path]: `id,password\n2,${learned}\n`,
+      },
+      steps: [hook(part), hook(printing(`${known} ${learned} ${btoa(learned)}`))],
+    },
     {
       name: "a persisted output that can be read",
       files: { [persisted.tool_response.persistedOutputPath]: serviceLog(2000) + noisy },

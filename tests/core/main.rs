@@ -3,6 +3,7 @@
 mod alias;
 mod found;
 mod hook;
+mod masks;
 mod oversized;
 mod pipeline;
 mod properties;

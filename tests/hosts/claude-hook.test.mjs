@@ -98,7 +98,7 @@ test("a long log arrives short and masked, and `get` prints the masked original,
     assert.ok(got[name].length < 2000, got[name]);
     assert.match(got[name], /ERROR login failed: password=\[REDACTED/);
     const original = cli(["get", /id=(\d+)/.exec(got[name])[1]], { home }).stdout;
-    assert.ok(original.trim() === masked(files[name]).trim());
+    assert.ok(original.trim().replace(/#\w{4}\]/, "]") === masked(files[name]).trim());
   }
 });
 
@@ -131,7 +131,7 @@ test("a mask over a secret is refused, and the edit that the reason suggests wor
   assert.equal(fs.readFileSync(at("other.cfg"), "utf8"), "PORT=82\n");
 });
 
-test("a mask in a new file or a command goes through, with a warning", () => {
+test("a mask without a tag in a new file or a command goes through, with a warning", () => {
   assert.equal(fs.readFileSync(at("copy.cfg"), "utf8"), masked(ENV));
   assert.equal(got.useMask, "1");
   assert.match(requests, /this puts a mask such as/);

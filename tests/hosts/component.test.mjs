@@ -84,7 +84,9 @@ test("a hook task asks for a persisted output, takes its ends, and refuses a ste
   const event = hookEvent("post-bash-persisted");
   const task = await call("hooks#[constructor]hook-task", weir, JSON.stringify(event));
   const step = (file) => call("hooks#[method]hook-task.step", task, file);
-  assert.deepEqual(await step(), { tag: "read_file", payload: event.tool_response.persistedOutputPath });
+  let asked = await step();
+  while (asked.payload.startsWith(`${event.cwd}/`)) asked = await step();
+  assert.deepEqual(asked, { tag: "read_file", payload: event.tool_response.persistedOutputPath });
   const done = await step({ tag: "ends", payload: { head: log, tail: `${log}the last line\n`, size: 2 ** 33 } });
   assert.match(done.payload.reply, /8589934592 bytes.*the last line/);
   await assert.rejects(step(), { code: "invalid_option" });
@@ -167,4 +169,18 @@ test("bad input is a typed error that does not quote it, and the instance lives 
   }
   assert.equal(await call("sessions#[method]session.scope", session), "t1/i1/f1");
   assert.equal(typeof (await call("redaction#redact-value", weir, deep)), "string");
+});
+
+test("a session tags and learns in an MCP server's messages, and refuses a call with a mask", async () => {
+  const [password, session] = [fakePassword(), await call("sessions#[constructor]session", weir, "masks")];
+  const method = (name, ...values) => call(`sessions#[method]session.${name}`, session, ...values);
+  const message = JSON.stringify({ id: 1, result: { content: [{ type: "text", text: `DB_PASSWORD=${password}` }] } });
+  const [mask] = /\[REDACTED:password#\w{4}\]/.exec(await method("mcp-response", message, undefined));
+  assert.equal((await method("redact-text", password)).text, mask);
+  assert.match(
+    await method("guard", "write_file", JSON.stringify({ path: "a", content: mask })),
+    /refused this write_file/,
+  );
+  assert.equal(await method("guard", "write_file", JSON.stringify({ path: "a", content: "b" })), null);
+  assert.ok(!(await method("save")).includes(password));
 });

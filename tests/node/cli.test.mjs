@@ -166,7 +166,7 @@ test("run gives the redacted ends of an output past the limit, and records the c
   const { status, stdout } = cli(["run", "--", "sh", "-c", script, "sh", fakeToken()], { home });
   assert.equal(status, 3);
   assert.equal(JSON.parse(cli(["stats", "--json"], { home }).stdout).calls, 1);
-  assert.match(stdout, /^first \[REDACTED:.*too large for toolweir.*\nlast \[REDACTED:[\w-]+\]\n$/s);
+  assert.match(stdout, /^first \[REDACTED:.*too large for toolweir.*\nlast \[REDACTED:[\w#-]+\]\n$/s);
   assert.ok(stdout.length < 10_000);
 });
 
@@ -200,7 +200,7 @@ test("hook gives the redacted ends of a file or an event past the limit", () => 
   event.tool_response.stdout = huge;
   for (const input of [persisted((path) => fs.writeFileSync(path, huge)), JSON.stringify(event)]) {
     const shown = stdoutOf(cli(["hook"], { input }));
-    assert.match(shown, /^first \[REDACTED:.*too large for toolweir.*\nlast \[REDACTED:[\w-]+\]\n$/s);
+    assert.match(shown, /^first \[REDACTED:.*too large for toolweir.*\nlast \[REDACTED:[\w#-]+\]\n$/s);
     assert.ok(shown.length < 10_000);
   }
 });

@@ -13,6 +13,8 @@ const [token, password] = [fakeToken(), fakePassword()];
 const LOG = `${serviceLog(2000)}ERROR bad login with ${token}\n`;
 const text = (text) => ({ type: "text", text });
 const result = (value) => `"result":${JSON.stringify(value)}`;
+/** `value` with plain masks: each proxy has a key of its own. */
+const untagged = (value) => JSON.parse(JSON.stringify(value).replace(/(?::credential)?#[0-9a-f]{4}\]/g, "]"));
 const aliasIn = (text) => Number(/(?:id=|get )(\d+)/.exec(text)[1]);
 
 async function connect(t, words, home = scratch()) {
@@ -100,7 +102,7 @@ test("the proxy filters results, errors and resources, and adds the get tool onc
   assert.deepEqual(fetched.content, [text(serviceLog(3))]);
 
   const error = await client.callTool({ name: "thrown" }).catch((error) => error);
-  assert.deepEqual([error.code, error.data], [-32000, { password: "[REDACTED]" }]);
+  assert.deepEqual([error.code, untagged(error.data)], [-32000, { password: "[REDACTED]" }]);
   assert.match(error.message, /refused \[REDACTED/);
   await client.close();
   assert.ok(JSON.parse(cli(["stats", "--json"], { home }).stdout).masks >= 2);
@@ -142,7 +144,7 @@ test("structured content is masked and stays valid for its schema", async (t) =>
 
   // The official client throws on a result that does not fit.
   const account = await client.callTool({ name: "account" });
-  assert.deepEqual(account.structuredContent, column(2));
+  assert.deepEqual(untagged(account.structuredContent), column(2));
   assert.doesNotMatch(account.content[0].text, /493817|k7Pq2xZ/);
   assert.match(account.content[1].text, /masked credentials/);
 
@@ -176,7 +178,9 @@ test("the official client reads resources and prompts masked, and can still ask 
     "prompts/get": result({ messages: messages(password) }),
     attach: result({ content: [text("done"), ...blocks(password)] }),
   });
-  const mask = "[REDACTED:password]";
+  const [mask] = /\[REDACTED:password#\w{4}\]/.exec(
+    (await client.callTool({ name: "attach" })).content[1].resource.text,
+  );
 
   const [{ resources }, { resourceTemplates }] = [await client.listResources(), await client.listResourceTemplates()];
   assert.doesNotMatch(JSON.stringify([resources, resourceTemplates]), new RegExp(`${token}|${password}`));
@@ -234,9 +238,11 @@ test("every message that a model could read is masked, and nothing else in it ch
     ];
   };
   assert.deepEqual(
-    relayed(messages(token, password)),
-    messages(cli(["redact"], { input: token }).stdout, "[REDACTED]"),
+    untagged(relayed(messages(token, password))).filter(({ id }) => id !== 5),
+    messages(cli(["redact"], { input: token }).stdout, "[REDACTED]").filter(({ id }) => id !== 5),
   );
+  const [{ result }] = relayed(messages(token).filter(({ id }) => id === 5));
+  assert.equal(untagged(atob(result.content[0].data)), "<a>use [REDACTED:github-token] now</a>");
 });
 
 test("what is for the user stays as it is, in each form of an elicitation", () => {

@@ -132,7 +132,7 @@ test("/hook reads no file, even for a weir that can", async () => {
   const answer = await createHandler(weir)(new Request("http://localhost/hook", { method: "POST", body }));
   assert.deepEqual([answer.status, read], [200, []]);
   await weir.hook(body);
-  assert.deepEqual(read, [path]);
+  assert.ok(read.includes(path));
 });
 
 test("a client that goes away in the middle of its body does no harm", async () => {

@@ -142,10 +142,11 @@ test("a prefix's note is for its own session, and spares only the output that it
     (await weir.compress(text, { session, command: "make logs", beforeHook: { sentChars: 30_000 } })).compressed;
   const keysOf = (reply) => Object.keys(JSON.parse(reply).hookSpecificOutput).slice(1);
 
-  assert.equal(await weir.hook(printing("a", await prefixed("other"))), undefined);
+  const untagged = (await prefixed("other")).replace(/#\w{4}\]/, "]");
+  assert.equal(await weir.hook(printing("a", untagged)), undefined);
   assert.deepEqual(keysOf(await weir.hook(printing("b", await prefixed("s")))), ["additionalContext"]);
   // The prefix could not put its result in place of what it had already shown.
   await prefixed("s");
   const reply = await weir.hook(printing("c", weir.redactText(text).text));
-  assert.deepEqual(keysOf(reply), ["updatedToolOutput", "additionalContext"]);
+  assert.deepEqual(keysOf(reply), ["updatedToolOutput"]);
 });

@@ -1,7 +1,7 @@
 // What the JavaScript tests and the benchmarks share.
 import { spawn, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,6 +21,16 @@ export function scratch() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "toolweir-test-")));
   cleanups.push(() => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
   return directory;
+}
+
+/**
+ * Each file in and below a directory, with its text.
+ * @param {string} directory
+ * @returns {[path: string, text: string][]}
+ */
+export function textsUnder(directory) {
+  const files = readdirSync(directory, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => join(parentPath, name)).map((path) => [path, readFileSync(path, "utf8")]);
 }
 
 /** @param {string} file A path under tests/corpus. */

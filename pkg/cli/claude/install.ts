@@ -33,6 +33,8 @@ const MAX_SCRIPT_BYTES = 1 << 16;
 /** The folders that a command in the client's sandbox may write to, and what it may not within them. */
 export const WRITABLE: Path = ["sandbox", "filesystem", "allowWrite"];
 const UNWRITABLE: Path = ["sandbox", "filesystem", "denyWrite"];
+/** What the record calls the second of those: the list of trusted projects. */
+const TRUSTED = "trusted";
 const ALLOWED: Path = ["permissions", "allow"];
 
 /** Version 1 has no `listed`, and comes from a setup with no native program. */
@@ -143,6 +145,7 @@ export class Installation {
     // The shell prefix runs inside the sandbox, and stores originals. A command must not switch masking off from there.
     this.#list(WRITABLE, writable);
     this.#list(UNWRITABLE, join(writable, "settings.json"));
+    this.#list(UNWRITABLE, join(writable, "trusted"), TRUSTED);
 
     if (home) this.#setVariable("TOOLWEIR_HOME", home);
     if (context !== undefined) this.#setVariable("TOOLWEIR_CONTEXT", String(context));
@@ -167,6 +170,7 @@ export class Installation {
     this.#removeHooks(this.sessionChecks);
     if (!before.kept.includes("approval")) this.#removeItem(ALLOWED, APPROVAL);
     for (const list of [WRITABLE, UNWRITABLE]) this.#removeItem(list, before.listed[list.join(".")]);
+    this.#removeItem(UNWRITABLE, before.listed[TRUSTED]);
     for (const name of new Set([PREFIX, ...Object.keys(before.env)])) this.#restoreVariable(name);
     if (runsOurs(servers.get(["mcpServers", SERVER]), "mcp")) servers.remove(["mcpServers", SERVER]);
 
@@ -207,9 +211,8 @@ export class Installation {
   }
 
   /** Puts `item` in a list, in place of the one that an earlier setup put there. */
-  #list(list: Path, item: string): void {
+  #list(list: Path, item: string, key = list.join(".")): void {
     const { settings, before } = this;
-    const key = list.join(".");
     if (before.listed[key] !== item) {
       this.#removeItem(list, before.listed[key]);
       delete before.listed[key];

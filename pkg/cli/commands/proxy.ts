@@ -1,17 +1,24 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { codeOfFailure, exitCode, LINGER_MS, withSignals } from "../child.js";
-import { warn } from "../io.js";
+import { readFileOrEnds, warn } from "../io.js";
 import { openAnyway } from "../open.js";
 import { type FilterOptions, McpFilter } from "../proxy/filter.js";
 import { lines } from "../proxy/messages.js";
+import { workingDirectory } from "../settings.js";
 
 export async function proxy([program = "", ...words]: string[], flags: FilterOptions): Promise<void> {
   // A hook knows the user's exemptions and the session, so it compresses and records.
-  const { weir } = await openAnyway(flags.besideHook ? { compression: false, journal: null } : {});
-  const filter = new McpFilter(weir, flags);
+  const { weir } = await openAnyway({
+    readFile: readFileOrEnds,
+    ...(flags.besideHook && { compression: false, journal: null }),
+  });
+  // A server lasts as long as its client's conversation, or longer. Claude Code says which that is.
+  const session = process.env.CLAUDE_CODE_SESSION_ID || `proxy-${randomUUID()}`;
+  const filter = new McpFilter(weir, flags, { session, cwd: workingDirectory() });
   // Node's own `spawn` cannot start `npx` on Windows.
   const server = withSignals(() => spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] }));
   const { stdin, stdout } = server;

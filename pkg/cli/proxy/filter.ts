@@ -1,4 +1,4 @@
-import { agentOf, type McpMessage } from "../../agents/api.js";
+import { agentOf, type McpMessage, type ToolPlace } from "../../agents/api.js";
 import { GET_TOOL, mcpPage, WHITTLE_TOOL } from "../../agents/get-tool.js";
 import { messageOf } from "../../errors.js";
 import type { Weir } from "../../types.js";
@@ -24,9 +24,14 @@ export interface FilterOptions {
 /** Claude Code's hook gets every result of at most this many tokens, and so of as many characters. */
 const HOOKED_CHARS = Math.min(25_000, Number(process.env.MAX_MCP_OUTPUT_TOKENS) || Infinity);
 
+/** Longer arguments are an edit's, and say nothing of a result. Many requests are remembered. */
+const MAX_HINT_LENGTH = 4096;
+
 interface Request {
   method: unknown;
   toolName: string | undefined;
+  /** A tool's, as JSON text. */
+  arguments: string | undefined;
   isFirstPage: boolean;
   startedAtMs: number;
 }
@@ -49,6 +54,7 @@ export class McpFilter {
   readonly #weir: Weir;
   readonly #maxTokens: number | undefined;
   readonly #isBesideHook: boolean;
+  readonly #place: ToolPlace;
   readonly #pending = new BoundedMap<unknown, Request>();
   /** The server's tools, with their output schemas. */
   readonly #tools = new Map<unknown, object | undefined>();
@@ -58,7 +64,8 @@ export class McpFilter {
   /** An empty cursor is a valid one. Unless the server gave it, a client that sends it means the first page. */
   #gaveEmptyCursor = false;
 
-  constructor(weir: Weir, { maxTokens, besideHook = false }: FilterOptions) {
+  constructor(weir: Weir, { maxTokens, besideHook = false }: FilterOptions, place: ToolPlace) {
+    this.#place = place;
     this.#weir = weir;
     this.#maxTokens = maxTokens;
     this.#isBesideHook = besideHook;
@@ -68,6 +75,8 @@ export class McpFilter {
     const relayed = await relay(line, async (message, text) => {
       if (this.#isFetch(message))
         return { answer: responseTo(text, await mcpPage(this.#weir, message.params?.arguments)) };
+      const refusal = await this.#refusal(message);
+      if (refusal) return { answer: responseTo(text, failure(refusal)) };
       this.#remember(message);
       return { forward: this.#withRealUri(message, text) };
     });
@@ -90,12 +99,32 @@ export class McpFilter {
     return method === "tools/call" && id !== undefined && isOurs && !this.#tools.has(params?.name);
   }
 
+  /** Why a tool's call must not reach the server. Beside a hook, that has judged it already. */
+  async #refusal({ id, method, params }: Message): Promise<string | null> {
+    if (method !== "tools/call" || id === undefined || this.#isBesideHook) return null;
+    const input = JSON.stringify(params?.arguments ?? {});
+    const unchecked = input.includes("REDACTED")
+      ? "toolweir refused this call: it could not check the mask in it."
+      : null;
+    const [refusal] = await agentOf(this.#weir)
+      .guard(String(params?.name), input, this.#place)
+      .catch(() => [unchecked]);
+    return refusal ?? null;
+  }
+
   #remember({ id, method, params }: Message): void {
     if (id === undefined || method === undefined) return;
     const { name, taskId, cursor } = params ?? {};
     const toolName = method === "tools/call" && typeof name === "string" ? name : this.#tasks.get(taskId);
     const isFirstPage = cursor === "" ? !this.#gaveEmptyCursor : (cursor ?? null) === null;
-    this.#pending.set(id, { method, toolName, isFirstPage, startedAtMs: Date.now() });
+    const input = JSON.stringify(params?.arguments);
+    this.#pending.set(id, {
+      method,
+      toolName,
+      arguments: input?.length <= MAX_HINT_LENGTH ? input : undefined,
+      isFirstPage,
+      startedAtMs: Date.now(),
+    });
   }
 
   #withRealUri({ params }: Message, text: string): string {
@@ -123,6 +152,8 @@ export class McpFilter {
     let filtered: McpMessage;
     try {
       filtered = await agentOf(this.#weir).mcpMessage(text, {
+        ...this.#place,
+        arguments: request?.arguments,
         toolName,
         outputSchema: schema && JSON.stringify(schema),
         maxTokens: this.#maxTokens,
@@ -146,7 +177,7 @@ export class McpFilter {
       this.#tools.set(tool?.name, tool?.outputSchema);
     }
     return addsGetTool && !this.#tools.has(GET_TOOL)
-      ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool())
+      ? appended(text, ["result", "tools"], agentOf(this.#weir).getTool(true))
       : text;
   }
 }

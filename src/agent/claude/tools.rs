@@ -29,6 +29,7 @@ pub(super) fn call(event: &Members) -> Call {
     Call {
         id: event.text("tool_use_id"),
         arguments: arguments.map(|all| if tool == Tool::Edit { input.without(&EDIT_KEYS) } else { all.0.into() }),
+        edit_arguments: arguments.filter(|_| tool == Tool::Edit).map(|all| all.0.into()),
         command: input.text("command"),
         path: ["file_path", "notebook_path", "path"].iter().find_map(|key| input.text(key)),
         label: LABEL_KEYS.iter().find_map(|key| input.text(key)),

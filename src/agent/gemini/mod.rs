@@ -89,7 +89,18 @@ fn call(event: &Members) -> Call {
     };
     let (command, path) = (input.text("command"), input.text("file_path"));
     let arguments = Some(input.without(if edit.is_some() { &["old_string", "new_string", "content"] } else { &[] }));
-    Call { label: command.clone().or(path.clone()), name, tool, arguments, command, path, edit, ..Call::default() }
+    let edit_arguments = edit.as_ref().map(|_| input.without(&[]));
+    Call {
+        label: command.clone().or(path.clone()),
+        name,
+        tool,
+        arguments,
+        edit_arguments,
+        command,
+        path,
+        edit,
+        ..Call::default()
+    }
 }
 
 fn result(response: &Members, tool: &Tool) -> Option<CallResult> {

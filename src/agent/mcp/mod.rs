@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::Extraction;
 use super::response::{self, CallReport};
-use crate::host::Job;
+use crate::host::{Job, Link};
 use crate::json::Node;
 use crate::{CompressOptions, Error, Weir};
 use walk::Walk;
@@ -46,29 +46,36 @@ pub struct McpResponse {
 /// schema. What is for the user, such as an elicitation, and the server's own handles stay as they are.
 pub fn mcp_response(weir: &Weir, message: String, call: McpCall) -> Job<'static, Result<McpResponse, Error>> {
     let weir = weir.clone();
-    Job::new(|link| async move {
-        weir.check_size(&message)?;
-        let McpCall { tool_name, output_schema, max_tokens } = call;
-        let options = CompressOptions { tool_name, max_tokens, ..CompressOptions::default() };
-        let root = Node::parse(&message)?;
+    Job::new(|link| async move { filtered_message(&weir, &link, message, call).await })
+}
 
-        let result = root.get("result").and_then(Node::members);
-        let blocks = result.as_ref().and_then(|result| result.get("content"));
-        let is_structured = result.is_some_and(|result| result.get("structuredContent").is_some());
-        let shrunk = match blocks.map(Extraction::of_content) {
-            // Servers repeat their structured content as text, which must not show what is masked there.
-            Some(texts) if is_structured => Some(response::shrink_structured(&weir, &link, texts, &options).await),
-            Some(texts) => Some(response::shrink(&weir, &link, texts, &options).await),
-            None => None,
-        };
+pub(crate) async fn filtered_message(
+    weir: &Weir,
+    link: &Link<'static>,
+    message: String,
+    call: McpCall,
+) -> Result<McpResponse, Error> {
+    weir.check_size(&message)?;
+    let McpCall { tool_name, output_schema, max_tokens } = call;
+    let options = CompressOptions { tool_name, max_tokens, ..CompressOptions::default() };
+    let root = Node::parse(&message)?;
 
-        let mut walk = Walk::new(weir.redactor(), &message, output_schema.as_deref());
-        if let Some((blocks, shrunk)) = blocks.zip(shrunk.as_ref()) {
-            walk.take_texts(blocks, Node(&shrunk.json));
-        }
-        let (json, masked_uris) = walk.finish(root);
-        Ok(McpResponse { json, report: shrunk.map(|shrunk| shrunk.report), masked_uris })
-    })
+    let result = root.get("result").and_then(Node::members);
+    let blocks = result.as_ref().and_then(|result| result.get("content"));
+    let is_structured = result.is_some_and(|result| result.get("structuredContent").is_some());
+    let shrunk = match blocks.map(Extraction::of_content) {
+        // Servers repeat their structured content as text, which must not show what is masked there.
+        Some(texts) if is_structured => Some(response::shrink_structured(weir, link, texts, &options).await),
+        Some(texts) => Some(response::shrink(weir, link, texts, &options).await),
+        None => None,
+    };
+
+    let mut walk = Walk::new(weir.redactor(), &message, output_schema.as_deref());
+    if let Some((blocks, shrunk)) = blocks.zip(shrunk.as_ref()) {
+        walk.take_texts(blocks, Node(&shrunk.json));
+    }
+    let (json, masked_uris) = walk.finish(root);
+    Ok(McpResponse { json, report: shrunk.map(|shrunk| shrunk.report), masked_uris })
 }
 
 /// `json` with each range, in order, replaced.

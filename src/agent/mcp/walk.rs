@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::places::{Place, Treatment};
 use super::{spliced, structured};
 use crate::json::{Members, Node, quote};
-use crate::redact::{Redaction, Redactor};
+use crate::redact::{Redaction, Redactor, tags_in};
 
 /// Deeper values have their strings masked, wherever they stand. That bounds the recursion and the number of passes.
 const MAX_DEPTH: usize = 24;
@@ -87,9 +87,15 @@ impl<'a> Walk<'a> {
             Treatment::TextOrData if Node::parse(&text).is_ok() => changed(self.redactor.json(&text)),
             _ => changed(self.redactor.text(&text)),
         }?;
-        if matches!(treatment, Treatment::Uri) {
-            self.masked_uris.push((masked.clone(), text));
+        if !matches!(treatment, Treatment::Uri) {
+            return Some(masked);
         }
+        // In a URI, the `#` of a tag would begin the fragment.
+        let tags = tags_in(&masked).into_iter().filter_map(|(mask, _)| {
+            Some(masked[..mask.end].rfind('#')?..mask.end).filter(|tag| tag.start > mask.start)
+        });
+        let masked = spliced(&masked, tags.map(|tag| (tag, String::new())).collect());
+        self.masked_uris.push((masked.clone(), text));
         Some(masked)
     }
 

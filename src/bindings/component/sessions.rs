@@ -9,9 +9,10 @@ use super::convert::{Convert, checked, optional_value, records, value};
 use super::imports::HostStore;
 use super::settings::hosted;
 use super::wit::sessions::{self as wit, Error, WeirBorrow};
+use crate::agent::Decision;
 use crate::redact::Redaction;
 use crate::session::{Context, Cursor, Enrichment, Finalized, Held, Iteration, Session, TurnEnding, TurnState, View};
-use crate::{CompressOptions, Weir};
+use crate::{CompressOptions, ToolOptions, Weir};
 
 impl wit::Guest for Component {
     type Session = SessionResource;
@@ -41,6 +42,10 @@ impl SessionResource {
         value
     }
 
+    fn tool_options(&self) -> ToolOptions {
+        ToolOptions { session: Some(self.change(|session| session.id().into())), ..ToolOptions::default() }
+    }
+
     fn view(&self, live: Option<wit::Enrichment>) -> Result<View, crate::Error> {
         Ok(self.session().view(self.weir.redactor(), &enrichment(live)?))
     }
@@ -68,6 +73,18 @@ impl wit::GuestSession for SessionResource {
         let id = self.change(|session| session.id().to_owned());
         let Redaction { text, findings, .. } = self.weir.redact_text_in(&id, text).run(&mut self.host.clone())?;
         Ok(wit::Masked { text: text.into_inner().into_owned(), findings: findings.convert() })
+    }
+
+    fn mcp_response(&self, message: String, call: Option<wit::McpCall>) -> Result<String, Error> {
+        let call = (call.convert().unwrap_or_default(), None);
+        Ok(self.weir.mcp_response_in(message, call, self.tool_options()).run(&mut self.host.clone())?.json)
+    }
+
+    fn guard(&self, tool_name: String, arguments: String) -> Result<Option<String>, Error> {
+        Ok(match self.weir.guard(&tool_name, arguments, self.tool_options()).run(&mut self.host.clone())? {
+            Decision::Deny(reason) => Some(reason),
+            _ => None,
+        })
     }
 
     fn save(&self) -> String {

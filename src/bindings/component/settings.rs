@@ -22,6 +22,10 @@ impl wit::GuestWeir for WeirResource {
     fn configured(config: wit::Config) -> Result<wit::Weir, Error> {
         Ok(wit::Weir::new(Self(Weir::new(config.convert())?, HostStore::default())))
     }
+
+    fn set_mask_key(&self, key: String) {
+        self.1.key.replace(Some((key, true)));
+    }
 }
 
 /// The weir that a handle stands for.
@@ -49,6 +53,7 @@ impl Convert<Config> for wit::Config {
             secrets: self.secrets,
             rules: self.rules.convert(),
             allow: self.allow,
+            allow_paths: Vec::new(),
             redaction: self.redaction.unwrap_or(default.redaction),
             compression: self.compression.unwrap_or(default.compression),
             exempt: self.exempt.convert().unwrap_or_default(),

@@ -7,6 +7,7 @@ use super::input::Input;
 use super::task::Task;
 use super::weir::JsWeir;
 use super::{options, to_js};
+use crate::agent::Decision;
 use crate::compress::{AGENT_FETCH_HINT, shell_fetch_hint};
 use crate::hook::{self, get_tool};
 use crate::{CompressResult, Error, output};
@@ -36,9 +37,18 @@ impl JsWeir {
         Task::new(get_tool::serve(&self.0, message.into_text()), |served| to_js(&served))
     }
 
+    /// Ends in a refusal's reason, and the arguments to run with if they are not the same.
+    pub fn guard(&self, name: &str, arguments: Input, place: &str) -> Result<Task, Error> {
+        Ok(Task::new(self.0.guard(name, arguments.into_text(), options(place)?), |decision| match decision? {
+            Decision::Deny(reason) => to_js(&[Some(reason), None]),
+            Decision::Rewrite(arguments) => to_js(&[None, Some(arguments)]),
+            _ => to_js(&[None::<String>, None]),
+        }))
+    }
+
     #[wasm_bindgen(js_name = mcpResponse)]
-    pub fn mcp_response(&self, message: Input, call: &str) -> Result<Task, Error> {
-        let job = hook::mcp_response(&self.0, message.into_text(), options(call)?);
+    pub fn mcp_response(&self, message: Input, call: &str, arguments: Option<String>) -> Result<Task, Error> {
+        let job = self.0.mcp_response_in(message.into_text(), (options(call)?, arguments), options(call)?);
         Ok(Task::new(job, |response| {
             let hook::McpResponse { json, report, masked_uris } = response?;
             let original = report.as_ref().and_then(|report| report.originals.first()).map(|text| &***text);
@@ -69,6 +79,11 @@ pub fn command_line(words: Vec<String>) -> String {
 #[wasm_bindgen(js_name = getToolDefinition)]
 pub fn get_tool_definition() -> String {
     get_tool::DEFINITION.into()
+}
+
+#[wasm_bindgen(js_name = masksNotice)]
+pub fn masks_notice() -> String {
+    crate::masks::TOOL_NOTICE.into()
 }
 
 #[wasm_bindgen(js_name = fetchHint)]

@@ -33,12 +33,12 @@ impl JsWeir {
         to_js(&self.0.redactor().explain(&text))
     }
 
-    #[wasm_bindgen(js_name = redactTextIn)]
-    pub fn redact_text_in(&self, session: &str, text: Input) -> Task {
-        Task::new(self.0.redact_text_in(session, text.into_text()), |masked| {
+    #[wasm_bindgen(js_name = redactIn)]
+    pub fn redact_in(&self, session: &str, text: Input, is_json: bool, call: &str) -> Result<Task, Error> {
+        Ok(Task::new(self.0.redact_in(session, text.into_text().into(), is_json, &options(call)?), |masked| {
             let masked = masked?;
             to_js(&Masked { text: (!masked.findings.is_empty()).then_some(&masked.text), findings: &masked.findings })
-        })
+        }))
     }
 
     #[wasm_bindgen(js_name = redactJson)]

@@ -34,3 +34,16 @@ pub fn load_settings(
     let variables: Variables = options(&variables.into_text())?;
     Ok(json(&settings::load(files, &Surroundings { home, directory: directory.as_deref(), variables: &variables })))
 }
+
+/// A `Trusted` as JSON text.
+#[wasm_bindgen(js_name = trustProject)]
+pub fn trust_project(files: &NodeFiles, home: &str, directory: Option<String>) -> Result<String, JsValue> {
+    let trusted = settings::trust_project(files, home, directory.as_deref());
+    Ok(json(&trusted.map_err(|mistakes| super::js_error("invalid_settings", &mistakes))?))
+}
+
+/// The key in the file `path`, unless there is none and none can be made.
+#[wasm_bindgen(js_name = homeMaskKey)]
+pub fn home_mask_key(files: &NodeFiles, path: &str) -> Option<String> {
+    home::mask_key(files, path, &|key| getrandom::fill(key).is_ok()).ok()
+}

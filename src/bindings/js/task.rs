@@ -34,6 +34,10 @@ enum Request<'a> {
     ReadFile {
         path: &'a str,
     },
+    ListFolder {
+        path: &'a str,
+    },
+    MaskKey,
     Prose {
         text: &'a str,
         rate: f64,
@@ -81,6 +85,8 @@ fn request<'a>(need: &'a Need, has_input: bool) -> Request<'a> {
         Need::Get(alias) => Request::Get { alias: *alias },
         Need::Delete(alias) => Request::Delete { alias: *alias },
         Need::ReadFile(path) => Request::ReadFile { path },
+        Need::ListFolder(path) => Request::ListFolder { path },
+        Need::MaskKey => Request::MaskKey,
         Need::Prose { text, rate } => Request::Prose { text, rate: *rate },
         Need::TakeState(key) => Request::TakeState { key },
         Need::ReturnState { key, state } => Request::ReturnState { key, state: state.as_deref() },
@@ -109,6 +115,11 @@ impl Task {
     #[wasm_bindgen(js_name = answerText)]
     pub fn answer_text(&mut self, text: Input) {
         self.answer = Some(Answer::Text(text.into_text()));
+    }
+
+    #[wasm_bindgen(js_name = answerKey)]
+    pub fn answer_key(&mut self, key: String, lasts: bool) {
+        self.answer = Some(if lasts { Answer::Text(key) } else { Answer::PassingKey(key) });
     }
 
     #[wasm_bindgen(js_name = answerFile)]

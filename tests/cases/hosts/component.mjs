@@ -1,6 +1,6 @@
 // The cases on the component, in wasmtime.
 import { startComponent } from "../../support/wasmtime.mjs";
-import { runCases } from "./run.mjs";
+import { MASK_KEY, runCases } from "./run.mjs";
 import { jsonIn, snakeCase, typedBlock, typedEvent, typedState, wireRow, wireState } from "./wit.mjs";
 
 export async function runInWasmtime(cases) {
@@ -12,6 +12,7 @@ async function open(component, { config = {}, storeFails, files = {}, enrichment
   await component.request("reset", { store_fails: storeFails });
   const settings = { ...snakeCase(config), limits: snakeCase(config.limits) };
   const weir = await component.call("settings#[static]weir.configured", settings);
+  await component.call("settings#[method]weir.set-mask-key", weir, MASK_KEY);
   return {
     ...textOperations(component, weir),
     ...hookOperations(component, weir, files),

@@ -1,6 +1,6 @@
 // The cases on the npm package, in whichever runtime loads this.
 import { createWeir } from "toolweir";
-import { runCases } from "./run.mjs";
+import { MASK_KEY, runCases } from "./run.mjs";
 
 export const runInJavaScript = (cases) => runCases(cases, open);
 
@@ -10,7 +10,7 @@ function outOfOrder() {
 
 async function open({ config, storeFails, files = {}, enrichment = {} }) {
   const store = storeFails ? { get: outOfOrder, put: outOfOrder } : undefined;
-  const weir = await createWeir({ ...config, store, readFile: (path) => files[path] });
+  const weir = await createWeir({ ...config, store, maskKey: MASK_KEY, readFile: (path) => files[path] });
   return { ...textOperations(weir), ...eventOperations(weir), ...sessionOperations(weir, enrichment) };
 }
 

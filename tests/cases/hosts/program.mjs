@@ -1,7 +1,9 @@
 // The cases on the native program, a process for each step.
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { isolated, NATIVE, scratch } from "../../support/index.mjs";
-import { runCases } from "./run.mjs";
+import { MASK_KEY, runCases } from "./run.mjs";
 
 export const runInProgram = (cases) => runCases(cases, open);
 
@@ -10,6 +12,7 @@ const flag = ([name, value]) =>
 
 function open() {
   const home = scratch();
+  writeFileSync(join(home, "mask.key"), `SECRET_KEY=${MASK_KEY}\n`);
   const env = isolated(home, { TOOLWEIR_JOURNAL: "off" });
   const run = (words, input) => execFileSync(NATIVE, words, { cwd: home, env, input, encoding: "utf8" });
   return {

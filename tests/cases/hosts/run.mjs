@@ -1,5 +1,8 @@
 // Plays cases on a host that is driven from JavaScript. It uses nothing of any one runtime.
 
+/** As in `native/text.rs`. */
+export const MASK_KEY = "7".repeat(64);
+
 /** One list of outputs for each case. `open` makes a case's weir, and gives a function for each `op`. */
 export async function runCases(cases, open) {
   const results = [];

@@ -16,7 +16,9 @@ impl Host for Player {
     fn answer(&mut self, need: Need) -> Answer {
         match need {
             Need::ReadFile(path) => self.files[path].as_str().map_or(Answer::Nothing, |text| Answer::Text(text.into())),
-            _ if self.store_fails => Answer::Failed("out of order".into()),
+            Need::Put { .. } | Need::Get(_) | Need::Delete(_) if self.store_fails => {
+                Answer::Failed("out of order".into())
+            }
             _ => self.store.answer(need),
         }
     }
@@ -24,7 +26,11 @@ impl Host for Player {
 
 impl Player {
     pub fn new(case: &Value) -> Self {
-        Self { store: MemoryStore::default(), store_fails: case["storeFails"] == true, files: case["files"].clone() }
+        Self {
+            store: MemoryStore::with_mask_key("7".repeat(64)),
+            store_fails: case["storeFails"] == true,
+            files: case["files"].clone(),
+        }
     }
 
     pub fn play(&mut self, weir: &Weir, step: &Value) -> Played {
