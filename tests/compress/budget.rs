@@ -197,3 +197,44 @@ fn a_line_just_over_the_budget_keeps_its_ends_and_most_of_the_room() {
         assert!((9000..=9900).contains(&output.len()), "{}", output.len());
     }
 }
+
+#[test]
+fn a_command_or_a_status_inside_a_report_does_not_part_it_from_its_title() {
+    let report = |n: usize| {
+        let (name, said) = (word(n), lines(20, |at| format!("    {}, {}", word(n * 31 + at), word(at))));
+        format!("  ● depot › {name}\n\n{said}    $ ./{name}\n    {name} exited with code 3\n    TypeError: {name}\n\n")
+    };
+    let text = (0..40).map(report).collect::<String>() + "Tests: 40 failed, 40 total\n";
+    let output = compress_with(&text, &failing(2500)).compressed;
+    let (mut title, mut outcomes) = ("", 0);
+    for line in output.lines() {
+        title = line.strip_prefix("  ● depot › ").unwrap_or(title);
+        if line.contains("exited with") || line.contains("TypeError") {
+            assert!(!title.is_empty() && line.contains(title), "{output}");
+            outcomes += 1;
+        }
+    }
+    assert!(outcomes > 4, "{output}");
+}
+
+#[test]
+fn a_saved_run_keeps_its_failure_whatever_its_file_is_called() {
+    let text = format!("{}error: the toll is unpaid\n{}2 failed, 40 passed\n", chatter(0, 400), chatter(400, 400));
+    let result = compress_with(&text, &CompressOptions { max_chars: Some(3000), ..command("cat run.txt") });
+    assert_keeps(&result.compressed, &["error: the toll is unpaid", "2 failed"]);
+}
+
+#[test]
+fn a_diff_that_is_cut_names_its_files() {
+    let file = |n: usize| {
+        format!(
+            "diff --git a/{0}.rs b/{0}.rs\n@@ -0,0 +1,90 @@\n{1}",
+            word(n),
+            lines(90, |at| format!("+let {} = {n};", word(at)))
+        )
+    };
+    let text: String = (0..8).map(file).collect();
+    let result = compress_with(&text, &chars(2200));
+    assert_eq!(result.compressed.matches("diff --git").count(), 8, "{}", result.compressed);
+    assert_covers(&text, &result);
+}

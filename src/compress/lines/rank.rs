@@ -13,8 +13,11 @@ use crate::compress::Kind;
 /// This many of the last summaries of test runs come before all else.
 const MAX_SUMMARIES: usize = 6;
 
-/// An indented row looks this far up for the row that it stands under.
-const MAX_LIST_ROWS: usize = 1000;
+/// A text with a failing verdict among this many last rows is a run, whatever else it looks like.
+const VERDICT_ROWS: usize = 20;
+
+/// In a diff, the name of each file is worth as much as a line this many bytes from its start.
+const NAME_DISTANCE: usize = 400;
 
 /// A row that holds a word of the intent is worth this many times more, and at least a third of a first error.
 const WANTED_FACTOR: f32 = 2.0;
@@ -26,14 +29,18 @@ pub(super) struct Ranking {
     pub signs: Vec<Sign>,
     /// The rows at which one test's or step's output ends and another's begins.
     headings: Vec<u32>,
+    /// For each row, the one that it is indented under, or else itself.
+    outer: Vec<u32>,
 }
 
 impl Ranking {
     pub fn new(reading: &Reading) -> Self {
         let Reading { rows, plan, intent, .. } = reading;
-        let is_file = reading.is_file();
-        let signs = if is_file { vec![Sign::Calm; rows.len()] } else { signs(reading) };
-        let worth = if is_file { worth_in_file(rows) } else { worth_in_output(reading, &signs) };
+        let is_verdict = |row: usize| indent(rows.get(row)) == 0 && sign::of(rows.get(row)) >= Sign::Totals;
+        let has_verdict = || reading.kind != Kind::Diff && (0..rows.len()).rev().take(VERDICT_ROWS).any(is_verdict);
+        let is_file = reading.is_file() && !has_verdict();
+        let signs = if is_file { signs_in_file(reading) } else { signs(reading) };
+        let worth = if is_file { worth_in_file(rows, &signs) } else { worth_in_output(reading, &signs) };
         let staying = || (0..rows.len()).filter(|&row| plan.fates[row].stays());
         let key = |row: usize| {
             let is_wanted = intent.matches(rows.get(row));
@@ -43,9 +50,15 @@ impl Ranking {
         };
         let mut order: Vec<(usize, usize)> = staying().map(key).collect();
         order.sort();
-        let is_heading = |&row: &usize| signs[row] < Sign::Calm || signs[row] >= Sign::Title;
+        // Inside a report, a command or a verdict is something that the test printed.
+        let is_heading = |&row: &usize| match signs[row] {
+            Sign::Title => true,
+            _ if plan.fates[row] == Fate::Failure => false,
+            Sign::Fresh => true,
+            sign => (sign == Sign::Step || sign >= Sign::Totals) && indent(rows.get(row)) == 0,
+        };
         let headings = staying().filter(is_heading).map(|row| row as u32).collect();
-        Self { order: order.into_iter().map(|(_, row)| row as u32).collect(), signs, headings }
+        Self { order: order.into_iter().map(|(_, row)| row as u32).collect(), signs, headings, outer: outer_rows(rows) }
     }
 
     /// Whether anything went wrong. What a search matched only quotes errors, and a numbered line may be a list's.
@@ -60,7 +73,16 @@ impl Ranking {
     /// The rows without which `row` would be misread: as another test's, or as standing in another file.
     pub fn companions(&self, rows: &TextRows, row: usize) -> [Option<usize>; 2] {
         let above = self.headings.partition_point(|&heading| heading as usize <= row);
-        [self.headings[..above].last().map(|&heading| heading as usize), place_of(rows, &self.signs, row)]
+        [self.headings[..above].last().map(|&heading| heading as usize), self.place_of(rows, row)]
+    }
+
+    /// The other part of a complaint that takes two rows: its place, or what it is indented under.
+    fn place_of(&self, rows: &TextRows, row: usize) -> Option<usize> {
+        if self.signs[row] >= Sign::Doubt && matches!(diagnostics::at(rows, row), Some((_, 2))) {
+            return Some(row + 1);
+        }
+        let outer = self.outer[row] as usize;
+        (self.signs[row].max(self.signs[outer]) >= Sign::Doubt).then_some(outer)
     }
 }
 
@@ -82,10 +104,17 @@ fn signs(Reading { rows, plan, .. }: &Reading) -> Vec<Sign> {
     (0..rows.len()).map(sign).collect()
 }
 
+/// Nothing in a file is an error. A diff has a part for each file that it changes.
+fn signs_in_file(Reading { rows, kind, .. }: &Reading) -> Vec<Sign> {
+    let names_file = |row: usize| *kind == Kind::Diff && rows.get(row).starts_with("diff -");
+    (0..rows.len()).map(|row| if names_file(row) { Sign::Step } else { Sign::Calm }).collect()
+}
+
 /// A file is read from its start, and a quarter of the room shows how it ends.
-fn worth_in_file(rows: &TextRows) -> Vec<f32> {
+fn worth_in_file(rows: &TextRows, signs: &[Sign]) -> Vec<f32> {
     let distance = |row: usize| rows.span(0..row).len().min(rows.span(row..rows.len()).len().saturating_mul(3));
-    (0..rows.len()).map(|row| WANTED_WORTH / (2 + distance(row)) as f32).collect()
+    let most = |row: usize| if signs[row] == Sign::Step { NAME_DISTANCE } else { usize::MAX };
+    (0..rows.len()).map(|row| WANTED_WORTH / (2 + distance(row).min(most(row))) as f32).collect()
 }
 
 fn worth_in_output(Reading { rows, plan, kind, failed, .. }: &Reading, signs: &[Sign]) -> Vec<f32> {
@@ -108,13 +137,17 @@ fn worth_in_output(Reading { rows, plan, kind, failed, .. }: &Reading, signs: &[
     worth
 }
 
-/// The other part of a complaint that takes two rows: its place, or what it is indented under.
-fn place_of(rows: &TextRows, signs: &[Sign], row: usize) -> Option<usize> {
-    if signs[row] >= Sign::Doubt && matches!(diagnostics::at(rows, row), Some((_, 2))) {
-        return Some(row + 1);
-    }
-    let depth = indent(rows.get(row));
-    let is_outside = |&above: &usize| indent(rows.get(above)) < depth && !rows.is_blank(above);
-    let outer = (0..row).rev().take(if depth > 0 { MAX_LIST_ROWS } else { 0 }).find(is_outside)?;
-    (signs[row].max(signs[outer]) >= Sign::Doubt).then_some(outer)
+fn outer_rows(rows: &TextRows) -> Vec<u32> {
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    let outer = |row: usize| {
+        if rows.is_blank(row) {
+            return row as u32;
+        }
+        let depth = indent(rows.get(row));
+        open.truncate(open.partition_point(|&(outside, _)| outside < depth));
+        let outer = open.last().map_or(row, |&(_, outer)| outer);
+        open.push((depth, row));
+        outer as u32
+    };
+    (0..rows.len()).map(outer).collect()
 }
