@@ -15,7 +15,9 @@ export function programCases() {
   const credentials = redactionCases().map(({ name, steps }) => ({
     name,
     config: FOR_A_SHELL,
-    steps: steps.filter(({ op }) => op === "redactStream" || op === "compress"),
+    steps: steps
+      .filter(({ op }) => op === "compress")
+      .flatMap((step) => [step, { op: "redactStream", chunks: [step.text] }]),
   }));
   const events = hookCases()
     .filter(({ name }) => name.endsWith(".json"))

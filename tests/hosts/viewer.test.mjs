@@ -58,10 +58,12 @@ test("an omission is highlighted, opens on a click, and its call has a link", as
   const [first, last] = (await marker.innerText()).match(/\d+/g).map(Number);
   const lines = sample("test/pytest-verbose-fail.txt").split("\n");
   const highlighted = await region(page, "Original, masked").locator(".omitted").allTextContents();
-  assert.deepEqual(highlighted.slice(0, last - first + 1), lines.slice(first - 1, last));
+  // A long line takes several rows.
+  const omitted = lines.slice(first - 1, last).join("");
+  assert.equal(highlighted.join("").slice(0, omitted.length), omitted);
   assert.ok(!highlighted.some((line) => line.includes("FAILED")));
   await marker.click();
-  assert.deepEqual(await received.locator(".omitted").allTextContents(), lines.slice(first - 1, last));
+  assert.equal((await received.locator(".omitted").allTextContents()).join(""), omitted);
   await marker.click();
   assert.equal(await received.locator(".omitted").count(), 0);
 
