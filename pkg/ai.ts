@@ -18,7 +18,7 @@ const RUNS_HERE = /\.(bash|text_editor|computer|memory|shell|local_shell|apply_p
 
 /** What the model passes to `toolweir_get`. */
 export interface GetInput {
-  id: number | string;
+  id?: number | string;
   lines?: string;
   grep?: string;
   offset?: number;
@@ -45,7 +45,7 @@ export function withToolweir<Tools extends ToolSet>(
     const guarded = run && { execute: maskingErrors(weir, run, options.session) };
     return [toolName, { ...tool, ...guarded, toModelOutput: convert }];
   });
-  return { ...Object.fromEntries(filtered), [GET_TOOL]: described(getTool(weir), weir, options) };
+  return { ...Object.fromEntries(filtered), [GET_TOOL]: described(getTool(weir, options), weir, options) };
 }
 
 /** A `toModelOutput` for one tool. Give the model `getTool` too. */
@@ -56,8 +56,8 @@ export function toModelOutput(
   return (call) => filter(weir, plainOutput(call), call, options);
 }
 
-/** The tool that fetches an original. Footers call it `toolweir_get`. */
-export function getTool(weir: Weir): Tool<GetInput, string> {
+/** The tool that fetches an original. Footers call it `toolweir_get`. With a `session`, it also lists that one's. */
+export function getTool(weir: Weir, options: Pick<CompressOptions, "session"> = {}): Tool<GetInput, string> {
   // A Standard Schema, so that nothing of the SDK has to be loaded. `fetchPage` says what is wrong with an input.
   const schema = (): Record<string, unknown> => agentOf(weir).getTool().inputSchema;
   const validate = (value: unknown): { value: GetInput } => ({ value: value as GetInput });
@@ -67,7 +67,7 @@ export function getTool(weir: Weir): Tool<GetInput, string> {
       "~standard": { version: 1, vendor: "toolweir", validate, jsonSchema: { input: schema, output: schema } },
     },
     async execute(input) {
-      const { text, isError } = await fetchPage(weir, input);
+      const { text, isError } = await fetchPage(weir, input, options.session);
       if (isError) throw new Error(text);
       return text;
     },

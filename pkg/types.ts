@@ -77,7 +77,15 @@ export interface Rule extends Pick<core.UserRule, "id">, Partial<Omit<core.UserR
 /** Calls whose output is masked but never made smaller. In each pattern, `*` stands for any text. */
 export interface Exempt extends Partial<core.Exempt> {}
 
-export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "prose" | "limits">> {
+/** What to fold and to keep in the output of your own tool. */
+export interface Filter extends Given<Omit<core.Filter, "fold" | "keep">> {
+  /** A line that holds a match is left out under a marker. */
+  fold?: (string | RegExp)[] | undefined;
+  /** A line that holds a match stays, whatever else would fold it. */
+  keep?: (string | RegExp)[] | undefined;
+}
+
+export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "filters" | "prose" | "limits">> {
   /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
   store?: Store | null | undefined;
   /** Where sessions' state goes. By default beside the records of a `fileJournal`, or else in memory. */
@@ -99,6 +107,7 @@ export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" |
   /** What is never masked. */
   allow?: (string | RegExp)[] | undefined;
   exempt?: Exempt | undefined;
+  filters?: Filter[] | undefined;
   /** Shortens prose: the URL of a service with `/v1/compress`, or a function. */
   prose?: string | ProseService | undefined;
   /** Lets `hook` see a persisted output, a file about to be overwritten, and in a session the files behind a result. */

@@ -100,5 +100,5 @@ pub use facade::ToolOptions;
 #[doc(hidden)]
 pub use journal::CallOptions;
 pub use redact::Redacted;
-pub use settings::{Config, Exempt, Limits};
+pub use settings::{Config, Exempt, Filter, Limits};
 pub use weir::Weir;

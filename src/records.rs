@@ -35,6 +35,6 @@ fn redaction_records() {
 
 #[test]
 fn option_records() {
-    use crate::{CompressOptions, Config, Exempt, GetOptions, Limits};
-    check_records!("options", "", Config, crate::redact::UserRule, Exempt, Limits, CompressOptions, GetOptions);
+    use crate::{CompressOptions, Config, Exempt, Filter, GetOptions, Limits};
+    check_records!("options", "", Config, crate::redact::UserRule, Exempt, Filter, Limits, CompressOptions, GetOptions);
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::alias::Namespace;
 use crate::redact::{RedactOptions, Redactor};
+use crate::settings::ReadyFilter;
 use crate::{Config, Error, limits};
 
 /// Masks and shrinks tool results. It holds settings and no state, so it is cheap to clone and safe to share.
@@ -15,6 +16,7 @@ struct Parts {
     config: Config,
     redactor: Redactor,
     namespace: Namespace,
+    filters: Vec<ReadyFilter>,
 }
 
 impl Default for Weir {
@@ -23,6 +25,7 @@ impl Default for Weir {
             config: Config::default(),
             redactor: Redactor::default(),
             namespace: Namespace::new(""),
+            filters: Vec::new(),
         }))
     }
 }
@@ -49,7 +52,9 @@ impl Weir {
             allow: config.allow.clone(),
         })?;
         let redactor = if config.redaction { redactor } else { Redactor::disabled() };
-        Ok(Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, config })))
+        let filters = config.filters.iter().enumerate().map(|(at, filter)| ReadyFilter::new(at, filter));
+        let filters = filters.collect::<Result<_, _>>()?;
+        Ok(Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, filters, config })))
     }
 
     /// The redactor, with this weir's secrets, rules and allow-list.
@@ -63,6 +68,7 @@ impl Weir {
         Self(Arc::new(Parts {
             namespace: Namespace::new(&config.namespace),
             redactor: self.redactor().clone(),
+            filters: Vec::new(),
             config,
         }))
     }
@@ -80,6 +86,10 @@ impl Weir {
 
     pub(crate) fn config(&self) -> &Config {
         &self.0.config
+    }
+
+    pub(crate) fn filters(&self) -> &[ReadyFilter] {
+        &self.0.filters
     }
 
     pub(crate) fn namespace(&self) -> &Namespace {

@@ -11,7 +11,7 @@ use lexopt::{Arg, Parser, ValueExt};
 use toolweir::activity::Activity;
 use toolweir::agent::Allowance;
 use toolweir::alias::parse_alias;
-use toolweir::hook::{allowance_of_run, get_tool};
+use toolweir::hook::{SESSION_VARIABLE, allowance_of_run, get_tool};
 use toolweir::journal::{DirectCall, Record};
 use toolweir::output::{Capture, command_line};
 use toolweir::text::decode;
@@ -102,18 +102,26 @@ pub fn redact(mut words: Parser) -> Outcome {
 }
 
 pub fn get(mut words: Parser) -> Outcome {
-    let (mut options, mut alias) = (GetOptions::default(), None);
+    let (mut options, mut alias, mut session) = (GetOptions::default(), None, std::env::var(SESSION_VARIABLE).ok());
     while let Some(word) = words.next()? {
         match word {
-            Arg::Long("lines") => options.lines = Some(words.value()?.string()?),
+            Arg::Long("lines") => {
+                let before = options.lines.map(|lines| lines + ",").unwrap_or_default();
+                options.lines = Some(before + &words.value()?.string()?);
+            }
+            Arg::Long("session") => session = Some(words.value()?.string()?),
             Arg::Long("grep") => options.grep = Some(words.value()?.string()?),
             Arg::Long("offset") => options.offset = Some(number(&mut words, "offset")?),
             Arg::Value(digits) if alias.is_none() => alias = Some(parse_alias(&digits.string()?)?),
             other => return unexpected(other),
         }
     }
-    let alias = alias.ok_or("get: expected an alias, which is the number in a result's last line")?;
     let mut opened = open()?;
+    let wants_list = alias.is_none() && matches!(options, GetOptions { lines: None, grep: None, offset: None, .. });
+    if let Some(session) = session.filter(|session| wants_list && !session.is_empty()) {
+        return print(&opened.weir.list_originals(&session).run(&mut opened.home));
+    }
+    let alias = alias.ok_or("get: expected an alias, which is the number in a result's last line, or --session")?;
     let text = opened.weir.get(alias, &options).run(&mut opened.home)?;
     let text = text.ok_or_else(|| format!("no original has the alias {alias}: it may have expired"))?;
     record_fetch(&opened, alias, &text);

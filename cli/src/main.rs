@@ -23,8 +23,10 @@ const HELP: &str = r#"Usage: toolweir COMMAND
 
   run [--max-tokens N] [--lossless] -- COMMAND…
         Runs a command, prints its output masked and compressed, and keeps its exit code.
-  get ALIAS [--lines A-B] [--grep TEXT] [--offset BYTES]
+  get ALIAS [--lines A-B,C-D] [--grep TEXT|TEXT] [--offset BYTES]
         Prints an original, or part of it.
+  get [--session ID]
+        Lists a session's originals; by default those of the agent that runs it.
   compress [FILE] [--json] [--max-tokens N] [--lossless] [--command TEXT] [--exit-code N]
         Masks and compresses a file or stdin.
   redact [FILE]

@@ -35,6 +35,8 @@ export interface AgentApi {
   getTool(inSession?: boolean): { description: string; inputSchema: Record<string, unknown> };
   /** Calls it. */
   fetchPage(input: unknown): Promise<Page>;
+  /** The aliases of a session, each with the call that made it, as a text. */
+  listOriginals(session: string): Promise<string>;
   /** Answers one JSON-RPC message to the MCP server that has only that tool. */
   serveGetTool(message: string): Promise<{ response: string; page: Page | null } | null>;
   /** Masks a file's bytes as they come. What is not masked comes out as it went in. */
@@ -67,6 +69,7 @@ export interface Page {
   text: string;
   isError: boolean;
   alias: number | null;
+  isList: boolean;
 }
 
 const KEY = Symbol("toolweir.agent");
@@ -98,6 +101,7 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
         return masked.text ?? text;
       },
       fetchPage: (input) => engine.run((weir, core) => weir.fetchPage(core.input(optionsJson(Object(input))))),
+      listOriginals: (session) => engine.run((weir) => weir.listOriginals(session)),
       serveGetTool: (message) => engine.run((weir, core) => weir.serveGetTool(core.input(message))),
       byteMasker: () => byteMasker(engine),
       maskedFile(bytes, mediaType) {

@@ -8,8 +8,9 @@ export const GET_TOOL = "toolweir_get";
 export const WHITTLE_TOOL = "whittle_get";
 
 /** One page of an original, or what is wrong with the model's request. */
-export async function fetchPage(weir: Weir, input: unknown): Promise<Page> {
+export async function fetchPage(weir: Weir, input: unknown, session?: string): Promise<Page> {
   const page = await agentOf(weir).fetchPage(input);
+  if (page.isList && session) return { ...page, text: await agentOf(weir).listOriginals(session) };
   if (page.alias) weir.recordFetch(page.alias, page.text);
   return page;
 }

@@ -8,6 +8,8 @@ function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
   };
 }
 
+const joined = (text: string, before?: string): string => (before ? `${before},${text}` : text);
+
 function withServerFlags(command: Command): Command {
   const collect = (name: string, names: string[] = []): string[] => [...names, name];
   return command
@@ -72,10 +74,11 @@ export function program(): Command {
 
   toolweir
     .command("get")
-    .description("print an original, or part of it")
-    .argument("<alias>")
-    .option("--lines <A-B>", "only these lines, numbered as the markers number them")
-    .option("--grep <text>", "only lines that hold this text, with a little context")
+    .description("print an original, or part of it; without an alias, list a session's")
+    .argument("[alias]")
+    .option("--lines <A-B,C-D>", "only these lines, numbered as the markers number them", joined)
+    .option("--grep <text>", "only lines that hold this text in any case, or one of a|b, with a little context")
+    .option("--session <id>", "the session to list; by default that of the agent which runs this")
     .option("--offset <bytes>", "leave out this much of the answer", integer(0))
     .action(async (alias, flags) => (await import("./commands/stored.js")).get(alias, flags));
 

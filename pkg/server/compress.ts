@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { agentOf } from "../agents/api.js";
 import { fail } from "../errors.js";
 import { version } from "../generated/version.js";
 import type { CompressOptions, Weir } from "../types.js";
@@ -62,7 +63,9 @@ export function compressRoutes(weir: Weir): Hono {
   });
 
   app.get("/get", async ({ req }) => {
-    const { id = "", lines, grep } = req.query();
+    const { id = "", grep, session } = req.query();
+    if (!id && session) return reply(await agentOf(weir).listOriginals(session), TEXT);
+    const lines = req.queries("lines")?.join();
     const text = await weir.get(id, { lines, grep });
     if (text === undefined) throw fail("not_found", "no original has this alias: it may have expired");
     // A person who looks at an original takes back none of the savings.

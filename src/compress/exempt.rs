@@ -19,6 +19,25 @@ impl Exempt {
     }
 }
 
+/// Whether the command line sets the variable that turns compression off. The hook and the shell prefix do not run in
+/// the command's environment, so they read it here. No other variable is read this way: a model must not unmask.
+pub(super) fn asks_for_all(call: &CompressOptions) -> bool {
+    const SETTING: &str = "TOOLWEIR_COMPRESSION=";
+    let is_off = |word: &str| {
+        let value = word.trim_start_matches("$env:").strip_prefix(SETTING).unwrap_or_default();
+        ["off", "false", "no", "0"].iter().any(|off| value.eq_ignore_ascii_case(off))
+    };
+    let sets_it = |command: &Command| match command.unwrapped() {
+        [export, variables @ ..] if export == "export" => variables.iter().any(|word| is_off(word)),
+        [name, _, _] if name.starts_with("$env:") => is_off(&command.words.concat()),
+        program => command.words[..command.words.len() - program.len()].iter().any(|word| is_off(word)),
+    };
+    call.command.as_deref().filter(|line| line.contains(SETTING.trim_end_matches('='))).is_some_and(|line| {
+        let script = Script::parse(line);
+        script.commands().chain(&script.unseen).any(sets_it)
+    })
+}
+
 /// A command with its variables and wrappers, without them, and without its program's folder too. None has quotes.
 fn spellings(command: &Command) -> [String; 3] {
     let bare = command.invocation().map(|(name, arguments)| format!("{name} {}", arguments.join(" ")));

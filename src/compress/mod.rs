@@ -37,7 +37,8 @@ pub use shown::Shown;
 pub(crate) use hints::is_command;
 
 use self::route::Routing;
-use crate::redact::{Redacted, Redactor};
+use crate::Weir;
+use crate::redact::Redacted;
 
 /// What [`shrink`] made of a text.
 struct Draft {
@@ -55,8 +56,8 @@ struct Shrunk {
 
 /// Shrinks `text`. A lossy result leaves room in the budget for a line break and `footer`, which the caller appends
 /// once the original is stored.
-fn shrink(text: &Redacted, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
-    shrink::draft(text, options, footer, redactor)
+fn shrink(text: &Redacted, options: &CompressOptions, footer: &str, weir: &Weir) -> Draft {
+    shrink::draft(text, options, footer, weir)
 }
 
 type Packer = fn(&str) -> Option<String>;

@@ -28,10 +28,11 @@ fn selection_of(command: &str, page_bytes: usize) -> Option<Selection> {
     let mut fetches = script.commands().filter_map(Command::fetch_arguments);
     let is_piped = script.pipelines.iter().any(|pipeline| pipeline.commands.len() > 1);
     let words = fetches.next().filter(|_| !is_piped && fetches.next().is_none())?;
-    let value = |flag: &str| {
-        let joined = || words.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='));
-        words.windows(2).find(|pair| pair[0] == flag).map(|pair| &*pair[1]).or_else(joined).map(String::from)
+    let values = |flag: &'static str| {
+        let joined = words.iter().filter_map(move |word| word.strip_prefix(flag)?.strip_prefix('='));
+        words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| &*pair[1]).chain(joined)
     };
+    let value = |flag| Some(values(flag).collect::<Vec<_>>().join(",")).filter(|all| !all.is_empty());
     let offset = value("--offset").and_then(|offset| offset.parse::<u32>().ok()).map(|offset| offset as usize);
     let options = GetOptions { lines: value("--lines"), grep: value("--grep"), page_bytes: Some(page_bytes), offset };
     Selection::new(&options).ok()

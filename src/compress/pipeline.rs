@@ -128,12 +128,12 @@ impl Pipeline<'_, '_> {
     }
 
     fn draft(&self, options: &CompressOptions) -> Draft {
-        shrink(self.text, options, &self.longest_footer, self.weir.redactor())
+        shrink(self.text, options, &self.longest_footer, self.weir)
     }
 
     fn reason_not_to_look(&self) -> Option<(Signal, SkipReason)> {
         let config = self.weir.config();
-        if !config.compression || config.exempt.covers(self.options) {
+        if !config.compression || config.exempt.covers(self.options) || super::exempt::asks_for_all(self.options) {
             Some((Signal::Settings, SkipReason::NoCompressor))
         } else if config.limits.max_chars.is_some_and(|limit| exceeds_chars(self.text, limit)) {
             Some((Signal::Length, SkipReason::TooLarge))

@@ -2,13 +2,16 @@
 
 use super::detect::Sample;
 use super::hints::{self, Hints, Provenance};
+use super::lines::filtered::{self, Wish};
 use super::lines::rows::TextRows;
 use super::lines::{self, Budget, Reading};
 use super::range::Choice;
 use super::route::{Class, Route, Routing, Signal};
 use super::view::View;
 use super::{CompressOptions, Draft, Kind, Shrunk, SkipReason, footer, html, json, margin};
+use crate::Weir;
 use crate::redact::Redactor;
+use crate::settings::ReadyFilter;
 use crate::text::{estimate_tokens, terminal};
 
 /// An omission invites a fetch, so it must save at least one part in this many.
@@ -20,10 +23,11 @@ const SURELY_PAYS: usize = 1024;
 /// The step that leaves out what earlier outputs have shown.
 const SHOWN: &str = "shown";
 
-pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, redactor: &Redactor) -> Draft {
+pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, weir: &Weir) -> Draft {
+    let redactor = weir.redactor();
     let (hints, hint) = hints::read(options);
     let text = original.strip_prefix('\u{feff}').unwrap_or(original);
-    let shrinker = Shrinker { original, text, options, footer, hints, budget: Budget::new(options, footer) };
+    let shrinker = Shrinker { filters: weir.filters(), original, text, options, footer, hints, budget: Budget::new(options, footer) };
     let typed = options.content_type.as_deref().and_then(hints::kind_of_type);
     let ((detected, outcome), signal) = match (hints.provenance, typed) {
         (Provenance::Fetch, _) => ((Kind::Unknown, Err(SkipReason::CodeStructured)), Signal::Fetch),
@@ -67,6 +71,7 @@ struct Shrinker<'a> {
     options: &'a CompressOptions,
     footer: &'a str,
     hints: Hints,
+    filters: &'a [ReadyFilter],
     budget: Budget<'a>,
 }
 
@@ -164,6 +169,10 @@ impl Shrinker<'_> {
         if view.had_escapes && view.text.trim().is_empty() && !self.fits(self.original) {
             return self.verbatim(Kind::Terminal);
         }
+        let wishes = self.wishes(view);
+        if !wishes.is_empty() {
+            return self.by_lines(view, &Sample::new(view.text), wishes);
+        }
         let route = Route::of(view, self.hints.provenance, self.options.failed());
         if let Some(verdict) = self.without_margin(view, &route, redactor).or_else(|| self.shown_whole(view, &route)) {
             return verdict;
@@ -177,7 +186,17 @@ impl Shrinker<'_> {
                 let packed = Some(packed).filter(|packed| self.is_final(packed));
                 (kind, self.lossless_or_cut(view, kind, packed, || self.cut(view, kind)))
             }
-            Route::Lines(sample) => self.by_lines(view, &sample),
+            Route::Lines(sample) => self.by_lines(view, &sample, Vec::new()),
+        }
+    }
+
+    /// What the filters for this call want for each row. They have no say over a file, unless that is a log.
+    fn wishes(&self, view: View) -> Vec<Wish> {
+        let filters: Vec<_> = self.filters.iter().filter(|filter| filter.calls.covers(self.options)).collect();
+        let shows_files = || self.hints.provenance != Provenance::Log && hints::shows_files(self.options);
+        match filters.is_empty() || self.options.lossless || shows_files() {
+            true => Vec::new(),
+            false => filtered::wishes(&view.rows(), &filters),
         }
     }
 
@@ -226,7 +245,7 @@ impl Shrinker<'_> {
             .unwrap_or_else(|| self.cut(view, Kind::Json))
     }
 
-    fn by_lines(&self, view: View, sample: &Sample) -> Verdict {
+    fn by_lines(&self, view: View, sample: &Sample, wishes: Vec<Wish>) -> Verdict {
         let rows = view.rows();
         let mut reading = Reading::new(&rows, self.hints.provenance, self.options);
         let step = reading.kind;
@@ -241,6 +260,7 @@ impl Shrinker<'_> {
         if self.is_chosen(step) && self.budget.holds(plain) {
             reading.keep_all_lines();
         }
+        reading.obey(wishes);
         let has_shown = self.may_fold_shown() && reading.fold_shown(self.options);
         let lossy = if self.options.lossless { None } else { reading.lossy() };
         // Rendering renumbers the lines, so a marker that is just too long here could pay in a second pass.

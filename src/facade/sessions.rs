@@ -42,6 +42,12 @@ impl Weir {
         })
     }
 
+    /// The aliases of the session `id`, each with the call that made it, as a text for a person or a model.
+    pub fn list_originals(&self, id: &str) -> Job<'static, String> {
+        let (weir, id) = (self.clone(), id.to_owned());
+        Job::new(|link| async move { Held::take(&weir, &link, &id).await.into_copy(&link).await.memory.recap.list() })
+    }
+
     /// [`Weir::redact_text`] for a text that is shown in the session `id`.
     pub fn redact_text_in<'a>(&self, id: &str, text: impl Into<Cow<'a, str>>) -> Job<'a, Result<Redaction<'a>, Error>> {
         self.redact_in(id, text.into(), false, &CompressOptions::default())

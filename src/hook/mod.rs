@@ -4,6 +4,7 @@
 mod clip;
 mod doors;
 mod guard;
+mod listing;
 mod masks;
 mod prefix;
 mod repeats;
@@ -21,7 +22,7 @@ use crate::Weir;
 pub use crate::agent::Extraction;
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
 #[doc(hidden)]
-pub use crate::agent::mcp::get_tool;
+pub use crate::agent::{claude::prefix::SESSION_VARIABLE, mcp::get_tool};
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
 use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
@@ -108,8 +109,10 @@ pub(crate) async fn handle(
     }
     let masking = Masking::open(weir, link, &held).await;
     let found = masks::before(&masking, link, &mut held, &arrival).await;
+    let list = listing::answer(&arrival.event, &held);
     let pending = repeats::before(&masking.kept, &mut held, &mut arrival);
     let (mut reply, report) = held.during(weir, link, decide(&masking, link, &mut arrival)).await;
+    reply.decision = list.unwrap_or(reply.decision);
     let has_findings = report.as_ref().is_some_and(|report| !report.result.redactions.is_empty());
     reply.for_model.splice(..0, found.notices(&masking, &mut held, &arrival, has_findings));
     let report = report.filter(|_| !matches!(arrival.event.kind, EventKind::Passage(..)));

@@ -85,6 +85,7 @@ pub(super) async fn take_state(link: &Link<'_>, key: &str) -> Option<String> {
 /// A session's `<context>` block, with the latest of its originals that can still be fetched and fit `max_chars`.
 pub(crate) async fn context_block(weir: &Weir, link: &Link<'_>, mut session: Session, max_chars: usize) -> String {
     let recap = &mut session.memory.recap;
+    recap.keep_latest();
     recap.fetch_with(weir.fetch_hint());
     for alias in recap.aliases() {
         if !matches!(weir.namespace().load(link, alias).await, Ok(Some(_))) {

@@ -9,8 +9,11 @@ use crate::alias::Alias;
 use crate::compress::DEFAULT_FETCH_HINT;
 use crate::text::bounded_text;
 
+/// How many originals a session can list.
+const ORIGINALS: usize = 128;
+
 /// These bounds keep the block under 10,000 characters.
-const ORIGINALS: usize = 32;
+const ORIGINALS_IN_CONTEXT: usize = 32;
 const CHANGED_FILES: usize = 16;
 const NAME_BYTES: usize = 96;
 
@@ -42,6 +45,23 @@ impl Recap {
         self.originals.iter().map(|(alias, _)| *alias).collect()
     }
 
+    /// Forgets the originals that no context has room for.
+    pub fn keep_latest(&mut self) {
+        self.originals.drain(..self.originals.len().saturating_sub(ORIGINALS_IN_CONTEXT));
+    }
+
+    /// The originals for a reader who has lost a footer.
+    pub fn list(&self) -> String {
+        if self.originals.is_empty() {
+            return "Nothing has been left out in this session.\n".into();
+        }
+        let mut list = String::from("This session's originals, the latest first: the id, and the call that it is of.\n");
+        for (alias, from) in self.originals.iter().rev() {
+            list.extend([&alias.to_string(), " ", &from.replace(char::is_control, " "), "\n"]);
+        }
+        list
+    }
+
     pub fn forget(&mut self, alias: Alias) {
         self.originals.retain(|(known, _)| *known != alias);
     }
@@ -62,7 +82,7 @@ impl Recap {
             contribution.insert("session_workspace".into(), workspace.into());
         }
         if !self.originals.is_empty() {
-            let listed = self.originals.iter();
+            let listed = self.originals.iter().skip(self.originals.len().saturating_sub(ORIGINALS_IN_CONTEXT));
             let listed = listed.map(|(alias, from)| pair(("alias", (*alias).into()), ("from", from.as_str().into())));
             let hint = self.fetch_hint.as_deref().unwrap_or(DEFAULT_FETCH_HINT).replace("{alias}", "ALIAS");
             let originals = pair(("fetch_with", hint.into()), ("stored", listed.collect()));

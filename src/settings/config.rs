@@ -31,6 +31,8 @@ pub struct Config {
     pub repeats: bool,
     /// What is masked but never made smaller.
     pub exempt: Exempt,
+    /// What to fold and to keep in the output of the user's own tools.
+    pub filters: Vec<Filter>,
     /// Whether the host has a prose service, and so answers `Need::Prose`.
     pub prose: bool,
     /// Sizes.
@@ -50,6 +52,7 @@ impl Default for Config {
             compression: true,
             repeats: true,
             exempt: Exempt::default(),
+            filters: Vec::new(),
             prose: false,
             limits: Limits::default(),
         }
@@ -67,6 +70,23 @@ pub struct Exempt {
     pub commands: Vec<String>,
     /// Files or folders that a call names, such as `fixtures/*.json`.
     pub paths: Vec<String>,
+}
+
+/// What to fold and to keep in the output of some commands or tools.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Filter {
+    /// How a command starts, such as `deployctl sync`. `*` stands for any text.
+    pub commands: Vec<String>,
+    /// Tool names, such as `mcp__ci__*`.
+    pub tools: Vec<String>,
+    /// Regular expressions. A line that holds a match is left out under a marker.
+    pub fold: Vec<String>,
+    /// Regular expressions. A line that holds a match stays, whatever else would fold it.
+    pub keep: Vec<String>,
+    /// Whether `fold` also takes errors, the names of failures and summaries. By default those stay.
+    pub fold_errors: bool,
 }
 
 /// The sizes that a host can set.

@@ -1,7 +1,7 @@
 //! Every setting. docs/settings.md describes each one, and a test holds it to that.
 
 use super::given::Given;
-use super::{Exempt, JournalMode, Settings};
+use super::{Exempt, Filter, JournalMode, ReadyFilter, Settings};
 use crate::Error;
 use crate::home::DAY_MS;
 use crate::limits::COMMAND_CHARS;
@@ -20,7 +20,7 @@ pub(super) struct Key {
     pub name: &'static str,
     /// The environment variables that override it, of which the first that is set counts.
     pub variables: &'static [&'static str],
-    /// A project's file arrives with a cloned repository, so it has only the keys that mask more and compress less.
+    /// A project's file arrives with a cloned repository, so it has no key that could unmask a value or hide a file.
     pub is_for_projects: bool,
     /// Whether a project's file can set it all the same, once the user has trusted that file.
     pub is_for_trusted: bool,
@@ -54,6 +54,7 @@ pub(super) const KEYS: &[Key] = &[
     trusted("allow", |to, given| given.each(&mut |item| allowed(item).map(|entry| to.config.allow.push(entry)))),
     trusted("allowPaths", |to, given| given.add_texts(&mut to.config.allow_paths)),
     project("exempt", |to, given| add_exemptions(&mut to.config.exempt, given)),
+    project("filters", |to, given| given.each(&mut |item| filter(item).map(|filter| to.config.filters.push(filter)))),
     user("namespace", &["TOOLWEIR_NAMESPACE"], |to, given| given.text().map(|name| to.config.namespace = name)),
     user("storeMaxBytes", &["TOOLWEIR_STORE_MAX_BYTES"], |to, given| {
         given.count(MAX_COUNT).map(|bytes| to.store.max_bytes = bytes)
@@ -134,8 +135,25 @@ fn rule(given: &Given) -> Option<UserRule> {
 
 /// Tries one secret, rule or exception alone, since the redactor refuses all of its options for a fault in any.
 fn usable(given: &Given, options: RedactOptions) -> Option<RedactOptions> {
-    match Redactor::new(&options) {
-        Ok(_) => Some(options),
+    checked(given, Redactor::new(&options).map(drop)).map(|()| options)
+}
+
+/// A filter stands or falls whole: without its `keep`, it could fold far more than was meant.
+fn filter(given: &Given) -> Option<Filter> {
+    let mut filter = Filter::default();
+    let Filter { commands, tools, fold, keep, fold_errors } = &mut filter;
+    let lists = [commands, tools, fold, keep];
+    given.members(&["commands", "tools", "fold", "keep", "foldErrors"], &mut |at, member| match at {
+        ..4 => member.add_texts(lists[at]),
+        _ => member.flag().map(|on| *fold_errors = on),
+    })?;
+    checked(given, ReadyFilter::new(0, &filter).map(drop)).map(|()| filter)
+}
+
+/// Reports what the core has found wrong with an item that was tried alone.
+fn checked(given: &Given, outcome: Result<(), Error>) -> Option<()> {
+    match outcome {
+        Ok(()) => Some(()),
         Err(Error::InvalidOption { name, problem }) => match name.split_once("].") {
             Some((_, field)) => given.refuse_member(field, &problem),
             None => given.refuse(&problem),

@@ -4,6 +4,7 @@
 //! user's file, the project's and the environment. A mistake costs the one rule or value that it is in.
 
 mod config;
+mod filters;
 mod given;
 mod keys;
 mod load;
@@ -12,7 +13,8 @@ mod trust;
 
 use serde::Serialize;
 
-pub use config::{Config, Exempt, Limits};
+pub use config::{Config, Exempt, Filter, Limits};
+pub(crate) use filters::ReadyFilter;
 pub use load::{Loaded, Surroundings, Trusted, load, trust_project};
 
 use crate::home::StoreLimits;

@@ -6,6 +6,7 @@ mod asked;
 mod budget;
 mod corpus;
 mod cover;
+mod filters;
 mod logs;
 mod lossless;
 mod properties;

@@ -86,6 +86,37 @@ fn grep_is_literal_and_numbers_its_lines() {
 }
 
 #[test]
+fn several_ranges_come_in_order_and_under_their_numbers() {
+    let text = "a\nb\nc\nd\ne\nf\ng";
+    for (ranges, expected) in [
+        ("6-,1-2, 4", "[lines 1-2]\na\nb\n[line 4]\nd\n[lines 6-7]\nf\ng"),
+        (r#"["2-3","9-12"]"#, "[lines 2-3]\nb\nc\n"),
+        ("2-4,3-5,6", "b\nc\nd\ne\nf\n"),
+        ("3-,5-", "c\nd\ne\nf\ng"),
+    ] {
+        assert_eq!(part(text, lines(ranges)).unwrap(), expected, "{ranges}");
+    }
+    assert_eq!(part(text, GetOptions { grep: Some("a|d|g".into()), ..lines("1,7") }).unwrap(), "1:a\n--\n7:g\n");
+    assert_eq!(part(text, lines("1-2,x")).unwrap_err().code(), "invalid_option");
+}
+
+#[test]
+fn grep_ignores_case_and_takes_alternatives() {
+    let text = "alg RS256\n3 passing\n1 Pending\nÉTÉ\na || b\n";
+    let found = |grep: &str| {
+        let page = part(text, GetOptions { grep: Some(grep.into()), page_bytes: Some(999), ..Default::default() });
+        page.unwrap().lines().filter(|line| line.contains(':')).collect::<Vec<_>>().join(",")
+    };
+    assert_eq!(found("rs256"), "1:alg RS256");
+    assert_eq!(found("été"), "4:ÉTÉ");
+    for alternatives in ["passing|pending", r"passing\|pending", "passing | pending|"] {
+        assert_eq!(found(alternatives), "2:3 passing,3:1 Pending");
+    }
+    assert_eq!(found("a || b"), "5:a || b");
+    assert!(found("^alg.*256").contains("takes no pattern"));
+}
+
+#[test]
 fn following_the_pages_gives_the_whole_text() {
     for text in [log(300), format!("{}{}\n{}", log(20), "é".repeat(3000), log(40))] {
         let (mut options, mut joined) = (GetOptions { page_bytes: Some(1000), ..GetOptions::default() }, String::new());

@@ -1,4 +1,4 @@
-// What the real client's model reads when a command prints the same again.
+// What the real client's model reads when a command prints the same again, and how it gets back what was left out.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
@@ -8,13 +8,15 @@ import { CLI, sample, scratch } from "../support/index.mjs";
 
 const FOLDED = /\[… lines [\d-]+: .*same as in /;
 const bash = (command) => ({ name: "Bash", input: { command } });
+const WHOLE = "TOOLWEIR_COMPRESSION=off ./check";
+const listings = [{ name: "mcp__toolweir__toolweir_get", input: {} }, bash(`'${process.execPath}' '${CLI}' get`)];
 
 for (const [way, flags, status] of [
   ["behind the shell prefix", "", 1],
   ["in the hook alone", "--no-prefix", 0],
 ]) {
   describe(way, () => {
-    const [home, cwd] = [scratch(), scratch()];
+    const cwd = scratch();
     const output = sample("test/pytest-verbose-fail.txt");
     fs.writeFileSync(join(cwd, "output"), output);
     fs.writeFileSync(join(cwd, "check"), `#!/bin/sh\ncat output\nexit ${status}\n`, { mode: 0o755 });
@@ -26,9 +28,9 @@ for (const [way, flags, status] of [
     };
     const { results } = drive({
       cwd,
-      calls: [bash("./check"), bash("./check"), subagent, bash("cat output"), bash("./check")],
+      calls: [bash("./check"), bash("./check"), subagent, bash("cat output"), bash("./check"), bash(WHOLE), ...listings],
       flags: ["--", "--allowedTools", "Bash,Agent"],
-      around: `TOOLWEIR_HOME='${home}' node '${CLI}' setup claude ${flags}\n"$CLIENT" "$@"`,
+      around: `node '${CLI}' setup claude ${flags}\n"$CLIENT" "$@"`,
     });
     const checks = results.filter(({ input }) => input.command === "./check").map(({ content }) => content);
 
@@ -40,6 +42,15 @@ for (const [way, flags, status] of [
       const vital = output.split("\n").filter((line) => /^FAILED |^=+ \d+ failed/.test(line));
       assert.ok(vital.length > 1);
       for (const text of checks) for (const line of vital) assert.ok(text.includes(line), line);
+    });
+
+    test("an alias can be found again, with the tool or the command", () => {
+      const [, alias] = /id=(\d+)/.exec(checks[1]);
+      for (const { content } of results.slice(-2)) assert.match(JSON.stringify(content), RegExp(`${alias} \\S+ Bash ./check`));
+    });
+
+    test("one command can ask for all of its output", () => {
+      assert.ok(results.find(({ input }) => input.command === WHOLE).content.includes(output.trim()));
     });
 
     test("a file is read whole all the same", () => {

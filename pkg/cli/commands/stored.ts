@@ -1,3 +1,4 @@
+import { agentOf } from "../../agents/api.js";
 import { fail } from "../../errors.js";
 import type { GetOptions } from "../../types.js";
 import { print } from "../io.js";
@@ -5,8 +6,13 @@ import { open, openAnyway } from "../open.js";
 
 const unknown = (alias: string): Error => fail("not_found", `no original has the alias ${alias}: it may have expired`);
 
-export async function get(alias: string, options: GetOptions): Promise<void> {
+export async function get(alias: string | undefined, flags: GetOptions & { session?: string }): Promise<void> {
+  const { session = process.env.CLAUDE_CODE_SESSION_ID, ...options } = flags;
   const { weir } = await open();
+  if (alias === undefined) {
+    if (session && Object.keys(options).length === 0) return print(await agentOf(weir).listOriginals(session));
+    throw fail("invalid_option", "get: expected an alias, which is the number in a result's last line, or --session");
+  }
   const text = await weir.get(alias, options);
   if (text === undefined) throw unknown(alias);
   weir.recordFetch(alias, text);

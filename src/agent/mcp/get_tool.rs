@@ -17,6 +17,9 @@ const NAMES: [&str; 2] = ["toolweir_get", "whittle_get"];
 /// The revisions of the protocol that start with `initialize`, from the newest. One tool looks the same in all.
 const REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
+/// A server is not told which session calls it.
+const NO_LIST: &str = "There is no list of originals here. Take the id from a result's [original: …] footer.";
+
 /// JSON-RPC's codes.
 const NO_SUCH_METHOD: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
@@ -31,6 +34,8 @@ pub struct Page {
     pub is_error: bool,
     /// The original that was read, whose savings this fetch counts against.
     pub alias: Option<Alias>,
+    /// Whether the model has asked for its session's originals. Whoever knows the session puts those in the text's place.
+    pub is_list: bool,
 }
 
 /// The server's answer to a request.
@@ -82,12 +87,21 @@ fn greeting(wanted: Option<String>) -> String {
     format!(r#"{{"protocolVersion":"{revision}","capabilities":{{"tools":{{}}}},"serverInfo":{server}}}"#)
 }
 
+/// Whether a call of the tool has no argument at all. With `lines` or `grep`, it has only lost its id.
+pub(crate) fn asks_for_list(arguments: Option<Node>) -> bool {
+    let is_given = |name: &&str| arguments.and_then(|all| all.get(name)).is_some_and(|it| !matches!(it.0, "null" | "\"\""));
+    !["id", "alias", "lines", "grep", "offset"].iter().any(is_given)
+}
+
 async fn page(weir: &Weir, link: &Link<'_>, arguments: Option<Node<'_>>) -> Page {
     // Models send `null` for what they leave out, and numbers and strings for each other.
     let argument = |name: &str| {
         let value = arguments?.get(name).filter(|value| value.0 != "null")?;
         Some(value.text().unwrap_or_else(|| value.0.into()))
     };
+    if asks_for_list(arguments) {
+        return Page { text: NO_LIST.into(), is_error: false, alias: None, is_list: true };
+    }
     let id = argument("id").unwrap_or_default();
     let read = async {
         let offset = argument("offset").filter(|offset| !offset.is_empty()).map(|offset| offset.trim().parse::<u32>());
@@ -98,10 +112,10 @@ async fn page(weir: &Weir, link: &Link<'_>, arguments: Option<Node<'_>>) -> Page
         Ok::<_, Error>(weir.namespace().load(link, alias).await?.map(|text| (alias, selection.apply(text))))
     };
     let problem = match read.await {
-        Ok(Some((alias, text))) => return Page { text, is_error: false, alias: Some(alias) },
+        Ok(Some((alias, text))) => return Page { text, is_error: false, alias: Some(alias), is_list: false },
         Ok(None) => format!("No original has the id {id}: it may have expired."),
         Err(Error::InvalidOption { name, problem }) if name == "alias" => format!("id: {problem}"),
         Err(error) => error.to_string(),
     };
-    Page { text: problem, is_error: true, alias: None }
+    Page { text: problem, is_error: true, alias: None, is_list: false }
 }

@@ -32,6 +32,11 @@ impl JsWeir {
         Task::new(get_tool::fetch(&self.0, &arguments.into_text()), |page| to_js(&page))
     }
 
+    #[wasm_bindgen(js_name = listOriginals)]
+    pub fn list_originals(&self, session: &str) -> Task {
+        Task::new(self.0.list_originals(session), |list| Ok(list.into()))
+    }
+
     #[wasm_bindgen(js_name = serveGetTool)]
     pub fn serve_get_tool(&self, message: Input) -> Task {
         Task::new(get_tool::serve(&self.0, message.into_text()), |served| to_js(&served))

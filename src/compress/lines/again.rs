@@ -75,7 +75,7 @@ pub(super) fn mark(
     plan: &mut Plan,
     kind: Kind,
     options: &CompressOptions,
-    is_wanted: &dyn Fn(&str) -> bool,
+    is_wanted: &dyn Fn(usize) -> bool,
 ) {
     let Some(outputs) = options.shown.outputs().filter(|_| rows.are_lines()) else { return };
     let (mut past, spelt_out) = (Past::default(), options.shown.spelt_out());
@@ -97,7 +97,7 @@ pub(super) fn mark(
     let is_quoted = |row: usize| sources[row] == Some(outputs.len());
     let mut stays = vital::rows(rows, &|row| sources[row].is_none() && plan.fates[row].stays() && !rows.is_blank(row));
     for &(row, _) in &lines {
-        stays[row] = (stays[row] && !is_quoted(row)) || is_wanted(rows.get(row));
+        stays[row] = (stays[row] && !is_quoted(row)) || is_wanted(row);
     }
     let last = lines.last().map(|&(row, _)| row);
     plan.notes.iter().map(|(row, _)| *row).chain(last).for_each(|row| stays[row] = true);

@@ -118,7 +118,7 @@ pub(super) fn at<'a>(rows: &TextRows<'a>, row: usize) -> Option<(Diagnostic<'a>,
 }
 
 /// Whether a line shows source code in a gutter, or points into it.
-pub(super) fn is_excerpt(line: &str) -> bool {
+fn is_excerpt(line: &str) -> bool {
     let line = line.trim_ascii();
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '+');
     let is_numbered = after_number.len() < line.len();

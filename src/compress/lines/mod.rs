@@ -7,6 +7,7 @@ mod alarm;
 mod budget;
 mod clip;
 pub(super) mod diagnostics;
+pub(super) mod filtered;
 mod formats;
 mod frames;
 mod generated;
@@ -35,6 +36,7 @@ pub(super) use hash::Index;
 pub(super) use progress::sounds_bad;
 
 use self::alarm::Alarm;
+use self::filtered::Wish;
 use self::formats::Role;
 use self::intent::Intent;
 use self::plan::{Fate, Plan};
@@ -51,6 +53,8 @@ pub(super) struct Reading<'a> {
     rows: &'a TextRows<'a>,
     plan: Plan<'a>,
     intent: Intent,
+    /// What the user's filters want for each row. Empty if they want nothing.
+    wishes: Vec<Wish>,
     /// Whether the command is known to have failed.
     failed: bool,
     pub kind: Kind,
@@ -63,6 +67,7 @@ impl<'a> Reading<'a> {
             rows,
             plan: Plan::new(rows),
             intent: Intent::new(options.intent.as_deref(), rows),
+            wishes: Vec::new(),
             failed: options.failed(),
             kind,
         }
@@ -146,9 +151,18 @@ impl<'a> Reading<'a> {
         render::settle(self.rows, &mut self.plan);
     }
 
+    /// Folds and keeps what the user's filters say, whatever else was planned.
+    pub fn obey(&mut self, wishes: Vec<Wish>) {
+        if !wishes.is_empty() {
+            filtered::mark(self.rows, &mut self.plan, &wishes);
+        }
+        self.wishes = wishes;
+    }
+
     /// Also leaves out what the reader has been shown before, and says whether there was any.
     pub fn fold_shown(&mut self, options: &CompressOptions) -> bool {
-        again::mark(self.rows, &mut self.plan, self.kind, options, &|line| self.intent.matches(line));
+        let is_wanted = |row| self.wishes.get(row) == Some(&Wish::Keep) || self.intent.matches(self.rows.get(row));
+        again::mark(self.rows, &mut self.plan, self.kind, options, &is_wanted);
         !self.plan.again.is_empty()
     }
 

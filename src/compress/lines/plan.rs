@@ -43,6 +43,8 @@ pub(super) enum Fate {
     Duplicate,
     /// Part of a stretch that an earlier output has shown.
     Shown,
+    /// A filter of the user's folds it.
+    Filtered,
     Routine,
     LibraryWarning,
     /// A test or a module that raised the warning below.

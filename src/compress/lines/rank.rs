@@ -1,6 +1,7 @@
 //! In which order rows get the room, when a budget cannot hold them all.
 
 use super::alarm::{self, Alarm};
+use super::filtered::Wish;
 use super::formats::Role;
 use super::kinship::{self, Kin};
 use super::plan::Fate;
@@ -22,6 +23,9 @@ const NAME_DISTANCE: usize = 400;
 /// A row that holds a word of the intent is worth this many times more, and at least a third of a first error.
 const WANTED_FACTOR: f32 = 2.0;
 const WANTED_WORTH: f32 = worth::at_best(Sign::Error) / 3.0;
+
+/// A row that a filter of the user's keeps is worth as much as the name of a failure.
+const KEPT_WORTH: f32 = worth::at_best(Sign::Title);
 
 pub(super) struct Ranking {
     /// The rows that no compressor has folded, the one that is worth most first.
@@ -45,6 +49,7 @@ impl Ranking {
         let key = |row: usize| {
             let is_wanted = intent.matches(rows.get(row));
             let worth = if is_wanted { (worth[row] * WANTED_FACTOR).max(WANTED_WORTH) } else { worth[row] };
+            let worth = if reading.wishes.get(row) == Some(&Wish::Keep) { worth.max(KEPT_WORTH) } else { worth };
             // The bits of a positive number are in the order of its value.
             (!worth.to_bits() as usize, row)
         };

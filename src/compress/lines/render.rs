@@ -26,6 +26,7 @@ const NAMES: &[(Fate, &str, &str)] = &[
     (Fate::Group, "closed group", "closed groups"),
     (Fate::Stock, "stock line", "stock lines"),
     (Fate::Unused, "empty configuration", "empty configurations"),
+    (Fate::Filtered, "line folded by a filter", "lines folded by a filter"),
     (Fate::Frame, "library frame", "library frames"),
     (Fate::Candidate, "more library candidate", "more library candidates"),
     (Fate::Routine, "similar log line", "similar log lines"),

@@ -1,6 +1,7 @@
 //! The rows that stay however often they have been shown: each failure's name and error, the summary, and in a diff the
 //! names of files and the place of whatever is new.
 
+use super::alarm::{self, Alarm};
 use super::diagnostics::{self, Severity};
 use super::formats::Role;
 use super::pattern::matches_any;
@@ -69,7 +70,7 @@ impl Reader {
         // The source under a Python frame may hold any word. What follows the last frame is the error, whatever it says.
         let follows_frame = self.frame_indent.is_some();
         self.frame_indent = self.frame_indent.filter(|&depth| indent(line) > depth);
-        if self.frame_indent.is_some() || diagnostics::is_excerpt(line) {
+        if self.frame_indent.is_some() || is_excerpt(text) {
             return false;
         }
         let message_rows = std::mem::take(&mut self.message_rows);
@@ -90,7 +91,7 @@ impl Reader {
         }
         let is_owed = self.owed > 0;
         self.owed = self.owed.saturating_sub(1);
-        self.judge(line).unwrap_or_else(|| is_owed || follows_frame || repeats::tells_outcome(line))
+        self.judge(line).unwrap_or_else(|| is_owed || follows_frame || alarm::of(line) == Alarm::Error || repeats::tells_outcome(line))
     }
 
     /// Whether a line is vital by what it says, unless that says nothing.
@@ -113,4 +114,9 @@ impl Reader {
         (self.owed, self.awaits_place) = (owed, is_vital);
         Some(is_vital)
     }
+}
+
+/// Source in a gutter, as compilers and JavaScript's runners show it.
+fn is_excerpt(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_ascii_digit() || " >".contains(c)).starts_with('|')
 }
