@@ -85,7 +85,8 @@ export interface Filter extends Given<Omit<core.Filter, "fold" | "keep">> {
   keep?: (string | RegExp)[] | undefined;
 }
 
-export interface WeirOptions extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "filters" | "prose" | "limits">> {
+export interface WeirOptions
+  extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "filters" | "prose" | "limits">> {
   /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
   store?: Store | null | undefined;
   /** Where sessions' state goes. By default beside the records of a `fileJournal`, or else in memory. */

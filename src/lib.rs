@@ -85,6 +85,8 @@ pub mod output;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;
+#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+mod replay;
 pub mod session;
 pub mod settings;
 mod shell;

@@ -16,7 +16,7 @@ struct Parts {
     config: Config,
     redactor: Redactor,
     namespace: Namespace,
-    filters: Vec<ReadyFilter>,
+    filters: Arc<[ReadyFilter]>,
 }
 
 impl Default for Weir {
@@ -25,7 +25,7 @@ impl Default for Weir {
             config: Config::default(),
             redactor: Redactor::default(),
             namespace: Namespace::new(""),
-            filters: Vec::new(),
+            filters: Arc::new([]),
         }))
     }
 }
@@ -68,7 +68,7 @@ impl Weir {
         Self(Arc::new(Parts {
             namespace: Namespace::new(&config.namespace),
             redactor: self.redactor().clone(),
-            filters: Vec::new(),
+            filters: Arc::new([]),
             config,
         }))
     }
@@ -81,7 +81,7 @@ impl Weir {
     /// A weir like this one that masks with `redactor`.
     pub(crate) fn with_redactor(&self, redactor: Redactor) -> Self {
         let config = self.config().clone();
-        Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, config }))
+        Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, filters: self.0.filters.clone(), config }))
     }
 
     pub(crate) fn config(&self) -> &Config {

@@ -3,6 +3,7 @@ import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
 import { byteMasker, type Masker } from "../masker.js";
 import type { CompressResult } from "../records/compress.js";
+import type { ReplayedCall } from "../records/replay.js";
 import type { CompressOptions, Weir } from "../types.js";
 
 /** See `ToolOptions` in `src/facade/tools.rs`. */
@@ -33,6 +34,8 @@ export interface AgentApi {
   commandLine(words: string[]): string;
   /** The get tool, as `tools/list` gives it. In a session, its description also says what masks are. */
   getTool(inSession?: boolean): { description: string; inputSchema: Record<string, unknown> };
+  /** Plays one transcript. `line` gives the calls that end in the next line, or `null` if that is no transcript's. */
+  replay(): { line(bytes: Uint8Array): ReplayedCall[] | null; free(): void };
   /** Calls it. */
   fetchPage(input: unknown): Promise<Page>;
   /** The aliases of a session, each with the call that made it, as a text. */
@@ -99,6 +102,13 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
           weir.redactIn(call.session ?? "", core.input(engine.checked(text)), isJson, optionsJson(call)),
         );
         return masked.text ?? text;
+      },
+      replay() {
+        const [replay, core] = engine.call((weir, core) => [weir.replay(), core] as const);
+        return {
+          line: (bytes) => engine.runtime.call(() => replay.line(core.input(bytes)), core),
+          free: () => engine.runtime.call(() => replay.free(), core),
+        };
       },
       fetchPage: (input) => engine.run((weir, core) => weir.fetchPage(core.input(optionsJson(Object(input))))),
       listOriginals: (session) => engine.run((weir) => weir.listOriginals(session)),

@@ -91,6 +91,13 @@ export function program(): Command {
     .action(async (flags) => (await import("./commands/stats.js")).stats(flags));
 
   toolweir
+    .command("replay")
+    .description("show what toolweir would have saved and masked in Claude Code's transcripts, and change nothing")
+    .argument("[path...]", "transcripts, or folders of them; by default Claude Code's own")
+    .option("--json", "print the figures as JSON")
+    .action(async (paths, flags) => (await import("./commands/replay.js")).replay(paths, flags));
+
+  toolweir
     .command("purge")
     .description("delete one original, or all stored data")
     .argument("[alias]")

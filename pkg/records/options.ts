@@ -45,6 +45,10 @@ repeats: boolean,
  */
 exempt: Exempt, 
 /**
+ * What to fold and to keep in the output of the user's own tools.
+ */
+filters: Array<Filter>, 
+/**
  * Whether the host has a prose service, and so answers `Need::Prose`.
  */
 prose: boolean, 
@@ -86,6 +90,31 @@ commands: Array<string>,
  * Files or folders that a call names, such as `fixtures/*.json`.
  */
 paths: Array<string>, };
+
+/**
+ * What to fold and to keep in the output of some commands or tools.
+ */
+export type Filter = { 
+/**
+ * How a command starts, such as `deployctl sync`. `*` stands for any text.
+ */
+commands: Array<string>, 
+/**
+ * Tool names, such as `mcp__ci__*`.
+ */
+tools: Array<string>, 
+/**
+ * Regular expressions. A line that holds a match is left out under a marker.
+ */
+fold: Array<string>, 
+/**
+ * Regular expressions. A line that holds a match stays, whatever else would fold it.
+ */
+keep: Array<string>, 
+/**
+ * Whether `fold` also takes errors, the names of failures and summaries. By default those stay.
+ */
+foldErrors: boolean, };
 
 /**
  * The sizes that a host can set.
@@ -180,11 +209,11 @@ repeats?: boolean, };
  */
 export type GetOptions = { 
 /**
- * A range as markers give it, counted from 1: `40-80`, `40` or `40-`.
+ * A range as markers give it, counted from 1: `40-80`, `40` or `40-`. Several are joined by commas.
  */
 lines?: string, 
 /**
- * Literal text: gives the lines that hold it, numbered, with a little context.
+ * Literal text in any case, or several joined by `|`: gives the lines that hold it, numbered, with some context.
  */
 grep?: string, 
 /**

@@ -27,7 +27,15 @@ pub(super) fn draft(original: &str, options: &CompressOptions, footer: &str, wei
     let redactor = weir.redactor();
     let (hints, hint) = hints::read(options);
     let text = original.strip_prefix('\u{feff}').unwrap_or(original);
-    let shrinker = Shrinker { filters: weir.filters(), original, text, options, footer, hints, budget: Budget::new(options, footer) };
+    let shrinker = Shrinker {
+        filters: weir.filters(),
+        original,
+        text,
+        options,
+        footer,
+        hints,
+        budget: Budget::new(options, footer),
+    };
     let typed = options.content_type.as_deref().and_then(hints::kind_of_type);
     let ((detected, outcome), signal) = match (hints.provenance, typed) {
         (Provenance::Fetch, _) => ((Kind::Unknown, Err(SkipReason::CodeStructured)), Signal::Fetch),

@@ -21,11 +21,11 @@ pub use withhold::{withhold, withhold_for};
 use crate::Weir;
 pub use crate::agent::Extraction;
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
-#[doc(hidden)]
-pub use crate::agent::{claude::prefix::SESSION_VARIABLE, mcp::get_tool};
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
 use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
+#[doc(hidden)]
+pub use crate::agent::{claude::prefix::SESSION_VARIABLE, mcp::get_tool};
 use crate::compress::Shown;
 pub use crate::compress::WITHHELD;
 use crate::host::{Link, Need};

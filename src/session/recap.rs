@@ -55,7 +55,8 @@ impl Recap {
         if self.originals.is_empty() {
             return "Nothing has been left out in this session.\n".into();
         }
-        let mut list = String::from("This session's originals, the latest first: the id, and the call that it is of.\n");
+        let mut list =
+            String::from("This session's originals, the latest first: the id, and the call that it is of.\n");
         for (alias, from) in self.originals.iter().rev() {
             list.extend([&alias.to_string(), " ", &from.replace(char::is_control, " "), "\n"]);
         }

@@ -17,9 +17,6 @@ const STARTED: usize = 64;
 /// Enough of a command to know it again.
 const LABEL_BYTES: usize = 48;
 
-/// Programs that only set the scene for the one that a command is known by.
-const PREPARATIONS: [&str; 6] = ["cd", "export", "source", ".", "set", "echo"];
-
 /// The latest outputs in one window, the oldest first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -176,11 +173,7 @@ fn digest(redactor: &Redactor, command: &str) -> String {
 /// The start of a masked command's main program and its arguments, without their folders.
 fn label(command: &str) -> String {
     let script = Script::parse(command);
-    let printing = script.pipelines.iter().filter_map(|pipeline| pipeline.commands.first());
-    let mut programs = printing.filter(|command| !command.writes_to_file()).filter_map(|command| command.invocation());
-    let first = programs.next();
-    let main = first.iter().cloned().chain(programs).find(|(name, _)| !PREPARATIONS.contains(name));
-    let Some((name, arguments)) = main.or(first) else { return String::new() };
+    let Some((name, arguments)) = script.main_invocation() else { return String::new() };
     let short = |word| {
         if str::contains(word, char::is_whitespace) { word } else { file_name(str::trim_end_matches(word, '/')) }
     };

@@ -31,10 +31,12 @@ impl ReadyFilter {
         let compile = |key: &str, patterns: &[String]| {
             let mut compiled = Vec::new();
             for (at, pattern) in patterns.iter().enumerate() {
-                compiled.push(RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build().map_err(|problem| {
-                    let name = format!("filters[{index}].{key}[{at}]");
-                    Error::option(name, format!("not a usable regular expression: {problem}"))
-                })?);
+                compiled.push(RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build().map_err(
+                    |problem| {
+                        let name = format!("filters[{index}].{key}[{at}]");
+                        Error::option(name, format!("not a usable regular expression: {problem}"))
+                    },
+                )?);
             }
             Ok::<_, Error>(compiled)
         };

@@ -149,7 +149,13 @@ fn from_text(settings: &mut Settings, text: &str, author: Author) -> Vec<String>
             let hint = if KEYS[at].is_for_trusted { ", until you have read it and run \"toolweir trust\"" } else { "" };
             return given.refuse(&format!("a project's file can only set {allowed}{hint}"));
         }
-        (KEYS[at].set)(settings, given)
+        let known = settings.config.filters.len();
+        let taken = (KEYS[at].set)(settings, given);
+        let added = settings.config.filters[known..].iter_mut().filter(|_| author == Author::Project);
+        match added.fold(false, |any, filter| std::mem::take(&mut filter.fold_errors) | any) {
+            true => given.refuse("foldErrors counts only once you have read the file and run \"toolweir trust\""),
+            false => taken,
+        }
     });
     problems.into_inner()
 }

@@ -49,6 +49,16 @@ impl Script {
         parse::script(line)
     }
 
+    /// The program that it is known by, and that one's arguments: the first that prints, and does more than set the scene.
+    pub fn main_invocation(&self) -> Option<(&str, Vec<&str>)> {
+        const PREPARATIONS: [&str; 7] = ["cd", "export", "source", ".", "set", "echo", "sleep"];
+        let printing = self.pipelines.iter().filter_map(|pipeline| pipeline.commands.first());
+        let programs = printing.filter(|command| !command.writes_to_file()).filter_map(Command::invocation);
+        programs
+            .min_by_key(|(name, _)| PREPARATIONS.contains(name))
+            .or_else(|| self.commands().find_map(Command::invocation))
+    }
+
     /// The commands of all its pipelines.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.pipelines.iter().flat_map(|pipeline| &pipeline.commands)

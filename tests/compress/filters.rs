@@ -55,7 +55,8 @@ fn a_kept_line_outlasts_other_compressors_and_a_budget() {
     let log = lines(400, |n| format!("{} INFO meter {n} read {} Wh", time(n), 500 + n));
     assert_keeps(&filtered(filter(&[], &["meter 217 "]), &log, command("depot sync")).compressed, &["meter 217 "]);
     let text: String = (0..9).map(|part| noise(part * 30)).collect();
-    let (wanted, options) = (format!("~ {} ", word(130)), CompressOptions { max_chars: Some(600), ..command("depot sync") });
+    let (wanted, options) =
+        (format!("~ {} ", word(130)), CompressOptions { max_chars: Some(600), ..command("depot sync") });
     assert_keeps(&filtered(filter(&[], &[&wanted]), &text, options).compressed, &[&wanted, "cut to fit"]);
 }
 

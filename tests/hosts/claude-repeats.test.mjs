@@ -28,7 +28,15 @@ for (const [way, flags, status] of [
     };
     const { results } = drive({
       cwd,
-      calls: [bash("./check"), bash("./check"), subagent, bash("cat output"), bash("./check"), bash(WHOLE), ...listings],
+      calls: [
+        bash("./check"),
+        bash("./check"),
+        subagent,
+        bash("cat output"),
+        bash("./check"),
+        bash(WHOLE),
+        ...listings,
+      ],
       flags: ["--", "--allowedTools", "Bash,Agent"],
       around: `node '${CLI}' setup claude ${flags}\n"$CLIENT" "$@"`,
     });
@@ -46,7 +54,8 @@ for (const [way, flags, status] of [
 
     test("an alias can be found again, with the tool or the command", () => {
       const [, alias] = /id=(\d+)/.exec(checks[1]);
-      for (const { content } of results.slice(-2)) assert.match(JSON.stringify(content), RegExp(`${alias} \\S+ Bash ./check`));
+      for (const { content } of results.slice(-2))
+        assert.match(JSON.stringify(content), RegExp(`${alias} \\S+ Bash ./check`));
     });
 
     test("one command can ask for all of its output", () => {

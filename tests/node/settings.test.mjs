@@ -29,6 +29,19 @@ test("the project's rules and exemptions add to the user's", () => {
   );
 });
 
+test("a filter is the user's or the project's, and only the user's can fold errors", () => {
+  const input = `${Array.from({ length: 40 }, (_, n) => `ERROR: no ${"xyz"[n % 3].repeat(n)} meter\n`).join("")}done\n`;
+  const filters = [{ commands: ["depot sync"], fold: ["meter$"], foldErrors: true }];
+  const run = (files) => cli(["compress", "--command", "depot sync -v"], { ...place(files), input });
+  assert.match(run({ user: { filters } }).stdout, /^\[… lines 1-40: 40 lines folded by a filter\]\ndone\n\[original: /);
+  assert.match(run({ project: { filters } }).stderr, /\.toolweir\.json: filters: .*foldErrors/);
+  const broken = [{ commands: ["depot"], keep: ["("] }];
+  assert.match(
+    run({ project: { filters: broken } }).stderr,
+    /filters\[0\]\.keep\[0\]: not a usable regular expression/,
+  );
+});
+
 test("the environment overrides the file", () => {
   const where = { ...place({ user: { compression: false } }), input: serviceLog(300) };
   assert.equal(cli(["compress"], where).stdout, serviceLog(300));

@@ -1,6 +1,7 @@
 import type { Group, Leak, Stats, Totals } from "../../records/journal.js";
 import { print } from "../io.js";
 import { open } from "../open.js";
+import { number, printable, tables } from "../table.js";
 
 const DAY_MS = 24 * 3600_000;
 
@@ -29,9 +30,6 @@ export async function stats(flags: { json?: boolean; days?: number; session?: st
   if (!flags.json && found.leaks.length > 0) print(`\nLeaks\n${found.leaks.map(leakLine).join("")}`);
 }
 
-/** A name that comes from outside must not steer the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, "?");
-
 function leakLine({ at, message }: Leak): string {
   return `${new Date(at).toJSON()?.slice(0, 16).replace("T", " ")} UTC  ${printable(message)}\n`;
 }
@@ -44,16 +42,9 @@ function asJson({ total, by_tool, by_day, leaks }: Stats): object {
 function asText({ total, by_tool, by_day }: Stats): string {
   const share = Math.round((100 * total.tokens_saved) / (total.tokens_before || 1));
   const tools = by_tool.toSorted((one, other) => other.totals.tokens_saved - one.totals.tokens_saved);
-  const tables = [cells("tool", [...tools, { key: "total", totals: total }]), cells("day", by_day)];
-  const widthOf = (column: number): number =>
-    tables.flat().reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
-  const widths = [0, ...COLUMNS].map((_, column) => widthOf(column));
-  const line = (row: string[]): string =>
-    row
-      .map((cell, column) => (column === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[column] ?? 0)))
-      .join("  ");
+  const rows = [cells("tool", [...tools, { key: "total", totals: total }]), cells("day", by_day)];
   const headline = `${number(total.tokens_saved)} tokens saved (${share}%, estimated), net of what was fetched back.`;
-  return `${[headline, ...tables.map((table) => table.map(line).join("\n"))].join("\n\n")}\n`;
+  return `${[headline, ...tables(rows)].join("\n\n")}\n`;
 }
 
 function cells(title: string, groups: Group[]): string[][] {
@@ -62,8 +53,4 @@ function cells(title: string, groups: Group[]): string[][] {
     ...COLUMNS.map(([, field]) => number(totals[field])),
   ];
   return [[title, ...COLUMNS.map(([name]) => name)], ...groups.map(row)];
-}
-
-function number(value: number): string {
-  return value.toLocaleString("en-US");
 }

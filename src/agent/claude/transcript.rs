@@ -65,6 +65,18 @@ impl Transcript {
     }
 }
 
+/// Whether the row says that the history has been compacted.
+pub(crate) fn starts_anew(row: &Members) -> bool {
+    row.is_true("isCompactSummary") || row.text("subtype").is_some_and(|subtype| subtype == "compact_boundary")
+}
+
+/// The text that the model was sent for the call with this id, which ends in the row.
+pub(crate) fn shown_text(row: &Members, id: Option<&str>) -> String {
+    let blocks = row.get("message").and_then(|message| message.get("content")?.items()).unwrap_or_default();
+    let block = blocks.iter().find(|block| block.get("tool_use_id").and_then(Node::text).as_deref() == id);
+    block.and_then(|block| block.get("content")).map(text_of).unwrap_or_default()
+}
+
 /// Whether a line of a file is a hook event itself, and no transcript's row.
 pub(crate) fn is_hook_event(line: &Members) -> bool {
     let has = |key| line.get(key).is_some();

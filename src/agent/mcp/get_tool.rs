@@ -89,7 +89,8 @@ fn greeting(wanted: Option<String>) -> String {
 
 /// Whether a call of the tool has no argument at all. With `lines` or `grep`, it has only lost its id.
 pub(crate) fn asks_for_list(arguments: Option<Node>) -> bool {
-    let is_given = |name: &&str| arguments.and_then(|all| all.get(name)).is_some_and(|it| !matches!(it.0, "null" | "\"\""));
+    let is_given =
+        |name: &&str| arguments.and_then(|all| all.get(name)).is_some_and(|it| !matches!(it.0, "null" | "\"\""));
     !["id", "alias", "lines", "grep", "offset"].iter().any(is_given)
 }
 

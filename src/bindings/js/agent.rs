@@ -10,7 +10,7 @@ use super::{options, to_js};
 use crate::agent::Decision;
 use crate::compress::{AGENT_FETCH_HINT, shell_fetch_hint};
 use crate::hook::{self, get_tool};
-use crate::{CompressResult, Error, output};
+use crate::{CompressResult, Error, output, replay};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,6 +25,10 @@ struct Response<'a> {
 impl JsWeir {
     pub fn capture(&self) -> Capture {
         Capture(output::Capture::new(&self.0))
+    }
+
+    pub fn replay(&self) -> Replay {
+        Replay(replay::Replay::new(&self.0))
     }
 
     #[wasm_bindgen(js_name = fetchPage)]
@@ -73,6 +77,16 @@ impl Capture {
 
     pub fn text(self) -> Result<JsValue, JsValue> {
         to_js(&self.0.text())
+    }
+}
+
+#[wasm_bindgen]
+pub struct Replay(replay::Replay);
+
+#[wasm_bindgen]
+impl Replay {
+    pub fn line(&mut self, line: Input) -> Result<JsValue, JsValue> {
+        to_js(&self.0.line(&line.into_text()))
     }
 }
 

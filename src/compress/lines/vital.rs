@@ -91,7 +91,9 @@ impl Reader {
         }
         let is_owed = self.owed > 0;
         self.owed = self.owed.saturating_sub(1);
-        self.judge(line).unwrap_or_else(|| is_owed || follows_frame || alarm::of(line) == Alarm::Error || repeats::tells_outcome(line))
+        self.judge(line).unwrap_or_else(|| {
+            is_owed || follows_frame || alarm::of(line) == Alarm::Error || repeats::tells_outcome(line)
+        })
     }
 
     /// Whether a line is vital by what it says, unless that says nothing.
