@@ -18,7 +18,7 @@ const RUNS_HERE = /\.(bash|text_editor|computer|memory|shell|local_shell|apply_p
 
 /** What the model passes to `toolweir_get`. */
 export interface GetInput {
-  id?: number | string;
+  id: number | string;
   lines?: string;
   grep?: string;
   offset?: number;

@@ -81,7 +81,12 @@ impl Weir {
     /// A weir like this one that masks with `redactor`.
     pub(crate) fn with_redactor(&self, redactor: Redactor) -> Self {
         let config = self.config().clone();
-        Self(Arc::new(Parts { namespace: Namespace::new(&config.namespace), redactor, filters: self.0.filters.clone(), config }))
+        Self(Arc::new(Parts {
+            namespace: Namespace::new(&config.namespace),
+            redactor,
+            filters: self.0.filters.clone(),
+            config,
+        }))
     }
 
     pub(crate) fn config(&self) -> &Config {

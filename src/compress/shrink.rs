@@ -131,11 +131,12 @@ impl Shrinker<'_> {
         let text = redactor.text(&*bare.text).text;
         let rows = Some(view.rows().bare(&text, &bare.prefixes)).filter(TextRows::are_lines)?;
         let provenance = if bare.is_from_ci { Provenance::Unknown } else { self.hints.provenance };
-        let reading = Reading::new(&rows, provenance, self.options);
+        let mut reading = Reading::new(&rows, provenance, self.options);
         let is_revealed = matches!(reading.kind, Kind::Test | Kind::Build | Kind::Mixed);
         (bare.is_from_ci || is_revealed || (bare.is_wide() && matches!(route, Route::Lines(_)))).then_some(())?;
         let (kind, steps) = (reading.kind, ["margin", step_name(reading.kind)]);
-        let steps = view.steps(&steps[..1 + usize::from(kind != Kind::Unknown)]);
+        let mut steps = view.steps(&steps[..1 + usize::from(kind != Kind::Unknown)]);
+        steps.extend((self.may_fold_shown() && reading.fold_shown(&view.rows(), self.options)).then_some(SHOWN));
         Some((kind, Ok(self.lossy(reading, view.text, steps)?)))
     }
 
@@ -224,7 +225,7 @@ impl Shrinker<'_> {
         let rows = self.may_fold_shown().then(|| view.rows())?;
         let diff = (kind == Kind::Diff && self.may_omit()).then(|| Reading::without_generated(&rows, self.options));
         let mut reading = diff.flatten().unwrap_or_else(|| Reading::whole(&rows, kind, self.options));
-        let text = reading.fold_shown(self.options).then(|| reading.lossy())??;
+        let text = reading.fold_shown(&rows, self.options).then(|| reading.lossy())??;
         // Pieces of a structure are harder to read than all of it, so they have to save much.
         if !self.pays(view.text, &text) || packed.is_some_and(|packed| text.len() * 2 > packed.len()) {
             return None;
@@ -269,7 +270,7 @@ impl Shrinker<'_> {
             reading.keep_all_lines();
         }
         reading.obey(wishes);
-        let has_shown = self.may_fold_shown() && reading.fold_shown(self.options);
+        let has_shown = self.may_fold_shown() && reading.fold_shown(&rows, self.options);
         let lossy = if self.options.lossless { None } else { reading.lossy() };
         // Rendering renumbers the lines, so a marker that is just too long here could pay in a second pass.
         let pays_later = || lossless.is_none() && view.had_escapes && !self.is_final(plain);

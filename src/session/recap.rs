@@ -10,7 +10,7 @@ use crate::compress::DEFAULT_FETCH_HINT;
 use crate::text::bounded_text;
 
 /// How many originals a session can list.
-const ORIGINALS: usize = 128;
+const ORIGINALS: usize = 64;
 
 /// These bounds keep the block under 10,000 characters.
 const ORIGINALS_IN_CONTEXT: usize = 32;

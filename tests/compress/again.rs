@@ -200,6 +200,17 @@ fn a_diff_shows_every_file_and_the_hunks_that_changed() {
 }
 
 #[test]
+fn a_run_behind_a_task_runners_prefix_is_folded_too() {
+    let run = sample("test/pytest-verbose-fail.txt");
+    let text: String = run.lines().map(|line| format!("inventory:test: {line}\n")).collect();
+    let (weir, mut machine) = (Weir::default(), Machine::default());
+    let options = CompressOptions { session: Some("s".into()), ..command("turbo run test") };
+    let [first, again] = [0, 1].map(|_| weir.compress(&text, &options).run(&mut machine).unwrap());
+    assert_eq!([first.strategy, again.strategy], ["margin+test", "margin+test+shown"]);
+    assert_keeps(&again.compressed, &["_ test_reserve_unknown_sku_is_out_of_stock _", "KeyError: 'WASHER-M6'"]);
+}
+
+#[test]
 fn files_are_whole_every_time() {
     let mut machine = Machine::default();
     machine.run("./report", &report());

@@ -9,7 +9,10 @@ import { CLI, sample, scratch } from "../support/index.mjs";
 const FOLDED = /\[… lines [\d-]+: .*same as in /;
 const bash = (command) => ({ name: "Bash", input: { command } });
 const WHOLE = "TOOLWEIR_COMPRESSION=off ./check";
-const listings = [{ name: "mcp__toolweir__toolweir_get", input: {} }, bash(`'${process.execPath}' '${CLI}' get`)];
+const listings = [
+  { name: "mcp__toolweir__toolweir_get", input: { id: "list" } },
+  bash(`'${process.execPath}' '${CLI}' get`),
+];
 
 for (const [way, flags, status] of [
   ["behind the shell prefix", "", 1],

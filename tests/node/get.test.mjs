@@ -47,6 +47,6 @@ test("so does the AI SDK's tool, which lists no session but its own", async () =
   const weir = await createWeir();
   const stored = await weir.compress(LOG, { session: "s", command: "docker logs api" });
   assert.equal(await getTool(weir).execute({ id: stored.alias, lines: "2,70-71" }), PARTS);
-  assert.match(await getTool(weir, { session: "s" }).execute({}), RegExp(`^${stored.alias} `, "m"));
-  assert.match(await getTool(weir).execute({ session: "s" }), /^There is no list/);
+  assert.match(await getTool(weir, { session: "s" }).execute({ id: "list" }), RegExp(`^${stored.alias} `, "m"));
+  assert.match(await getTool(weir).execute({ id: "list", session: "s" }), /^There is no list/);
 });

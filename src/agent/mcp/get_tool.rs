@@ -87,11 +87,9 @@ fn greeting(wanted: Option<String>) -> String {
     format!(r#"{{"protocolVersion":"{revision}","capabilities":{{"tools":{{}}}},"serverInfo":{server}}}"#)
 }
 
-/// Whether a call of the tool has no argument at all. With `lines` or `grep`, it has only lost its id.
+/// Whether a call of the tool asks for the session's originals, and not for one of them.
 pub(crate) fn asks_for_list(arguments: Option<Node>) -> bool {
-    let is_given =
-        |name: &&str| arguments.and_then(|all| all.get(name)).is_some_and(|it| !matches!(it.0, "null" | "\"\""));
-    !["id", "alias", "lines", "grep", "offset"].iter().any(is_given)
+    arguments.and_then(|all| all.get("id")?.text()).is_some_and(|id| id.trim().eq_ignore_ascii_case("list"))
 }
 
 async fn page(weir: &Weir, link: &Link<'_>, arguments: Option<Node<'_>>) -> Page {

@@ -70,14 +70,17 @@ impl Past {
 }
 
 /// Marks what the reader has been shown, among the rows that would stay. A row that `is_wanted` stays in any case.
+/// `written` has the same rows with their margin, as they are remembered.
 pub(super) fn mark(
-    rows: &TextRows,
+    [rows, written]: [&TextRows; 2],
     plan: &mut Plan,
     kind: Kind,
     options: &CompressOptions,
     is_wanted: &dyn Fn(usize) -> bool,
 ) {
-    let Some(outputs) = options.shown.outputs().filter(|_| rows.are_lines()) else { return };
+    let Some(outputs) = options.shown.outputs().filter(|_| rows.are_lines() && rows.len() == written.len()) else {
+        return;
+    };
     let (mut past, spelt_out) = (Past::default(), options.shown.spelt_out());
     for output in outputs {
         past.add(&mut output.lines().map(|line| spelt_out.get(line.print).map(|_| line.print)));
@@ -87,8 +90,8 @@ pub(super) fn mark(
     let printer = Printer::new(&command, options);
     past.add(&mut (0..command.len()).filter(|&row| !command.is_blank(row)).map(|row| Some(printer.of(row))));
 
-    let printer = Printer::new(rows, options);
-    let staying = (0..rows.len()).filter(|&row| plan.fates[row].stays() && !rows.is_blank(row));
+    let printer = Printer::new(written, options);
+    let staying = (0..rows.len()).filter(|&row| plan.fates[row].stays() && !written.is_blank(row));
     let lines: Vec<(usize, u64)> = staying.map(|row| (row, printer.of(row))).collect();
     let mut sources = match_all(&past, rows, &lines, matches!(kind, Kind::Test | Kind::Build));
     if sources.iter().all(Option::is_none) {

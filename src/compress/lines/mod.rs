@@ -159,10 +159,11 @@ impl<'a> Reading<'a> {
         self.wishes = wishes;
     }
 
-    /// Also leaves out what the reader has been shown before, and says whether there was any.
-    pub fn fold_shown(&mut self, options: &CompressOptions) -> bool {
+    /// Also leaves out what the reader has been shown before, and says whether there was any. `written` has the same rows
+    /// with any margin that was taken off.
+    pub fn fold_shown(&mut self, written: &TextRows, options: &CompressOptions) -> bool {
         let is_wanted = |row| self.wishes.get(row) == Some(&Wish::Keep) || self.intent.matches(self.rows.get(row));
-        again::mark(self.rows, &mut self.plan, self.kind, options, &is_wanted);
+        again::mark([self.rows, written], &mut self.plan, self.kind, options, &is_wanted);
         !self.plan.again.is_empty()
     }
 

@@ -71,7 +71,7 @@ impl Reader {
         let follows_frame = self.frame_indent.is_some();
         self.frame_indent = self.frame_indent.filter(|&depth| indent(line) > depth);
         if self.frame_indent.is_some() || is_excerpt(text) {
-            return false;
+            return self.frame_indent.is_none() && text.starts_with('>');
         }
         let message_rows = std::mem::take(&mut self.message_rows);
         if pytest::is_message(line) || pytest::is_title(line) {
