@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { drive } from "../support/client.mjs";
-import { CLI, sample, scratch } from "../support/index.mjs";
+import { CLI, fakeToken, sample, scratch } from "../support/index.mjs";
 
 const FOLDED = /\[… lines [\d-]+: .*same as in /;
 const bash = (command) => ({ name: "Bash", input: { command } });
@@ -70,3 +70,24 @@ for (const [way, flags, status] of [
     });
   });
 }
+
+test("replay reads the transcripts that the client writes, a subagent's too", () => {
+  const cwd = scratch();
+  fs.writeFileSync(
+    join(cwd, "check"),
+    `#!/bin/sh\ncat <<'END'\n${sample("test/pytest-verbose-fail.txt")}END\nexit 1\n`,
+    { mode: 0o755 },
+  );
+  fs.writeFileSync(join(cwd, "notes"), `token ${fakeToken()}\n`);
+  const input = { description: "check", prompt: "Check.", subagent_type: "general-purpose", run_in_background: false };
+  const read = { name: "Read", input: { file_path: join(cwd, "notes") } };
+  drive({
+    cwd,
+    calls: [bash("./check"), read, bash("cat notes"), { name: "Agent", input, calls: [bash("./check")] }],
+    flags: ["--", "--allowedTools", "Bash,Agent,Read"],
+    around: `"$CLIENT" "$@"\nnode '${CLI}' replay --json > '${cwd}/figures'`,
+  });
+  const { by_tool, by_command, lines_skipped } = JSON.parse(fs.readFileSync(join(cwd, "figures"), "utf8"));
+  assert.deepEqual([by_tool.Bash.calls, by_tool.Bash.masks, by_tool.Read.masks, lines_skipped], [3, 1, 1, 0]);
+  assert.ok(by_command.check.tokens_after < by_command.check.tokens_before / 2);
+});

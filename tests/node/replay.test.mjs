@@ -25,7 +25,7 @@ const text = (rows, sessionId = "s") => rows.map((row) => `${JSON.stringify({ ..
 const ROWS = [
   { type: "user", message: { content: "Mend the tests." } },
   ...failing("a"),
-  ...passing("b", `deploy --key ${token} \x1b[2J`, `signed in with ${token}`),
+  ...passing("b", `deploy --key ${token} \x1b[2J`, `signed in with ${fakeToken()}`),
   ...call("c", "Read", { file_path: "/srv/rates.js" }, SOURCE, { type: "text", file: { content: SOURCE } }),
   ...call("d", "Edit", { file_path: "/srv/.env" }, "Updated.", { originalFile: `KEY=${token}` }),
 ];
