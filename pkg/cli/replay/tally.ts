@@ -3,6 +3,9 @@ import type { ReplayedCall } from "../../records/replay.js";
 /** How many of the outputs that are left alone are named. */
 const LARGEST = 10;
 
+/** Of these, how many may be one tool's, commands aside. File reads would take every place. */
+const LARGEST_OF_A_TOOL = 3;
+
 export interface Sums {
   calls: number;
   tokens_before: number;
@@ -51,7 +54,10 @@ export class Tally {
     if (was_filtered) this.#filtered++;
     else if (tokens_before > 0 && (skip_reason !== null || tokens_after >= tokens_before)) {
       this.#largest.push({ tool, label, skip_reason, tokens: tokens_before });
-      this.#largest = this.#largest.sort((one, other) => other.tokens - one.tokens).slice(0, LARGEST);
+      this.#largest.sort((one, other) => other.tokens - one.tokens);
+      const ofThisTool = this.#largest.filter((output) => output.tool === tool);
+      const extra = command === null ? ofThisTool[LARGEST_OF_A_TOOL] : undefined;
+      this.#largest = this.#largest.filter((output) => output !== extra).slice(0, LARGEST);
     }
   }
 
