@@ -119,11 +119,9 @@ fn mark_groups(rows: &TextRows, plan: &mut Plan) -> bool {
         let has_failed = (end..next).any(|row| rows.get(row).starts_with("##[error]"));
         // A step's own group only repeats its script and its inputs.
         let is_step = rows.get(start).starts_with("##[group]Run ");
-        if has_failed
-            || (!is_step
-                && (start + 1..end).any(|row| indent(rows.get(row)) == 0 && sign::of(rows.get(row)) >= Sign::Error)
-                || !is_step && plan.fates[start..end].contains(&Fate::Failure))
-        {
+        let is_error = |row: usize| indent(rows.get(row)) == 0 && sign::of(rows.get(row)) >= Sign::Error;
+        let holds_error = || (start + 1..end).any(is_error) || plan.fates[start..end].contains(&Fate::Failure);
+        if has_failed || (!is_step && holds_error()) {
             continue;
         }
         plan.claim(start..start + 1, if is_step { Fate::Pinned } else { Fate::Group });

@@ -44,6 +44,9 @@ const LAST_OF_A_SIGN: f32 = 2.0;
 const DEEP_IN_A_KIND: f32 = 4.0;
 const LARGE_KIND: f32 = 10.0;
 
+/// A failure's name and its first error are worth this many times what their weight alone would make them.
+const OUTCOME: f32 = 4.0;
+
 /// The weights of the first and of the last row, in a run that failed and in any other.
 const ENDS_OF_FAILURE: (f32, f32) = (0.5, 12.0);
 const ENDS: (f32, f32) = (2.0, 2.5);
@@ -113,8 +116,8 @@ pub(super) fn of(rows: &[Row], exited_badly: bool) -> Vec<f32> {
     let failed = exited_badly || rows.iter().any(|row| row.sign >= Sign::Totals);
     let (start, end) = if failed { ENDS_OF_FAILURE } else { ENDS };
     let mut weights = weights(rows, failed);
-    lift_first_errors(rows, &mut weights);
     let mut worth: Vec<f32> = weights.iter().map(|weight| weight / NEAR).collect();
+    lift_outcomes(rows, &mut weights, &mut worth);
 
     let (mut upwards, mut news) = (Pulls::of(end), 1.0);
     for (at, row) in rows.iter().enumerate().rev() {
@@ -167,15 +170,22 @@ fn weights(rows: &[Row], failed: bool) -> Vec<f32> {
     weights
 }
 
-/// The first error under a title says what went wrong, and so comes before all else that the title pulls along.
-fn lift_first_errors(rows: &[Row], weights: &mut [f32]) {
-    let mut of_title = 0.0;
-    for (row, weight) in rows.iter().zip(weights) {
+/// A failure's name and the first error under it say what went wrong, and so come before the rest of any report.
+fn lift_outcomes(rows: &[Row], weights: &mut [f32], worth: &mut [f32]) {
+    let mut title = None;
+    for (at, row) in rows.iter().enumerate() {
         match row.sign {
-            Sign::Title => of_title = *weight * force(Sign::Title).2,
-            Sign::Error => *weight = weight.max(std::mem::take(&mut of_title)),
-            Sign::Calm | Sign::Doubt | Sign::Mention => {}
-            _ => of_title = 0.0,
+            Sign::Title => {
+                worth[at] *= OUTCOME;
+                title = Some(at);
+            }
+            Sign::Error => {
+                let Some(title) = title.take() else { continue };
+                (weights[at], worth[at]) = (weights[at].max(weights[title]), worth[at].max(worth[title]));
+            }
+            Sign::Fresh => title = None,
+            Sign::Step | Sign::Totals | Sign::Status if !row.is_indented => title = None,
+            _ => {}
         }
     }
 }
