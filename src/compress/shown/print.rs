@@ -73,10 +73,10 @@ impl<'a> Printer<'a> {
         hasher.update(&[blanks as u8]);
         let mut copied = 0;
         self.each_passing(line, &mut |range, _| {
-            hasher.update(line[copied..range.start].as_bytes()).update(b"\0");
+            hasher.update(&line.as_bytes()[copied..range.start]).update(b"\0");
             copied = range.end;
         });
-        let hash = hasher.update(line[copied..].as_bytes()).finalize();
+        let hash = hasher.update(&line.as_bytes()[copied..]).finalize();
         hash.as_bytes()[..8].iter().fold(0, |bits: u64, &byte| bits << 8 | u64::from(byte)) >> (u64::BITS - BITS)
     }
 
