@@ -2,7 +2,30 @@
 
 use std::ops::RangeInclusive;
 
-/// How much of that a part of toolweir inside the client can replace.
+use super::{Call, Event};
+
+/// Which of those texts a client has, and where they can be found.
+pub trait SideDoors: Sync {
+    /// The files that the client will attach to the prompt in `event`.
+    fn mentions(&self, event: &Event) -> Vec<Mention>;
+
+    /// What one line of a transcript has attached to the conversation.
+    fn attached(&self, row: &str) -> Option<Attached>;
+
+    /// The transcript of a subagent, given the main agent's.
+    fn subagent_transcript(&self, main: &str, subagent: &str) -> String;
+
+    /// How many UTF-16 units of a file the client reads without sending them to the provider to count their tokens.
+    fn uncounted_chars(&self) -> usize;
+
+    /// The lines that a call to read a file asks for, from 1, unless that file is not read by lines.
+    fn lines_read(&self, call: &Call) -> Option<RangeInclusive<usize>>;
+
+    /// The arguments with which that call reads only `count` lines, as JSON text.
+    fn read_fewer(&self, call: &Call, count: usize) -> Option<String>;
+}
+
+/// How much of that text a part of toolweir inside the client can replace.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reach {

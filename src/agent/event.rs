@@ -55,6 +55,8 @@ pub enum EventKind {
     Passage(Box<Call>, CallResult),
     /// From now on, so much comes as [`EventKind::Passage`].
     Reach(Reach),
+    /// The client is about to read a file that a prompt names, as this call would.
+    Reading(Box<Call>),
     /// Unless this is denied, the client will watch a file that the model has edited, and attach its changes unmasked.
     Watch {
         /// The file.

@@ -19,7 +19,7 @@ pub(crate) mod response;
 #[doc(hidden)]
 pub use allowance::Allowance;
 pub use claude::Claude;
-pub use doors::{Attached, Mention, Reach};
+pub use doors::{Attached, Mention, Reach, SideDoors};
 pub use edit::{FileEdit, Replacement};
 pub use event::{Call, CallResult, Event, EventKind, Form, Output, Subagent, Tool};
 pub use extraction::Extraction;
@@ -49,13 +49,8 @@ pub trait Dialect: Sync {
         false
     }
 
-    /// The files that the client will attach to the prompt in `event`.
-    fn mentions(&self, _event: &Event) -> Vec<Mention> {
-        Vec::new()
-    }
-
-    /// What one line of the client's transcript has attached to the conversation.
-    fn attached(&self, _row: &str) -> Option<Attached> {
+    /// What the client sends by itself, if that is known. Without it, nothing is held back or reported as a leak.
+    fn side_doors(&self) -> Option<&dyn SideDoors> {
         None
     }
 }

@@ -23,7 +23,7 @@ pub use crate::agent::Extraction;
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
-use crate::agent::{Claude, Dialect, Event, EventKind, Reply};
+use crate::agent::{Claude, Decision, Dialect, Event, EventKind, Reply};
 #[doc(hidden)]
 pub use crate::agent::{claude::prefix::SESSION_VARIABLE, mcp::get_tool};
 use crate::compress::Shown;
@@ -123,12 +123,15 @@ pub(crate) async fn handle(
 
     let (mut leaks, mut is_refused) = (Vec::new(), false);
     // Without a memory there is no telling what the client masks, nor that a prompt comes for the second time.
-    if held.is_kept() && weir.config().redaction {
+    if let Some(client) = dialect.side_doors().filter(|_| held.is_kept() && weir.config().redaction) {
         let doors = &mut held.session.memory.doors;
-        let mut keeper = doors::Doorkeeper { masking: &masking, link, dialect, event: &event, doors, leaks };
-        if let Some(refusal) = keeper.look().await {
-            (reply.decision, is_refused) = (refusal, true);
+        let mut keeper = doors::Doorkeeper { masking: &masking, link, client, event: &event, doors, leaks };
+        let Reply { decision, for_model, .. } = keeper.look().await;
+        is_refused = matches!(decision, Decision::Deny(_));
+        if decision != Decision::Leave {
+            reply.decision = decision;
         }
+        reply.for_model.extend(for_model);
         leaks = keeper.leaks;
         reply.for_user.extend(leaks.iter().map(|leak| format!("toolweir: {leak}")));
     }

@@ -22,6 +22,9 @@ const serverScript = (answers) => JSON.stringify({ pages: [Object.keys(answers).
 /** The client looks at a file's time, so a change must come in a later millisecond than the edit. */
 const change = (command) => bash(`sleep 0.1; ${command}`);
 
+const subagent = (prompt, calls) => ["Agent", { description: "work", prompt, run_in_background: false }, calls];
+const scripted = ([name, input, calls]) => ({ name, input, calls: calls?.map(scripted) });
+
 /** Runs the calls, and gives what the model read for each, what the user was told, and the recorded leaks. */
 function session({ files = {}, calls = {}, prompt = "Go.", settings, before = "", run = "", after = "", flags = [] }) {
   const [home, cwd] = [scratch(), scratch()];
@@ -29,7 +32,7 @@ function session({ files = {}, calls = {}, prompt = "Go.", settings, before = ""
   const { results, requests, counted } = drive({
     settings,
     cwd,
-    calls: Object.values(calls).map(([name, input]) => ({ name, input })),
+    calls: Object.values(calls).map(scripted),
     flags: ["--prompt", prompt, "--", "--setting-sources", "user,project", ...flags],
     around: [
       before,
@@ -48,7 +51,9 @@ function session({ files = {}, calls = {}, prompt = "Go.", settings, before = ""
       .join("\n");
   return {
     cwd,
+    results,
     got: Object.fromEntries(Object.keys(calls).map((name, index) => [name, results[index]])),
+    counted,
     sent: requests + counted,
     stored: texts(false),
     told: texts(true)
@@ -292,4 +297,55 @@ test("a wrapped server still starts when the package has gone", () => {
     calls: { greet: ["mcp__demo__greet", {}] },
   });
   assert.equal(got.greet.content[0].text, "hello");
+});
+
+test("under an organisation's policy, a subagent is made to end the watch, and one that will not is found out", () => {
+  const secrets = { "one.yml": fakePassword(), "two.yml": fakePassword() };
+  const edited = (file) => [read(file), edit(file, "port: 80", "port: 81"), change(`echo 'workers: 4' >> ${file}`)];
+  const [heeding, stubborn] = Object.keys(secrets).map(edited);
+  const { cwd, results, sent, leaks } = session({
+    flags: MANAGED,
+    files: Object.fromEntries(Object.entries(secrets).map(([file, it]) => [file, `port: 80\npassword: ${it}\n`])),
+    calls: {
+      heeding: subagent("Heed.", [...heeding, read("one.yml", { limit: 1 }), heeding[2]]),
+      stubborn: subagent("Do not.", [...stubborn, stubborn[2]]),
+    },
+  });
+  assert.match(results[3].content, /read the first line of .*one\.yml.*make this call again/);
+  assert.equal(
+    fs.readFileSync(join(cwd, "one.yml"), "utf8"),
+    `port: 81\npassword: ${secrets["one.yml"]}\nworkers: 4\n`,
+  );
+  assert.deepEqual(
+    Object.values(secrets).map((secret) => sent.includes(secret)),
+    [false, true],
+  );
+  assert.deepEqual(leaks, [`A credential (password) went to the model unmasked, from ${cwd}/two.yml. Rotate it.`]);
+});
+
+test("a long file's credentials are not sent to have their tokens counted", () => {
+  const [password, log] = [fakePassword(), serviceLog(1000)];
+  const { got, sent, counted, leaks } = session({
+    files: { "plain.log": `nothing to hide\n${log}`, "app.log": `first\n${log}password=${password}\n` },
+    settings: { permissions: { deny: ["Read(./denied.log)"] } },
+    before: "cp app.log denied.log; sed s/first/named/ app.log > named.log",
+    calls: {
+      plain: read("plain.log"),
+      start: read("app.log"),
+      end: read("app.log", { offset: 900 }),
+      denied: read("denied.log"),
+      edit: edit("app.log", "first", "one"),
+      change: change("echo last >> app.log"),
+    },
+    prompt: "See @named.log.",
+  });
+  assert.match(counted, /nothing to hide/);
+  assertAbsent(sent, { password });
+  assert.match(got.plain.content, /\n1001\t/);
+  const next = Number(/ended the read of \S+app\.log before line (\d+)/.exec(sent)[1]);
+  assert.match(got.start.content, new RegExp(`^1\\tfirst\\n.*\\n${next - 1}\\t[^\\n]*$`, "s"));
+  assert.match(got.end.content, /1002\tpassword=\[REDACTED/);
+  assert.ok(got.denied.is_error && !got.edit.is_error);
+  assert.match(sent, /1\\tnamed.*ended the read of \S+named\.log/);
+  assert.deepEqual(leaks, []);
 });

@@ -130,3 +130,38 @@ test("a UTF-16 file is seen through, and neither state nor journal holds what wa
   const kept = files.filter((path) => fs.statSync(path).isFile()).map((path) => fs.readFileSync(path, "utf8"));
   for (const secret of [token, password]) assert.ok(!JSON.stringify([kept, first, second]).includes(secret));
 });
+
+test("a fixture's made-up password is no reason to hold a prompt back, and no leak", async () => {
+  const fixture = 'login({ password: "password1" });\n';
+  const { send, prompt, attach } = await session({ "/app/tests/login.test.js": fixture });
+  attach(row("file", "/app/tests/login.test.js", fixture));
+  assert.deepEqual([await prompt("@tests/login.test.js"), await send("Stop")], [{}, {}]);
+});
+
+test("only a long read with a credential in its lines is cut short, and that approves nothing", async () => {
+  const log = serviceLog(1000);
+  const files = {
+    "/app/a.log": `${token}\n${log}`,
+    "/app/a.ipynb": token + log,
+    "/app/a.min.js": `${token} ${"x ".repeat(20_000)}`,
+  };
+  const { send } = await session(files);
+  const read = async (tool_input) => (await send("PreToolUse", { tool_name: "Read", tool_input })).hookSpecificOutput;
+  const { updatedInput, permissionDecision } = await read({ file_path: "/app/a.log", offset: 1, limit: 900 });
+  assert.deepEqual(
+    [{ ...updatedInput, limit: 0 }, permissionDecision],
+    [{ file_path: "/app/a.log", offset: 1, limit: 0 }, undefined],
+  );
+  const chars = (lines) => files["/app/a.log"].split("\n", lines).join("\n").length + 1;
+  assert.ok(chars(updatedInput.limit) <= 24_000 && chars(updatedInput.limit + 1) > 24_000);
+  for (const more of [
+    { offset: 2 },
+    { limit: 100 },
+    { limit: 0 },
+    { offset: 1e15, limit: -1 },
+    { file_path: "/app/a.ipynb" },
+  ]) {
+    assert.equal(await read({ file_path: "/app/a.log", ...more }), undefined, JSON.stringify(more));
+  }
+  assert.match((await read({ file_path: "/app/a.min.js" })).permissionDecisionReason, /line 1 is very long/);
+});

@@ -24,9 +24,6 @@ const MODULE = `
 const calls = new Map();
 const MAX_CALLS = 256;
 
-/** An organisation's policy keeps both the settings' events and attachments from a user's mod, or neither. */
-let seesAttachments = false;
-
 async function ask($, name, fields) {
   const event = { hook_event_name: name, session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields };
   const { stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(event) });
@@ -48,15 +45,23 @@ async function masked($, block, agent_id) {
 
 export function register(on) {
   on("prompt.submit", async ($, e, next) => {
-    seesAttachments = false;
     await ask($, "ModPrompt", {});
     return next(e);
   });
 
+  // An organisation's policy keeps both this event and attachments from a user's mod, or neither.
   on("classic.UserPromptSubmit", async ($, e, next) => {
-    seesAttachments = true;
     await ask($, "ModPrompt", { attachments: true });
     return next(e);
+  });
+
+  on("prompt.mention", async ($, e, next) => {
+    const tool_input = { file_path: e.path, offset: e.offset, limit: e.limit };
+    const { deny, input, context } = await ask($, "ModMention", { tool_name: "Read", tool_input });
+    if (deny) return { deny };
+    if (!input) return next(e);
+    const result = await next({ ...e, limit: input.limit });
+    return result.deny === undefined ? { ...result, context: [...(result.context ?? []), context] } : result;
   });
 
   on("prompt.attachment", async ($, e, next) => {
@@ -75,13 +80,14 @@ export function register(on) {
     return next(isSame ? e : { ...e, message: { ...e.message, content } });
   });
 
-  // The client watches an edited file until it is read again. This read is made only if it needs no approval.
+  // The client watches an edited file until it is read again. This read is made only if it needs no approval, and
+  // counts only for the main agent.
   on("tool.call", { tool: ["Edit", "Write"] }, async ($, e, next) => {
     const result = await next(e);
-    if (seesAttachments || result.deny !== undefined || result.isError) return result;
+    if (e.agentId !== undefined || result.deny !== undefined || result.isError) return result;
     const input = { file_path: e.file_path, limit: 1 };
-    const { unwatch } = await ask($, "ModEdit", { tool_input: input });
-    if (unwatch && (await $.tool.check({ tool: "Read", input })).decision === "allow") {
+    const { deny } = await ask($, "ModEdit", { tool_input: input });
+    if (deny && (await $.tool.check({ tool: "Read", input })).decision === "allow") {
       await $.tool.call({ tool: "Read", ...input });
     }
     return result;

@@ -1,6 +1,6 @@
 //! Claude Code's dialect.
 
-mod attached;
+mod doors;
 mod event;
 mod module;
 pub(crate) mod prefix;
@@ -13,7 +13,7 @@ pub(crate) mod transcript;
 pub use reply::hook_reply;
 pub use result::{extract_hook_text, extract_tool_text};
 
-use super::{Attached, ClientLimits, Dialect, Event, EventKind, Mention, Reply, Vocabulary};
+use super::{ClientLimits, Dialect, Event, Reply, SideDoors, Vocabulary};
 use crate::Limits;
 use crate::limits::{FAILED_COMMAND_CHARS, PREVIEW_CHARS};
 
@@ -55,12 +55,7 @@ impl Dialect for Claude {
         true
     }
 
-    fn mentions(&self, event: &Event) -> Vec<Mention> {
-        let EventKind::Prompt { text: Some(prompt), .. } = &event.kind else { return Vec::new() };
-        attached::mentions(prompt, event.transcript.as_deref())
-    }
-
-    fn attached(&self, row: &str) -> Option<Attached> {
-        attached::attached(row)
+    fn side_doors(&self) -> Option<&dyn SideDoors> {
+        Some(self)
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn decode(name: &str, event: &Members) -> Option<EventKind> {
     Some(match name {
         "ModPrompt" if event.is_true("attachments") => EventKind::Reach(Reach::Attachments),
         "ModPrompt" => EventKind::Reach(Reach::Failures),
+        "ModMention" => EventKind::Reading(tools::call(event).into()),
         "ModEdit" => EventKind::Watch { path: event.get("tool_input")?.get("file_path")?.text()? },
         "ModFailure" => passage(tools::call(event), output("", &[], &event.text("text")?, Form::Plain)),
         "ModAttachment" => {
@@ -66,7 +67,7 @@ fn path_in(kind: &str, head: &str) -> Option<String> {
     }
 }
 
-/// The mod takes a `text` in place of the one that it sent, and `unwatch` for an edited file.
+/// The mod takes a `text` in place of the one that it sent, an `input` with its `context`, or a reason to `deny`.
 pub(super) fn encode(reply: &Reply) -> String {
     match &reply.decision {
         Decision::Replace(output) => {
@@ -79,7 +80,10 @@ pub(super) fn encode(reply: &Reply) -> String {
             reply.for_model.iter().for_each(|note| text.extend(["\n\n", note]));
             [r#"{"text":"#, &quote(&text), "}"].concat()
         }
-        Decision::Deny(_) => r#"{"unwatch":true}"#.into(),
-        _ => "{}".into(),
+        Decision::Rewrite(input) => {
+            [r#"{"input":"#, input, r#","context":"#, &quote(&reply.for_model.join("\n")), "}"].concat()
+        }
+        Decision::Deny(reason) => [r#"{"deny":"#, &quote(reason), "}"].concat(),
+        Decision::Leave => "{}".into(),
     }
 }

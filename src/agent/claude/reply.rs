@@ -13,7 +13,9 @@ pub fn hook_reply(updated: &str) -> Result<String, Error> {
 pub(super) fn encode(event: &Event, reply: &Reply) -> String {
     let name = match &event.kind {
         EventKind::SessionStart => "SessionStart",
-        EventKind::Passage(..) | EventKind::Watch { .. } => return super::module::encode(reply),
+        EventKind::Passage(..) | EventKind::Reading(_) | EventKind::Watch { .. } => {
+            return super::module::encode(reply);
+        }
         EventKind::Prompt { .. } => match &reply.decision {
             Decision::Deny(reason) => {
                 let all: Vec<_> = reply.for_user.iter().chain([reason]).map(String::as_str).collect();

@@ -1,11 +1,53 @@
-//! What Claude Code attaches to a conversation: the files that a prompt names, and the rows of its transcript.
+//! What Claude Code sends by itself: the files that a prompt names, its other attachments, and long reads to be counted.
 
+use std::ops::RangeInclusive;
+
+use super::Claude;
 use super::module::{USERS_OWN, unnumbered};
-use crate::agent::{Attached, Mention};
+use crate::agent::{Attached, Call, Event, EventKind, Mention, SideDoors};
 use crate::json::Node;
 
+/// The client was seen to count 26,000 characters of dense text, and never 23,000. Its limit is 25,000 tokens.
+const UNCOUNTED_CHARS: usize = 24_000;
+
+/// The files that `Read` does not show by lines.
+const NOT_BY_LINES: [&str; 7] = [".ipynb", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp"];
+
+impl SideDoors for Claude {
+    fn mentions(&self, event: &Event) -> Vec<Mention> {
+        let EventKind::Prompt { text: Some(prompt), .. } = &event.kind else { return Vec::new() };
+        mentions(prompt, event.transcript.as_deref())
+    }
+
+    fn attached(&self, row: &str) -> Option<Attached> {
+        attached(row)
+    }
+
+    fn subagent_transcript(&self, main: &str, subagent: &str) -> String {
+        [main.trim_end_matches(".jsonl"), "/subagents/agent-", subagent, ".jsonl"].concat()
+    }
+
+    fn uncounted_chars(&self) -> usize {
+        UNCOUNTED_CHARS
+    }
+
+    fn lines_read(&self, call: &Call) -> Option<RangeInclusive<usize>> {
+        let (path, input) = (call.path.as_ref()?.to_ascii_lowercase(), Node(call.arguments.as_ref()?).members()?);
+        let number = |key| input.get(key).and_then(|it| it.0.trim_matches('"').parse::<u64>().ok());
+        let number = |key| number(key).map(|number| usize::try_from(number).unwrap_or(usize::MAX));
+        let first = number("offset").unwrap_or(1).max(1);
+        let last = number("limit").map_or(usize::MAX, |limit| limit.saturating_add(first - 1));
+        (!NOT_BY_LINES.iter().any(|ending| path.ends_with(ending))).then_some(first..=last)
+    }
+
+    fn read_fewer(&self, call: &Call, count: usize) -> Option<String> {
+        let rest = Node(call.arguments.as_ref()?).members()?.without(&["limit"]);
+        Some(format!(r#"{},"limit":{count}}}"#, rest.strip_suffix('}')?))
+    }
+}
+
 /// The files that `prompt` names as `@path`, `@"some path"` or `@path#L3-9`.
-pub(super) fn mentions(prompt: &str, transcript: Option<&str>) -> Vec<Mention> {
+fn mentions(prompt: &str, transcript: Option<&str>) -> Vec<Mention> {
     // No event names the user's home, but the client's own folder is usually there.
     let home = transcript.and_then(|path| path.split_once("/.claude/").or(path.split_once("\\.claude\\")));
     let mention = |(at, _): (usize, &str)| {
@@ -32,7 +74,7 @@ pub(super) fn mentions(prompt: &str, transcript: Option<&str>) -> Vec<Mention> {
 }
 
 /// The text that a row of the transcript has attached, as the model got it.
-pub(super) fn attached(row: &str) -> Option<Attached> {
+fn attached(row: &str) -> Option<Attached> {
     let row = Some(row).filter(|row| row.contains(r#""attachment":{"#)).and_then(|row| Node(row).members())?;
     let attachment = row.get("attachment")?.members()?;
     let kind = attachment.text("type").filter(|kind| kind != USERS_OWN)?;
