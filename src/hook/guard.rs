@@ -107,7 +107,10 @@ impl Guard<'_> {
         let Change { before, after, .. } = restored.unwrap_or_else(|| edit.replay(file, max_bytes));
         let (before, after) = (unix_lines(before), unix_lines(after));
         if has_masks && adds_mask(&before, &after) {
-            if let Some(line) = line_of_lost_secret(self.redactor(), &before, &after).filter(|_| is_known) {
+            // A value that the model can read is its to replace.
+            let as_read = self.masking.shown.redactor();
+            as_read.study(&before, self.masking.standing(path, self.cwd));
+            if let Some(line) = line_of_lost_secret(as_read, &before, &after).filter(|_| is_known) {
                 let is_cell = matches!(edit, FileEdit::Cell { .. });
                 let way_around = if is_cell { WAY_AROUND_IN_NOTEBOOK.into() } else { way_around(self.words) };
                 return Err(format!(

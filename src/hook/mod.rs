@@ -193,7 +193,7 @@ pub(crate) async fn decide(
     match &mut event.kind {
         EventKind::CallStart(call) => {
             let (words, cwd) = (dialect.vocabulary(), event.cwd.as_deref());
-            (Guard { masking, link, words, cwd, restores: true, can_warn: true }.before_call(call).await, None)
+            (Guard { masking, link, words, cwd, restores: !*clipped, can_warn: true }.before_call(call).await, None)
         }
         EventKind::CallEnd(call, result) => {
             let ending = result::EndedCall {

@@ -90,7 +90,7 @@ impl<'f> Restorer<'f> {
 
     /// The JSON text `arguments`, with the masks in its strings turned back.
     pub fn arguments(&mut self, arguments: Node, depth: usize) -> Result<String, Obstacle> {
-        if let Some(text) = arguments.text() {
+        if let Some(text) = arguments.text().filter(|text| !tags_in(text).is_empty()) {
             return Ok(quote(&self.text(&text)?));
         }
         let (mut json, mut copied) = (String::new(), 0);

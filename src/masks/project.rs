@@ -32,7 +32,7 @@ impl Masking {
         for at in 0..MAX_FOLDERS {
             let Some((folder, depth)) = folders.get(at).cloned() else { return };
             let listing = list(link, &folder).await.unwrap_or_else(|| USUAL_NAMES.into());
-            let mut names: Vec<&str> = listing.lines().collect();
+            let mut names: Vec<&str> = listing.lines().filter(|name| depth > 0 || name.starts_with('.')).collect();
             names.sort();
             let inner = names.iter().filter_map(|name| name.strip_suffix('/'));
             let own = inner.filter(|name| depth > 0 && !name.starts_with('.') && !FOREIGN_FOLDERS.contains(name));

@@ -3,7 +3,7 @@
 use super::Masking;
 use super::paths::{absolute, is_code, standing};
 use crate::agent::Tool;
-use crate::host::{Answer, Link, Need};
+use crate::host::{Answer, Ends, Link, Need};
 use crate::redact::{MadeUp, Standing, tags_in};
 use crate::shell::{Command, Script};
 
@@ -37,6 +37,8 @@ pub(crate) struct Sight<'a> {
 #[derive(Default)]
 struct Named {
     paths: Vec<String>,
+    /// Where its last `cd` leads.
+    folder: Option<String>,
     /// Whether it prints anything else.
     prints_more: bool,
     /// Whether its output names files, as matches and diffs do.
@@ -54,40 +56,48 @@ impl Sight<'_> {
                 ..Named::default()
             };
         };
-        let (script, mut folder) = (Script::parse(command), None);
+        let script = Script::parse(command);
         let mut named = Named { prints_more: script.is_cut || !script.unseen.is_empty(), ..Named::default() };
         for command in script.commands().chain(&script.unseen) {
             match command.invocation() {
-                Some(("cd", arguments)) => folder = arguments.last().map(|to| absolute(to, folder.as_deref())),
-                Some((program, arguments)) => named.add(command, program, &arguments, folder.as_deref()),
+                Some(("cd", arguments)) => {
+                    named.folder = arguments.last().map(|to| absolute(to, named.folder.as_deref()))
+                }
+                Some((program, arguments)) => named.add(command, program, &arguments),
                 None => {}
             }
         }
         named
     }
 
-    /// The files that the lines of matches or of a diff name.
-    fn listed(&self) -> Vec<&str> {
+    /// The files that the lines of matches, of a diff or of `head` name.
+    fn listed(&self, named: &Named) -> Vec<String> {
         let mut paths: Vec<&str> = Vec::new();
-        for line in self.output.lines() {
+        for line in self.output.lines().take_while(|_| named.lists_files) {
+            let heading = || line.strip_prefix("==> ")?.strip_suffix(" <==");
             let before_colon = || line.get(2..)?.find(':').map(|colon| &line[..colon + 2]);
-            let path = line.strip_prefix("+++ b/").or_else(before_colon).unwrap_or_default();
+            let path = line.strip_prefix("+++ b/").or_else(heading).or_else(before_colon).unwrap_or_default();
             let is_path =
                 path.len() <= MAX_PATH_BYTES && !path.starts_with([' ', '\t', '+', '-']) && !path.contains(['"', '=']);
             if is_path && path.contains(['.', '/']) && paths.last() != Some(&path) {
                 paths.push(path);
             }
         }
-        paths
+        paths.into_iter().map(|path| absolute(path, named.folder.as_deref())).collect()
     }
 }
 
 impl Named {
-    fn add(&mut self, command: &Command, program: &str, arguments: &[&str], folder: Option<&str>) {
+    /// One of its paths without the folder of its `cd`.
+    fn as_typed<'p>(&self, path: &'p str) -> &'p str {
+        self.folder.as_ref().and_then(|folder| path.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(path)
+    }
+
+    fn add(&mut self, command: &Command, program: &str, arguments: &[&str]) {
         let is_git = program == "git" && arguments.iter().any(|word| matches!(*word, "grep" | "diff" | "show" | "log"));
         let is_search = SEARCHERS.contains(&program);
         let reads = is_search || READERS.split(' ').any(|reader| reader == program);
-        self.lists_files |= is_git || is_search;
+        self.lists_files |= is_git || is_search || reads && arguments.iter().any(|word| word.contains('*'));
         self.prints_more |= !reads;
         self.runs_tests |=
             !reads && command.unwrapped().iter().any(|word| TEST_WORDS.iter().any(|it| word.contains(it)));
@@ -96,7 +106,7 @@ impl Named {
         // The first is a pattern or a script.
         let has_script = is_search || matches!(program, "sed" | "awk" | "gawk" | "jq" | "yq");
         for path in operands.skip(has_script.into()).chain(command.input()).take(MAX_FILES) {
-            self.paths.push(absolute(path, folder));
+            self.paths.push(absolute(path, self.folder.as_deref()));
         }
     }
 }
@@ -122,44 +132,56 @@ impl Masking {
         });
         let Some(cwd) = sight.cwd else { return };
 
-        let mut paths: Vec<&str> = named.paths.iter().map(String::as_str).collect();
-        if named.lists_files {
-            // A line of code says by itself whether it holds a credential. A fixture matters only if there is a mask.
-            let (mut data, mut fixtures) = (sight.listed(), sight.listed());
-            data.retain(|path| !is_code(path) && standing_of(path) == Standing::Ordinary);
-            fixtures.retain(|path| standing_of(path) != Standing::Ordinary);
-            paths.append(&mut data);
-            if !fixtures.is_empty() && !redactor.secrets_in(sight.output).is_empty() {
-                paths.append(&mut fixtures);
+        // A line of code says by itself whether it holds a credential. A fixture matters only if there is a mask.
+        let (mut paths, mut fixtures) = (named.paths.clone(), Vec::new());
+        for path in sight.listed(&named) {
+            match standing_of(&path) {
+                Standing::Ordinary if is_code(&path) => {}
+                Standing::Ordinary => paths.push(path),
+                _ => fixtures.push(path),
             }
         }
+        if !fixtures.is_empty() && !redactor.secrets_in(sight.output).is_empty() {
+            paths.append(&mut fixtures);
+        }
         let mut room = MAX_SCANNED_BYTES;
-        for (at, path) in paths.iter().enumerate().take(MAX_FILES) {
-            let file = match link.ask(Need::ReadFile(absolute(path, Some(cwd)))).await {
-                _ if paths[..at].contains(path) => continue,
-                Answer::Text(file) if file.len() <= room / 2 => file,
-                Answer::Text(file) => start_with_lines(&file, sight.output, path),
-                Answer::Ends(ends) => start_with_lines(&ends.head, sight.output, path),
+        for (_, path) in paths.iter().enumerate().take(MAX_FILES).filter(|(at, path)| !paths[..*at].contains(path)) {
+            let (file, found_at) = match self.read(link, cwd, &named, path).await {
+                (Answer::Text(file), at) if file.len() <= room / 2 => (file, at),
+                (Answer::Text(start) | Answer::Ends(Ends { head: start, .. }), at) => {
+                    (start_with_lines(&start, sight.output, named.as_typed(path)), at)
+                }
                 _ => continue,
             };
             room = room.saturating_sub(file.len()).max(2 * START_BYTES);
-            let standing = standing_of(path);
+            let standing = standing_of(&found_at);
             if standing != Standing::Ordinary || file.trim_end() != sight.output.trim_end() {
                 redactor.study(&file, standing);
             }
         }
     }
 
+    /// A file that a call names, and where it is. A hook hears of the working directory after the command's `cd`, and a
+    /// diff names files from the project's root.
+    async fn read(&self, link: &Link<'_>, cwd: &str, named: &Named, path: &str) -> (Answer, String) {
+        let (typed, root) = (named.as_typed(path), self.root.as_deref().unwrap_or(cwd));
+        let mut places = vec![absolute(path, Some(cwd)), absolute(typed, Some(cwd)), absolute(typed, Some(root))];
+        places.dedup();
+        for place in places {
+            if let found @ (Answer::Text(_) | Answer::Ends(_)) = link.ask(Need::ReadFile(place.clone())).await {
+                return (found, place);
+            }
+        }
+        (Answer::Nothing, String::new())
+    }
+
     /// The masks with a tag in `sight`'s output that its files really hold, which the model would take for ours.
     pub async fn literal_masks(&self, link: &Link<'_>, sight: &Sight<'_>) -> Vec<String> {
         const MAX_MASKS: usize = 8;
         let (mut masks, named) = (Vec::<String>::new(), sight.named());
-        if sight.cwd.is_none() || tags_in(sight.output).is_empty() {
-            return masks;
-        }
-        let listed = if named.lists_files { sight.listed() } else { Vec::new() };
-        for path in named.paths.iter().map(String::as_str).chain(listed).take(MAX_FILES) {
-            let Answer::Text(file) = link.ask(Need::ReadFile(absolute(path, sight.cwd))).await else { continue };
+        let Some(cwd) = sight.cwd else { return masks };
+        for path in named.paths.iter().chain(&sight.listed(&named)).take(MAX_FILES) {
+            let (Answer::Text(file), _) = self.read(link, cwd, &named, path).await else { continue };
             for (range, _) in tags_in(&file).into_iter().take(MAX_FILES) {
                 let mask = format!("[{}]", &file[range]);
                 if masks.len() < MAX_MASKS && !masks.contains(&mask) && sight.output.contains(&mask) {

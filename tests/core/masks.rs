@@ -191,6 +191,10 @@ fn a_part_is_masked_as_the_whole_would_be() {
     assert_eq!(Agent::with(&files).grep(&matches).matches("[REDACTED:").count(), 3);
     for (command, printed) in [
         ("tail -1 users.csv", "199,user199,tiger19,EU"),
+        ("tail -n1 *.csv", "==> users.csv <==\n199,user199,tiger19,EU"),
+        ("cd k8s && grep -rn a: .", &format!("app.yaml:4:  a: {data}")),
+        ("cd ../app-link && tail -1 users.csv", "199,user199,tiger19,EU"),
+        ("git diff -U0", "--- a/users.csv\n+++ b/users.csv\n@@ -5,0 +5 @@\n+3,user3,tiger3,EU"),
         ("cd k8s && sed -n 4p app.yaml", &format!("  a: {data}")),
         ("grep user3, users.csv | cut -d, -f3", "tiger3"),
     ] {
@@ -203,7 +207,20 @@ fn a_part_is_masked_as_the_whole_would_be() {
 
 #[test]
 fn made_up_values_stay_in_tests_and_real_ones_do_not() {
-    let made_up = ["short1", "11111111", "password1", "test-api-key", "P@ssw0rd123", "Str0ngP@ss!", "Winter2031!"];
+    let made_up = [
+        "short1",
+        "11111111",
+        "password1",
+        "test-api-key",
+        "P@ssw0rd123",
+        "Str0ngP@ss!",
+        "Winter2031!",
+        "aaaaaaa1",
+        "Abcdef1!",
+        "a1b2c3d4",
+        "asdf1234",
+        "0123456789abcdef",
+    ];
     let lines =
         |values: &[&str]| values.iter().map(|value| format!("check({{ password: '{value}' }});\n")).collect::<String>();
     let (plain, real) = (lines(&made_up), lines(&[&secret(1), &secret(2)[..12], &token(), &chosen()]));
@@ -216,6 +233,7 @@ fn made_up_values_stay_in_tests_and_real_ones_do_not() {
     let matches = "src/rule.test.js:1:check({ password: 'short1' });";
     assert_eq!(agent.grep(matches), matches);
     assert_eq!(agent.read("tests/real.js").matches("[REDACTED:").count(), 4);
+    assert!(agent.write("src/rule.test.js", &plain.replace("short1", "[REDACTED]")).is_ok());
     assert!(!agent.read("src/rule.js").contains("short1"));
 }
 

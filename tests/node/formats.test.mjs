@@ -88,6 +88,14 @@ test("version 2 of a saved session, which is also a hook's state", async () => {
   }
 });
 
+test("version 1 of the values that a session remembers", async () => {
+  const sessions = new Map([["sample", read("session-values-v1.json")]]);
+  const weir = await createWeir({ sessions, maskKey: "the sample's own key" });
+  const [learned, own] = ["Heron", "Plover"].map((bird) => `${bird}&4711`);
+  const { compressed } = await weir.compress(`${learned}\nDB_PASSWORD=${own}`, { session: "sample" });
+  assert.equal(compressed, `[REDACTED:password#e04a]\nDB_PASSWORD=${own}`);
+});
+
 test("version 1 of the lossless JSON form", async () => {
   const original = JSON.parse(fs.readFileSync(join(ROOT, "tests/corpus/json/psql-orders.json"), "utf8"));
   assert.equal((await createWeir()).expand(read("json-form-v1.json")), JSON.stringify(original.slice(0, 12)));

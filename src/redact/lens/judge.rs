@@ -63,6 +63,19 @@ pub(super) fn is_made_up(hit: &Hit, value: &[u8]) -> bool {
     };
     matches!(hit.source, Source::Context(_) | Source::Repeat | Source::Structure)
         && hit.rule != "private-key"
-        && !is_random(value)
-        && !is_jumbled()
+        && (is_counting(value) || !is_random(value) && !is_jumbled())
+}
+
+/// Whether most of it repeats, counts on, or follows a keyboard's row: `aaaaaaa1`, `a1b2c3d4`, `asdf1234`.
+fn is_counting(value: &[u8]) -> bool {
+    const ROWS: &[u8] = b"qwertyuiop asdfghjkl zxcvbnm 90 !@#$%^&*";
+    let value = value.to_ascii_lowercase();
+    let goes_on = |at: &usize| {
+        let (letter, before) = (value[*at], &value[at.saturating_sub(2)..*at]);
+        let pair = [value[at - 1], letter];
+        pair[0] == letter || before.contains(&letter.wrapping_sub(1)) || ROWS.windows(2).any(|keys| keys == pair)
+    };
+    // Random hex digits do so a quarter of the time.
+    let (part, whole) = if value.len() < MIN_WORDY_BYTES { (1, 2) } else { (3, 4) };
+    (1..value.len()).filter(goes_on).count() * whole >= value.len() * part
 }
