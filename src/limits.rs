@@ -96,7 +96,7 @@ pub const REMEMBERED_LINES: usize = 4096;
 /// How many earlier outputs of one agent a marker can refer to. An older one may have left the model's window.
 pub const REMEMBERED_OUTPUTS: usize = 40;
 
-/// How many masked values a session seeks in later texts. Past that it forgets the oldest, those with a format first.
+/// How many masked values a session seeks in later texts. Past that it forgets the oldest, but a data set's first.
 pub const MAX_LEARNED_VALUES: usize = 2048;
 
 /// How many of the latest masks that a model was shown can be turned back when it writes their file.

@@ -97,9 +97,12 @@ pub(super) fn split_at_line_ends(text: &str, hits: &mut Vec<Hit>) {
     }
 }
 
+/// Gives the tag for a hit's mask, if it gets one.
+type Tagger<'t> = &'t dyn Fn(&Hit) -> Option<u16>;
+
 /// Appends `text[range]` with its hits masked. `line` is the number of its first line; the result is that of its last.
 pub(super) fn write(
-    (text, tag): (&str, &dyn Fn(&Hit) -> Option<u16>),
+    (text, tag): (&str, Tagger),
     range: Range<usize>,
     hits: &[Hit],
     mut line: usize,

@@ -153,6 +153,14 @@ fn what_was_masked_once_stays_masked_in_any_spelling_and_only_in_its_session() {
 }
 
 #[test]
+fn a_data_set_crowds_out_nothing_that_was_learned_before() {
+    let mut agent = Agent::with(&[]);
+    agent.run("vault read app", &format!("SMTP_PASSWORD={}\n", secret(0)));
+    agent.run("./export", &(1..3000).map(|n| format!("DB_PASSWORD={}\n", secret(n))).collect::<String>());
+    assert!(agent.run("./a", &secret(0)).starts_with("[REDACTED:") && agent.state().len() < 256 << 10);
+}
+
+#[test]
 fn a_secrets_content_is_learned_from_its_base64() {
     let mut agent = Agent::with(&[]);
     agent.run(

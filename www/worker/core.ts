@@ -19,7 +19,15 @@ export const ready = compileBase64(base64).then((module) => {
   const engine = new Engine(
     new Runtime(module, instantiate),
     {},
-    { store: FORGETFUL, readFile: undefined, prose: undefined, states: undefined, record() {} },
+    {
+      store: FORGETFUL,
+      readFile: undefined,
+      listFolder: undefined,
+      maskKey: () => undefined,
+      prose: undefined,
+      states: undefined,
+      record() {},
+    },
   );
   return { engine, weir: { ...compressionApi(engine), ...redactionApi(engine) } };
 });

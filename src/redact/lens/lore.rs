@@ -47,7 +47,7 @@ impl Lore {
         }
         let mut excess = self.traces.len().saturating_sub(MAX_TRACES);
         self.traces.retain(|trace| {
-            let goes = trace.has_format && excess > 0;
+            let goes = trace.is_expendable && excess > 0;
             excess -= usize::from(goes);
             !goes
         });
@@ -64,7 +64,7 @@ impl Lore {
         bytes.extend(rules.bytes());
         for trace in &self.traces {
             let sketched = trace.sketch.to_le_bytes().into_iter().rev().take(SKETCHED_BYTES);
-            let rest = u64::from(trace.has_format) << 24 | u64::from(trace.rule) << 16 | u64::from(trace.length);
+            let rest = u64::from(trace.is_expendable) << 24 | u64::from(trace.rule) << 16 | u64::from(trace.length);
             bytes.extend(sketched.fold(rest, |all, bits| all << 3 | u64::from(bits)).to_le_bytes());
             bytes.extend(trace.print.to_le_bytes());
         }
@@ -88,9 +88,9 @@ impl Lore {
             for (at, bits) in sketch[16 - SKETCHED_BYTES..].iter_mut().enumerate() {
                 *bits = (packed >> (3 * at)) as u8 & 7;
             }
-            let (length, rule, has_format) = (rest as u16, (rest >> 16) as u8, rest >> 24 == 1);
+            let (length, rule, is_expendable) = (rest as u16, (rest >> 16) as u8, rest >> 24 == 1);
             let fits = (MIN_BYTES..=MAX_BYTES).contains(&length.into()) && usize::from(rule) < rules.len();
-            fits.then_some(Trace { sketch: u128::from_le_bytes(sketch), length, print, rule, has_format })
+            fits.then_some(Trace { sketch: u128::from_le_bytes(sketch), length, print, rule, is_expendable })
         };
         Some(Self {
             traces: traces.as_chunks().0.iter().filter_map(trace).collect(),

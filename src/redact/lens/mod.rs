@@ -208,24 +208,27 @@ impl State {
 
     /// Has `value` masked wherever it appears from now on, if it looks like a secret. So is what it is an encoding of.
     fn learn(&mut self, key: &Key, hit: &Hit, value: &str) {
-        let is_full = self.traces.all().len() - self.before[0] >= MAX_TRACES;
-        if is_full || value.len() < traces::MIN_BYTES || self.traces.has(key, value.as_bytes()) {
+        /// A text with more is a data set, which must not crowd out what the session has learned before.
+        const MAX_LASTING_TRACES: usize = MAX_TRACES / 16;
+        let learned = self.traces.all().len() - self.before[0];
+        if learned >= MAX_TRACES || value.len() < traces::MIN_BYTES || self.traces.has(key, value.as_bytes()) {
             return;
         }
         let has_format = matches!(hit.source, Source::Provider(_) | Source::Unlisted);
+        let is_expendable = has_format || learned >= MAX_LASTING_TRACES;
         let is_base64 = value.len().is_multiple_of(4) && value.bytes().all(super::bytes::is_base64) && !has_format;
         let from_base64 = is_base64.then(|| String::from_utf8(decode_base64(value.as_bytes())).ok()).flatten();
         let decoded = [Encoding::Backslash.decode(value), Encoding::Percent.decode(value), from_base64];
         for value in decoded.iter().flatten().map(|decoded| decoded.trim()).chain([value]) {
             if !value.contains(char::is_control) && judge::is_worth_learning(hit, value.as_bytes()) {
-                spellings(value).iter().for_each(|spelling| self.add_trace(key, spelling, hit.rule, has_format));
+                spellings(value).iter().for_each(|spelling| self.add_trace(key, spelling, hit.rule, is_expendable));
             }
         }
     }
 
-    fn add_trace(&mut self, key: &Key, value: &str, rule: &str, has_format: bool) {
+    fn add_trace(&mut self, key: &Key, value: &str, rule: &str, is_expendable: bool) {
         if (traces::MIN_BYTES..=traces::MAX_BYTES).contains(&value.len()) && !self.traces.has(key, value.as_bytes()) {
-            self.traces.add(Trace::new(key, value.as_bytes(), place_of(&mut self.rules, rule), has_format));
+            self.traces.add(Trace::new(key, value.as_bytes(), place_of(&mut self.rules, rule), is_expendable));
         }
     }
 

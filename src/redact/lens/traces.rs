@@ -27,13 +27,13 @@ pub(super) struct Trace {
     pub print: u32,
     /// The place of the rule that masked it, among the session's.
     pub rule: u8,
-    /// Whether the value is recognised by its shape too, and so is the first to be forgotten.
-    pub has_format: bool,
+    /// Whether it is among the first to be forgotten: its shape gives it away too, or it is one row of a data set.
+    pub is_expendable: bool,
 }
 
 impl Trace {
-    pub fn new(key: &Key, value: &[u8], rule: u8, has_format: bool) -> Self {
-        Self { sketch: sketch(value), length: value.len() as u16, print: key.print(value).short(), rule, has_format }
+    pub fn new(key: &Key, value: &[u8], rule: u8, is_expendable: bool) -> Self {
+        Self { sketch: sketch(value), length: value.len() as u16, print: key.print(value).short(), rule, is_expendable }
     }
 }
 
