@@ -78,6 +78,7 @@ pub(crate) fn shown_text(row: &Members, id: Option<&str>) -> String {
 }
 
 /// Whether a line of a file is a hook event itself, and no transcript's row.
+#[cfg(any(feature = "viewer", test))]
 pub(crate) fn is_hook_event(line: &Members) -> bool {
     let has = |key| line.get(key).is_some();
     has("hook_event_name") || (has("tool_name") && (has("tool_response") || has("tool_output")))
