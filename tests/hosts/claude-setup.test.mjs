@@ -88,7 +88,8 @@ describe("a session", () => {
     const stats = JSON.parse(cli(["stats", "--json"], { home }).stdout);
     const commands = stats.by_tool.Bash;
     assert.equal(commands.calls, Object.values(got).filter(({ name }) => name === "Bash").length);
-    assert.ok(commands.tokens_saved > 10_000 && commands.tokens_saved < 25_000, JSON.stringify(commands));
+    // The client would have sent 10,000 characters of the failing log, and a preview of the passing one.
+    assert.ok(commands.tokens_saved > 4500 && commands.tokens_saved < 7000, JSON.stringify(commands));
   });
 
   test("file reads and exempt commands stay identical", () => {
