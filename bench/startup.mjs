@@ -63,7 +63,8 @@ export async function run({ report }) {
   }
 
   for (const [name, path] of Object.entries({
-    "wasm module": join(ROOT, "dist/generated/toolweir.wasm"),
+    "module for Node": join(ROOT, "dist/generated/node/toolweir.wasm"),
+    "module for pages and workers": join(ROOT, "dist/generated/toolweir.wasm"),
     "native program": NATIVE,
   })) {
     const bytes = readFileSync(path);

@@ -30,11 +30,12 @@ export function hookApi(engine: Engine, observer: Observer): HookApi {
 
   return {
     async hook(event, options) {
-      const { readFiles, at, context, notices } = options ?? {};
+      const { agent, readFiles, at, context, notices } = options ?? {};
       const handling: Handling = {
         engine: readFiles === false ? engine.without("readFile") : engine,
         wishes: (isObserved) =>
           optionsJson({
+            agent,
             context,
             notices,
             observation: isObserved ? observer.observation(at ?? undefined) : undefined,
@@ -83,12 +84,12 @@ async function handleWhole(handling: Handling, event: Piece): Promise<Reply> {
     attempt(engine)
       // The trap may have come of the session's state or of a record, and those must not cost the model its result.
       .catch((error: unknown) => afterTrap(error, () => attempt(engine.without("states"))))
-      .catch((error: unknown) => afterTrap(error, async () => (await clip(engine, [[event]])).withheld))
+      .catch((error: unknown) => afterTrap(error, async () => (await clip(handling, [[event]])).withheld))
   );
 }
 
-async function handleOversized({ engine, wishes }: Handling, sources: Pieces[]): Promise<Reply> {
-  const { clipper, core, withheld } = await clip(engine, sources);
+async function handleOversized(handling: Handling, sources: Pieces[]): Promise<Reply> {
+  const [{ engine, wishes }, { clipper, core, withheld }] = [handling, await clip(handling, sources)];
   try {
     return await engine.run<Reply>((weir) => weir.hookClipped(clipper, wishes(true)), core);
   } catch (error) {
@@ -98,7 +99,7 @@ async function handleOversized({ engine, wishes }: Handling, sources: Pieces[]):
 
 /** Reads an event in bounded memory. `withheld` is the reply that is left if it cannot be redacted. */
 async function clip(
-  engine: Engine,
+  { engine, wishes }: Handling,
   sources: Pieces[],
 ): Promise<{ clipper: Bindings.Clipper; core: Core; withheld: string | undefined }> {
   const [clipper, core] = engine.call((weir, core) => [weir.clipper(), core] as const);
@@ -109,5 +110,5 @@ async function clip(
       }
     }
   }
-  return { clipper, core, withheld: engine.runtime.call(() => clipper.withhold(), core) };
+  return { clipper, core, withheld: engine.runtime.call(() => clipper.withhold(wishes(false)), core) };
 }

@@ -102,6 +102,8 @@ export interface WeirOptions
   homeMaskKey?: (() => string | undefined) | undefined;
   /** @internal Beside `readFile`: a folder's names, with `/` after a folder's. */
   listFolder?: ((path: string) => string[]) | undefined;
+  /** @internal Writes a file for the agent to read, or deletes it. */
+  leaveFile?: ((path: string, text: string | null) => void) | undefined;
   /** An environment, such as `process.env`: credential-named variables that look like secrets join `secrets`. */
   env?: Record<string, string | undefined> | undefined;
   rules?: Rule[] | undefined;
@@ -154,6 +156,8 @@ export interface Extraction {
 export type HookInput = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 export interface HookOptions {
+  /** Whose event it is. By default Claude Code's, and outside Node no other's. */
+  agent?: "claude" | "opencode" | "pi" | "gemini" | "copilot" | "codex" | undefined;
   /** `false` leaves `readFile` unused, for an event that came over a network. */
   readFiles?: boolean | undefined;
   /** For the events of a replay: when it happened, in epoch milliseconds. By default now. */

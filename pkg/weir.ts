@@ -4,7 +4,7 @@ import { agentApi } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
 import { Engine, type Services } from "./core/engine.js";
 import { maskKeyOf } from "./core/mask-key.js";
-import { Runtime } from "./core/runtime.js";
+import { type Compiled, Runtime } from "./core/runtime.js";
 import { placeIn, type StatePlace, States } from "./core/states.js";
 import { fail } from "./errors.js";
 import { hookApi } from "./hook.js";
@@ -19,7 +19,7 @@ import type { Weir, WeirOptions } from "./types.js";
 
 /** What differs between Node, browsers and workers. */
 export interface Platform {
-  loadModule(): WebAssembly.Module | Promise<WebAssembly.Module>;
+  loadModule(): Compiled | Promise<Compiled>;
   /** The default, where the runtime has less memory than the core's own limit needs. */
   maxInputBytes?: number;
   /** The same for the size of the default store. */
@@ -86,6 +86,7 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, 
     store,
     readFile,
     listFolder: options.listFolder,
+    leaveFile: options.leaveFile,
     maskKey: maskKeyOf(options.homeMaskKey ?? options.maskKey),
     prose,
     states,

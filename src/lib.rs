@@ -85,7 +85,7 @@ pub mod output;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod records;
 pub mod redact;
-#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+#[cfg(any(feature = "node", all(test, not(target_arch = "wasm32"))))]
 mod replay;
 pub mod session;
 pub mod settings;

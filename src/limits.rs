@@ -116,3 +116,6 @@ pub const SESSIONS_IN_MEMORY: usize = 1024;
 
 /// The largest file that the viewer imports: twice a full journal. A tab holds a few times that in memory.
 pub const MAX_IMPORT_BYTES: usize = 256 << 20;
+
+/// The versions of a journal's records that can be read. The second adds `agent`.
+pub(crate) const RECORD_VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;

@@ -1,13 +1,14 @@
-//! What toolweir would have made of a run that Claude Code has recorded. It keeps nothing, and reads no file.
+//! What toolweir would have made of a run that an agent has recorded. It keeps nothing, and reads no file.
 
 use serde::Serialize;
 
 use crate::Weir;
-use crate::agent::claude::transcript::{Transcript, shown_text, starts_anew};
-use crate::agent::{Call, CallResult, Claude, Dialect, Event, EventKind, Tool};
+use crate::agent::transcript::Transcript;
+use crate::agent::{Call, CallResult, Event, EventKind, Tool};
 use crate::compress::footer::has_footer;
 use crate::compress::{CompressOptions, CompressResult, SkipReason};
-use crate::host::{Alias, Put, RecentStates, Store, StoreError};
+use crate::hook::{self, Arrival, HookOptions, HookOutcome};
+use crate::host::{Alias, Job, Put, RecentStates, Store, StoreError};
 use crate::json::{Members, Node};
 use crate::redact::Redacted;
 use crate::shell::Script;
@@ -47,8 +48,6 @@ pub(crate) struct Replay {
     weir: Weir,
     transcript: Transcript,
     host: Forgetful,
-    /// The session that the hook has heard begin.
-    session: Option<String>,
 }
 
 /// Keeps sessions, and accepts originals without keeping them: nobody will fetch one.
@@ -57,37 +56,33 @@ struct Forgetful(RecentStates);
 
 impl Replay {
     pub fn new(weir: &Weir) -> Self {
-        Self { weir: weir.clone(), transcript: Transcript::default(), host: Forgetful::default(), session: None }
+        Self { weir: weir.clone(), transcript: Transcript::default(), host: Forgetful::default() }
     }
 
     /// The calls that end in the transcript's next line. `None` means that it is no transcript's.
     pub fn line(&mut self, line: &str) -> Option<Vec<ReplayedCall>> {
         let row = Node::parse(line.trim_start_matches('\u{feff}').trim()).ok()?.members()?;
         let events = self.transcript.events(&row)?;
-        if let Some(session) =
-            row.get("sessionId").filter(|id| starts_anew(&row) || self.session.as_deref() != Some(id.0))
-        {
-            self.session = Some(session.0.into());
-            let start = format!(r#"{{"hook_event_name":"SessionStart","session_id":{}}}"#, session.0);
-            self.weir.hook(start).run(&mut self.host);
-        }
         Some(events.into_iter().filter_map(|event| self.play(event, &row)).collect())
     }
 
-    fn play(&mut self, json: String, row: &Members) -> Option<ReplayedCall> {
-        let event = Claude.decode(&json)?;
+    fn hook(&mut self, event: Event) -> HookOutcome {
+        let (weir, arrival) = (self.weir.clone(), Arrival::new(self.transcript.dialect(), event));
+        Job::new(|link| async move { hook::answer(&weir, &link, arrival, &HookOptions::default()).await })
+            .run(&mut self.host)
+    }
+
+    fn play(&mut self, event: Event, row: &Members) -> Option<ReplayedCall> {
         let EventKind::CallEnd(call, result) = &event.kind else {
-            self.weir.hook(json).run(&mut self.host);
+            self.hook(event);
             return None;
         };
         let prefixed = self.through_prefix(&event, call, result);
-        let outcome = self.weir.hook(json).run(&mut self.host)?;
+        let outcome = self.hook(event.clone());
         // An edit's response holds the whole file, of which the model is sent a few lines at most.
         let made = prefixed.or(outcome.report.map(|report| report.result)).filter(|_| call.tool != Tool::Edit);
-        let note =
-            outcome.reply.and_then(|reply| Node(&reply).get("hookSpecificOutput")?.get("additionalContext")?.text());
 
-        let shown = shown_text(row, call.id.as_deref());
+        let shown = self.transcript.shown_text(row, &event);
         let tokens_before = estimate_tokens(&shown);
         let (from, to) = made.as_ref().map_or((0, 0), |made| (made.original_tokens, made.compressed_tokens));
         let masked = |text: &str| self.weir.redactor().bounded(text, LABEL_BYTES);
@@ -100,14 +95,14 @@ impl Replay {
             tokens_before,
             // The client may have shown less than the response holds.
             tokens_after: (tokens_before.saturating_sub(from) + to).min(tokens_before + to.saturating_sub(from))
-                + note.map_or(0, |note| estimate_tokens(&note)),
+                + estimate_tokens(&outcome.notes.join("\n")),
             masks: made.iter().flat_map(|made| &made.redactions).map(|finding| finding.rule.to_string()).collect(),
             skip_reason: made.and_then(|made| made.skip_reason),
             was_filtered: has_footer(&shown),
         })
     }
 
-    /// No hook can replace a failure, so a command's is filtered as the shell prefix would. The transcript has only what
+    /// An output that no hook can replace is filtered as the shell prefix would. The transcript has only what
     /// the client left of a long one, and so that much may stay.
     fn through_prefix(&mut self, event: &Event, call: &Call, result: &CallResult) -> Option<CompressResult> {
         let output = result.outputs.first().filter(|_| call.tool == Tool::Command && !result.is_replaceable)?;

@@ -11,7 +11,7 @@ use lexopt::{Arg, Parser, ValueExt};
 use toolweir::activity::Activity;
 use toolweir::agent::Allowance;
 use toolweir::alias::parse_alias;
-use toolweir::hook::{SESSION_VARIABLE, allowance_of_run, get_tool};
+use toolweir::hook::{allowance_of_run, get_tool, session_in};
 use toolweir::journal::{DirectCall, Record};
 use toolweir::output::{Capture, command_line};
 use toolweir::text::decode;
@@ -102,7 +102,7 @@ pub fn redact(mut words: Parser) -> Outcome {
 }
 
 pub fn get(mut words: Parser) -> Outcome {
-    let (mut options, mut alias, mut session) = (GetOptions::default(), None, std::env::var(SESSION_VARIABLE).ok());
+    let (mut options, mut alias, mut session) = (GetOptions::default(), None, session_in(&variables()));
     while let Some(word) = words.next()? {
         match word {
             Arg::Long("lines") => {

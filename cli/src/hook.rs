@@ -2,15 +2,21 @@
 
 use std::io::{self, Read};
 
-use toolweir::agent::{Claude, Dialect};
+use lexopt::{Arg, Parser, ValueExt};
+use toolweir::agent::{self, Claude, Dialect};
 use toolweir::hook::{self, Clipper, HookInput, HookOptions};
 
 use crate::open::{Opened, open_anyway};
 use crate::stdio::{self, Patient};
-use crate::{Outcome, guarded};
+use crate::{Outcome, guarded, unexpected};
 
-pub fn hook() -> Outcome {
-    if let Some(reply) = reply(&mut open_anyway(), &Claude, io::stdin().lock()) {
+pub fn hook(mut words: Parser) -> Outcome {
+    let dialect = match words.next()? {
+        Some(Arg::Value(name)) => agent::named(&name.string()?)?,
+        Some(other) => return unexpected(other),
+        None => &Claude,
+    };
+    if let Some(reply) = reply(&mut open_anyway(), dialect, io::stdin().lock()) {
         let _ = stdio::write((reply + "\n").as_bytes());
     }
     Ok(0)
@@ -31,7 +37,7 @@ fn reply(opened: &mut Opened, dialect: &'static dyn Dialect, mut input: impl Rea
         clipper.push(chunk);
         Ok(())
     });
-    let withheld = read.ok().and_then(|()| clipper.withhold());
+    let withheld = read.ok().and_then(|()| clipper.withhold_for(dialect));
     guarded(|| clipper.finish()).and_then(|event| answer(opened, dialect, || event.clone())).unwrap_or(withheld)
 }
 
@@ -56,6 +62,10 @@ mod tests {
     struct Faulty;
 
     impl Dialect for Faulty {
+        fn name(&self) -> &'static str {
+            Claude.name()
+        }
+
         fn decode(&self, json: &str) -> Option<Event> {
             Claude.decode(json)
         }

@@ -1,7 +1,7 @@
 //! Answers the core's needs from toolweir's home.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::rc::Rc;
 
 use toolweir::home::{FileJournal, FileSessions, FileStore, Files, JournalLimits, Layout, Turn, mask_key};
@@ -107,6 +107,13 @@ fn list_folder(path: &str) -> io::Result<String> {
     Ok(fs::read_dir(path)?.take(MAX_LISTED_NAMES).flatten().map(line).collect())
 }
 
+fn leave_file(path: &str, text: &str) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)?.write_all(text.as_bytes())
+}
+
 impl Host for Home {
     fn answer(&mut self, need: Need) -> Answer {
         let answer = match need {
@@ -114,6 +121,8 @@ impl Host for Home {
             Need::ReturnState { state, .. } => self.end_turn(state.as_deref()).map(|()| Answer::Nothing),
             Need::ReadFile(path) => self.read_file(&path),
             Need::ListFolder(path) => list_folder(&path).map(Answer::Text),
+            Need::LeaveFile { path, text: Some(text) } => leave_file(&path, &text).map(|()| Answer::Text(path)),
+            Need::LeaveFile { path, text: None } => fs::remove_file(path).map(|()| Answer::Nothing),
             Need::MaskKey => {
                 mask_key(&*self.files, &self.key_file, &|key| getrandom::fill(key).is_ok()).map(Answer::Text)
             }

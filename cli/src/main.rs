@@ -31,7 +31,8 @@ const HELP: &str = r#"Usage: toolweir COMMAND
         Masks and compresses a file or stdin.
   redact [FILE]
         Only masks, as a stream.
-  hook  Answers one hook event from stdin.
+  hook [AGENT]
+        Answers one hook event from stdin; by default one of Claude Code's.
   mcp   Runs an MCP server on stdio, with the tool toolweir_get.
 
 This is the native program. The npm package's "toolweir" has the other commands, such as setup, doctor and stats.
@@ -59,7 +60,7 @@ fn dispatch(mut words: Parser) -> Outcome {
         None => return Err(HELP.trim_end().into()),
     };
     match &*command.to_string_lossy() {
-        "hook" => hook::hook(),
+        "hook" => hook::hook(words),
         "mcp" => commands::mcp(),
         "run" => commands::run(words),
         "get" => commands::get(words),

@@ -4,7 +4,7 @@ use std::env;
 use std::error::Error;
 use std::rc::Rc;
 
-use toolweir::compress::{AGENT_FETCH_HINT, shell_fetch_hint};
+use toolweir::compress::{agent_fetch_hint, shell_fetch_hint};
 use toolweir::home::{self, Platform};
 use toolweir::settings::{self, Loaded, Surroundings};
 use toolweir::{Config, Weir};
@@ -48,7 +48,7 @@ pub fn open_anyway() -> Opened {
 
 /// The same where stderr goes to the model.
 pub fn open_quietly() -> Opened {
-    open_with(AGENT_FETCH_HINT)
+    open_with(&agent_fetch_hint(&variables()))
 }
 
 fn open_with(fetch_hint: &str) -> Opened {

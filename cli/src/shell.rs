@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use toolweir::Weir;
+use toolweir::agent::{self, Claude, ShellPrefix};
 use toolweir::compress::WITHHELD;
 use toolweir::hook::{Prefixed, Streaming};
 use toolweir::output::{Outlet, Relay};
@@ -17,8 +18,14 @@ use crate::open::{Opened, open_quietly, variables};
 use crate::stdio::{self, Patient};
 use crate::{Outcome, guarded};
 
-/// Runs `words`, which are a shell and its arguments, the client's script last.
+/// Runs `words`, which are a shell and its arguments, the client's script last. `--for AGENT` may come first.
 pub fn shell(words: &[OsString]) -> Outcome {
+    let (client, words) = match words {
+        [flag, name, words @ ..] if flag == "--for" => {
+            (agent::named(&name.to_string_lossy())?.shell_prefix().ok_or("that agent has no shell prefix")?, words)
+        }
+        _ => (&Claude as _, words),
+    };
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let (mut running, began) = match Running::start(words) {
         Ok(running) => (running, Instant::now()),
@@ -26,8 +33,8 @@ pub fn shell(words: &[OsString]) -> Outcome {
     };
     // The shell starts up meanwhile.
     let script = words.last().map(|script| script.to_string_lossy()).unwrap_or_default();
-    let mut filter = Filter::new(stdout, &script);
-    let began_in_background = filter.is_in_background();
+    let mut filter = Filter::new(client, stdout, &script);
+    let began_in_background = filter.is_in_background() || io::stdout().is_terminal();
     if began_in_background {
         filter.show(Relay::leave_as_shown);
     }
@@ -54,7 +61,8 @@ pub fn shell(words: &[OsString]) -> Outcome {
         filter.show(Relay::leave_as_shown);
     }
     let Filter { weir, home, call, screen, .. } = &mut filter;
-    let output = screen.relay.as_ref().and_then(Relay::capture).filter(|_| screen.is_replaceable());
+    let is_batch = guarded(|| screen.relay.as_mut().is_some_and(Relay::keep_last_batch)) == Some(true);
+    let output = screen.relay.as_ref().and_then(Relay::capture).filter(|_| is_batch || screen.is_replaceable());
     match output.and_then(|output| home.run(|seen| call.filter(weir, output, exit_code, seen))?.ok()) {
         Some(result) => screen.replace(&result.compressed),
         None => filter.show(Relay::finish),
@@ -65,7 +73,7 @@ pub fn shell(words: &[OsString]) -> Outcome {
 
 /// Shows what a command has left running, masked, for as long as that lives.
 pub fn heir() -> Outcome {
-    let mut filter = Filter::new(io::stdout().as_fd().try_clone_to_owned()?.into(), "");
+    let mut filter = Filter::new(&Claude, io::stdout().as_fd().try_clone_to_owned()?.into(), "");
     filter.show(Relay::leave_as_shown);
     stdio::each_chunk(io::stdin(), |chunk| {
         filter.push(chunk, 0);
@@ -86,11 +94,13 @@ struct Filter {
 }
 
 impl Filter {
-    fn new(stdout: File, script: &str) -> Self {
+    fn new(client: &'static dyn ShellPrefix, stdout: File, script: &str) -> Self {
         let Opened { weir, home, .. } = open_quietly();
         let cwd = std::env::current_dir().ok().and_then(|path| path.into_os_string().into_string().ok());
-        let call = guarded(|| Prefixed::new(script, &variables(), cwd)).unwrap_or_default();
-        Self { screen: Screen::new(stdout, |outlet| Relay::new(&weir, outlet)), weir, home, call, streaming: None }
+        let call = guarded(|| Prefixed::new(client, script, &variables(), cwd)).unwrap_or(Prefixed::unknown(client));
+        let screen =
+            Screen::new(stdout, |outlet| Relay::new(&weir, if client.is_polled() { Outlet::Polled } else { outlet }));
+        Self { screen, weir, home, call, streaming: None }
     }
 
     fn is_in_background(&mut self) -> bool {

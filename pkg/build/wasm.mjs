@@ -9,10 +9,13 @@ const VIEWER_GENERATED = join(ROOT, "www/generated");
 const FEATURES = ["simd", "bulk-memory", "reference-types", "multivalue", "sign-ext", "nontrapping-float-to-int"];
 
 /**
- * Full optimisation with less inlining and unrolling. It is a fifth smaller than the default, and still vectorises the
- * scanners, which `opt-level = "s"` does not.
+ * For the component: full optimisation with less inlining and unrolling. That is a sixth smaller and a fifth slower than
+ * the default, and still vectorises the scanners, which `opt-level = "s"` does not.
  */
 const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runtime=false", "-unroll-threshold=120"];
+
+/** The binding for pages and workers, which have to download it. */
+const SMALL = "js";
 
 /**
  * Builds the crate with one binding, and gives the module's path.
@@ -21,9 +24,9 @@ const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runt
  */
 export function compile(binding, quick) {
   requireRust(WASM_TARGET);
-  const profile = quick ? "quick" : "release";
+  const profile = quick ? "quick" : binding === SMALL ? "small" : "release";
   const flags = ["-Ctarget-feature=+simd128", ANONYMOUS_PATHS];
-  if (!quick) flags.push(...LLVM.map((flag) => `-Cllvm-args=${flag}`));
+  if (!quick && binding === "component") flags.push(...LLVM.map((flag) => `-Cllvm-args=${flag}`));
   const build = ["--locked", "--lib", "--crate-type", "cdylib", "--profile", profile, "--features", binding];
   run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {
     CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
@@ -34,22 +37,25 @@ export function compile(binding, quick) {
 /**
  * @param {string} from
  * @param {string} to
+ * @param {"-Os" | "-Oz"} [level]
  */
-export function optimise(from, to) {
+export function optimise(from, to, level = "-Os") {
   // Large merged functions cost a hook its start-up, and like functions side by side compress better.
-  const passes = ["-Os", "--one-caller-inline-max-function-size=30", "--reorder-functions-by-name"];
+  const passes = [level, "--one-caller-inline-max-function-size=30", "--reorder-functions-by-name"];
   runPackage("binaryen", "wasm-opt", [...passes, ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
 }
 
 /**
- * Writes the library's module and its glue to `pkg/generated`, and the viewer's to `www/generated`.
+ * Writes the small module and its glue to `pkg/generated`. The whole one goes to `node` in there, and to `www/generated`.
  * @param {boolean} quick
  */
 export function buildJsBindings(quick) {
-  const viewer = bind("viewer", quick);
-  write(VIEWER_GENERATED, viewer);
-  // The viewer's module can do all that the library's does, which spares a quick build the second compile.
-  write(GENERATED, quick ? viewer : bind("js", quick));
+  const whole = bind("viewer", quick);
+  write(VIEWER_GENERATED, whole);
+  const { "wasm-base64.js": _script, "wasm-base64.d.ts": _type, ...forNode } = whole;
+  write(join(GENERATED, "node"), forNode);
+  // The whole can do all that the small one does, which spares a quick build the second compile. Its types serve both.
+  write(GENERATED, { ...(quick ? whole : bind(SMALL, quick)), "glue.d.ts": whole["glue.d.ts"] ?? "" });
 }
 
 /**
@@ -71,9 +77,9 @@ function bind(binding, quick) {
   const raw = join(TARGET_DIR, "bindgen");
   rmSync(raw, { recursive: true, force: true });
   const module = compile(binding, quick);
-  run(tool("wrap-wasm"), ["js", module, raw]);
+  run(tool("wrap-wasm"), [binding === SMALL ? "small" : "js", module, raw]);
   const bound = join(raw, "toolweir_bg.wasm");
-  if (!quick) optimise(bound, bound);
+  if (!quick) optimise(bound, bound, binding === SMALL ? "-Oz" : "-Os");
 
   const wasm = readFileSync(bound);
   return {

@@ -3,7 +3,7 @@ import { warn } from "./io.js";
 
 async function main(words: string[]): Promise<void> {
   // Where there is no native program, an agent waits for this command on every call, so it skips the argument parser.
-  if (words.length === 1 && words[0] === "hook") return (await import("./commands/hook.js")).hook();
+  if (words.length === 1 && words[0] === "hook") return (await import("./commands/hook.js")).hook("claude");
 
   // A reader that has seen enough, such as `head`, is no error.
   process.stdout.on("error", (error) => {

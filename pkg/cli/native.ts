@@ -6,10 +6,10 @@ import { version } from "../generated/version.js";
 
 export const NATIVE_FILE: string = process.platform === "win32" ? "toolweir.exe" : "toolweir";
 
-export const WITHOUT_NATIVE: string =
+export const withoutNative = (agent: string): string =>
   `there is no native program for ${process.platform}-${process.arch}, so the hook runs in Node, which is slower, ` +
-  "and there is no shell prefix: the output of failing commands is not compressed. To get one, run " +
-  '"cargo install --locked --path cli" in a clone of toolweir, and then "toolweir setup claude" again';
+  "and there is no shell prefix, which is what compresses the commands that a hook cannot. To get one, run " +
+  `"cargo install --locked --path cli" in a clone of toolweir, and then "toolweir setup ${agent}" again`;
 
 /** The native program of this release that runs here: the package's own, or else one from `cargo install`. */
 export function nativeProgram(): string | undefined {

@@ -1,5 +1,7 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Argument, Command, InvalidArgumentError } from "commander";
 import { version } from "../generated/version.js";
+
+const AGENTS = ["claude", "opencode", "pi", "gemini", "copilot", "codex"];
 
 function integer(min: number, max = 2 ** 31 - 1): (text: string) => number {
   return (text) => {
@@ -92,8 +94,8 @@ export function program(): Command {
 
   toolweir
     .command("replay")
-    .description("show what toolweir would have saved and masked in Claude Code's transcripts, and change nothing")
-    .argument("[path...]", "transcripts, or folders of them; by default Claude Code's own")
+    .description("show what toolweir would have saved and masked in your agents' transcripts, and change nothing")
+    .argument("[path...]", "transcripts, or folders of them; by default those of every agent here")
     .option("--json", "print the figures as JSON")
     .action(async (paths, flags) => (await import("./commands/replay.js")).replay(paths, flags));
 
@@ -106,7 +108,8 @@ export function program(): Command {
   toolweir
     .command("hook")
     .description("handle one hook event from stdin, and print the reply")
-    .action(async () => (await import("./commands/hook.js")).hook());
+    .addArgument(new Argument("[agent]", "whose event it is; by default Claude Code's").choices(AGENTS))
+    .action(async (agent) => (await import("./commands/hook.js")).hook(agent));
 
   withServerFlags(toolweir.command("serve"))
     .description("run the HTTP server")
@@ -134,8 +137,9 @@ export function program(): Command {
 
   toolweir
     .command("setup")
-    .description("install toolweir into an agent")
-    .argument("<agent>", "claude, for Claude Code")
+    .description("install toolweir into an agent; without one, list those on this machine")
+    .argument("[agent]", AGENTS.join(", "))
+    .option("--project", "write files for this project that a team can commit")
     .option("--dry-run", "show the changes, and make none")
     .option("--remove", "undo the setup")
     .option("--update", "bring an earlier setup up to date, with the choices that it was made with")
@@ -148,7 +152,8 @@ export function program(): Command {
   toolweir
     .command("doctor")
     .description("try each piece of the setup, and say what to fix")
-    .action(async () => (await import("./commands/doctor.js")).doctor());
+    .argument("[agent]", "by default each that is set up")
+    .action(async (agent) => (await import("./commands/doctor.js")).doctor(agent));
 
   return toolweir;
 }

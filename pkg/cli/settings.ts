@@ -12,8 +12,8 @@ export function homeDirectory(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 /** The user's file, then the project's, then the environment. */
-export function loadSettings(): Loaded & { home: string } {
-  const variables = variablesOf(process.env);
+export function loadSettings(env: NodeJS.ProcessEnv = process.env): Loaded & { home: string } {
+  const variables = variablesOf(env);
   return Runtime.of(moduleNow()).call((core) => {
     const home = homeIn(core, variables);
     const directory = workingDirectory();
@@ -57,4 +57,9 @@ function unlessGone(find: () => string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The get tool as `tools/list` gives it, in one line of JSON. */
+export function getToolDefinition(): string {
+  return JSON.stringify(JSON.parse(Runtime.of(moduleNow()).call(({ api }) => api.getToolDefinition())));
 }

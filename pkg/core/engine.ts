@@ -12,6 +12,7 @@ type Need =
   | { need: "put"; alias: Alias; text: string | null }
   | { need: "get" | "delete"; alias: Alias }
   | { need: "readFile" | "listFolder"; path: string }
+  | { need: "leaveFile"; path: string; text: string | null }
   | { need: "maskKey" }
   | { need: "prose"; text: string; rate: number }
   | { need: "record"; lines: string };
@@ -28,6 +29,8 @@ export interface Services {
   readFile: ReadFile | undefined;
   /** Used only where `readFile` is. */
   listFolder: ((path: string) => string[]) | undefined;
+  /** Writes a file for the agent to read, or deletes it. */
+  leaveFile: ((path: string, text: string | null) => void) | undefined;
   maskKey(): MaskKey | undefined;
   prose: ProseService | undefined;
   states: States | undefined;
@@ -142,7 +145,7 @@ export class Engine {
   }
 
   async #serve(need: Need, input = ""): Promise<Reply | undefined> {
-    const { store, readFile, listFolder, prose } = this.#services;
+    const { store, readFile, listFolder, leaveFile, prose } = this.#services;
     switch (need.need) {
       case "put": {
         const outcome = await store?.put(need.alias, need.text ?? input.toWellFormed());
@@ -157,6 +160,9 @@ export class Engine {
         return this.#fileReply(await readFile?.(need.path, this.limits));
       case "listFolder":
         return textReply(readFile && listFolder?.(need.path).join("\n"));
+      case "leaveFile":
+        leaveFile?.(need.path, need.text);
+        return textReply(leaveFile && need.path);
       case "maskKey":
         return this.#keyReply();
       case "prose":

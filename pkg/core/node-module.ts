@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { instantiate } from "../generated/node/glue.js";
+import type { Compiled } from "./runtime.js";
 
-let compiled: WebAssembly.Module | undefined;
+let module: WebAssembly.Module | undefined;
 
-/** The core, compiled on first use. */
-export function moduleNow(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(readFileSync(new URL("../generated/toolweir.wasm", import.meta.url)));
-  return compiled;
+/** The whole core, compiled on first use. */
+export function moduleNow(): Compiled {
+  module ??= new WebAssembly.Module(readFileSync(new URL("../generated/node/toolweir.wasm", import.meta.url)));
+  return { module, instantiate };
 }

@@ -1,21 +1,24 @@
 import { fail } from "../errors.js";
-import { type Bindings, instantiate } from "../generated/glue.js";
+import type { Bindings, instantiate } from "../generated/glue.js";
 
 const encoder = new TextEncoder();
 
 /** The most bytes that one UTF-16 unit takes in UTF-8. */
 const BYTES_PER_UNIT = 3;
 
-/** Makes an instance of a module. Each module has its own: the viewer's is not the library's. */
-type Glue = typeof instantiate;
+/** A module, and its own way to make an instance of it. */
+export interface Compiled {
+  module: WebAssembly.Module;
+  instantiate: typeof instantiate;
+}
 
 /** One instance of the wasm module. */
 export class Core {
   readonly api: typeof Bindings;
   readonly #memory: WebAssembly.Memory;
 
-  constructor(module: WebAssembly.Module, glue: Glue) {
-    ({ api: this.api, memory: this.#memory } = glue(module));
+  constructor({ module, instantiate }: Compiled) {
+    ({ api: this.api, memory: this.#memory } = instantiate(module));
   }
 
   /** Puts text, or its bytes, where the core can take it. */
@@ -45,20 +48,18 @@ const runtimes = new WeakMap<WebAssembly.Module, Runtime>();
  * gets a new instance. Objects made in the old one stay there.
  */
 export class Runtime {
-  readonly #module: WebAssembly.Module;
-  readonly #glue: Glue;
+  readonly #compiled: Compiled;
   #core: Core | undefined;
 
   /** All users of one module share an instance, since each costs start-up time and a memory of its own. */
-  static of(module: WebAssembly.Module): Runtime {
-    const runtime = runtimes.get(module) ?? new Runtime(module);
-    runtimes.set(module, runtime);
+  static of(compiled: Compiled): Runtime {
+    const runtime = runtimes.get(compiled.module) ?? new Runtime(compiled);
+    runtimes.set(compiled.module, runtime);
     return runtime;
   }
 
-  constructor(module: WebAssembly.Module, glue: Glue = instantiate) {
-    this.#module = module;
-    this.#glue = glue;
+  constructor(compiled: Compiled) {
+    this.#compiled = compiled;
   }
 
   /** Calls into the current instance, or into `core`. A trap becomes an error with the code `core_failed`. */
@@ -74,7 +75,7 @@ export class Runtime {
   }
 
   #current(): Core {
-    this.#core ??= new Core(this.#module, this.#glue);
+    this.#core ??= new Core(this.#compiled);
     return this.#core;
   }
 }

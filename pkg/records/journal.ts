@@ -6,7 +6,7 @@ import type { ActivityEvent, Counts, Diff, Row } from "./activity.js";
  */
 export type JournalRecord = { 
 /**
- * The format's version: 1.
+ * The format's version: 2 if it has an `agent`, and else 1.
  */
 v: number, 
 /**
@@ -21,6 +21,10 @@ at: number,
  * The agent's session. A call made outside any, such as `toolweir compress`, has none.
  */
 session?: string, 
+/**
+ * The agent whose session that is, such as `codex`. Claude Code's records have none.
+ */
+agent?: string, 
 /**
  * The place in that session, as `tN/iM/fK`.
  */
@@ -139,6 +143,10 @@ export type SessionInfo = {
  * Its id, which is empty for the calls outside any session.
  */
 id: string, 
+/**
+ * Its agent, unless that is Claude Code or none.
+ */
+agent: string | null, 
 /**
  * The time of its first record.
  */

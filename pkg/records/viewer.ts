@@ -48,6 +48,10 @@ expanded: boolean | null,
  */
 session: string, 
 /**
+ * That session's agent, unless it is Claude Code or none.
+ */
+agent: string | null, 
+/**
  * The place of its turn among the session's turns, from 0.
  */
 turn: number | null, 

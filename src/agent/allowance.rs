@@ -17,12 +17,17 @@ impl ClientLimits {
     pub(crate) fn allowance(&self, passed: bool) -> Allowance {
         match passed {
             true => Allowance { max_chars: self.command_chars, preview_chars: self.preview_chars },
-            false => Allowance { max_chars: self.failed_command_chars, preview_chars: None },
+            false => Allowance::of(self.failed_command_chars),
         }
     }
 }
 
 impl Allowance {
+    /// So many UTF-16 units, and no preview.
+    pub(crate) fn of(max_chars: usize) -> Self {
+        Self { max_chars, preview_chars: None }
+    }
+
     /// The size of the preview, if that is what the client would send of `output`. It goes by the size of its file.
     fn preview_of(self, output: &str) -> Option<usize> {
         self.preview_chars.filter(|_| output.len() > self.max_chars)

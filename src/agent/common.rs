@@ -1,7 +1,7 @@
-//! A call of a tool that no dialect knows, read by what tools commonly call their arguments.
+//! A call, read by what tools commonly call their arguments.
 
-use super::{Call, FileEdit, Replacement, Tool, Vocabulary};
-use crate::json::{Members, Node};
+use super::{Call, FileEdit, Replacement, Tool, Vocabulary, patch};
+use crate::json::{Members, Node, quote};
 
 pub(crate) const VOCABULARY: Vocabulary =
     Vocabulary { edit_tool: "an edit", old_text: "old text", new_text: "new text", shape_keys: &[] };
@@ -10,7 +10,10 @@ const PATH_KEYS: [&str; 5] = ["path", "file_path", "filePath", "file", "filename
 const CONTENT_KEYS: [&str; 4] = ["content", "contents", "file_text", "text"];
 const OLD_KEYS: [&str; 5] = ["old_string", "old_str", "oldString", "old_text", "oldText"];
 const NEW_KEYS: [&str; 5] = ["new_string", "new_str", "newString", "new_text", "newText"];
-const EVERYWHERE_KEYS: [&str; 2] = ["replace_all", "replaceAll"];
+const EVERYWHERE_KEYS: [&str; 3] = ["replace_all", "replaceAll", "allow_multiple"];
+const PATCH_KEYS: [&str; 4] = ["patchText", "patch", "input", "command"];
+/// What a call is about, if that is no file.
+const LABEL_KEYS: [&str; 4] = ["command", "pattern", "url", "query"];
 /// The `command` of Anthropic's editor.
 const EDITOR_COMMANDS: [&str; 2] = ["create", "str_replace"];
 const EDITING_WORDS: [&str; 5] = ["write", "edit", "replace", "create_file", "createfile"];
@@ -27,12 +30,53 @@ pub(crate) fn kind(name: Option<&str>) -> Tool {
     }
 }
 
-/// The call has an edit only if it can do nothing else: a tool with more arguments may send its text anywhere.
+/// A call of one of a client's own tools, whose kind its dialect knows.
+pub(super) fn known_call(id: Option<String>, name: Option<String>, tool: Tool, arguments: Option<Node>) -> Call {
+    let input = arguments.and_then(Node::members).unwrap_or_default();
+    let (path, purpose) = (text_under(&input, &PATH_KEYS), input.text("description"));
+    let call = Call {
+        arguments: arguments.map(|all| all.0.into()),
+        command: input.text("command").filter(|_| tool == Tool::Command),
+        label: text_under(&input, &LABEL_KEYS).or(path.clone()).or(purpose.clone()),
+        id,
+        name,
+        tool,
+        path,
+        purpose,
+        ..Call::default()
+    };
+    if call.tool != Tool::Edit {
+        return call;
+    }
+    let call = Call { edit_arguments: call.arguments.clone(), ..call };
+    let patch = arguments.and_then(Node::text).or_else(|| text_under(&input, &PATCH_KEYS));
+    let Some(patch) = patch.filter(|text| text.contains(patch::BEGIN)) else {
+        return Call { edit: edit(&input), arguments: Some(input.without(&edit_keys())), ..call };
+    };
+    let mut other_edits = patch::edits(&patch);
+    let files: Vec<_> = other_edits.iter().map(|(path, _)| quote(path)).collect();
+    let arguments = Some(format!(r#"{{"files":[{}]}}"#, files.join(",")));
+    let (path, edit) = (!other_edits.is_empty()).then(|| other_edits.remove(0)).unzip();
+    Call { label: path.clone(), path, edit, other_edits, arguments, ..call }
+}
+
+/// An MCP tool by its `name`, in which `separator` follows the server's.
+pub(super) fn mcp_tool(name: &str, separator: &str) -> Tool {
+    let (server, tool) = name.split_once(separator).unwrap_or((name, name));
+    Tool::Mcp { server: server.into(), tool: tool.into() }
+}
+
+/// The arguments that hold an edit's texts.
+fn edit_keys() -> Vec<&'static str> {
+    [&CONTENT_KEYS[..], &OLD_KEYS, &NEW_KEYS, &["edits"]].concat()
+}
+
+/// A call of a tool that no dialect knows. It has an edit only if it can do nothing else: a tool with more arguments may
+/// send its text anywhere.
 pub(crate) fn call(name: Option<&str>, arguments: Node) -> Call {
     let input = arguments.members().unwrap_or_default();
     let command = input.text("command").filter(|command| !EDITOR_COMMANDS.contains(&command.as_str()));
-    let (path, edit_keys) =
-        (text_under(&input, &PATH_KEYS), [&CONTENT_KEYS[..], &OLD_KEYS, &NEW_KEYS, &["edits"]].concat());
+    let (path, edit_keys) = (text_under(&input, &PATH_KEYS), edit_keys());
     let is_known =
         |key: &str| [&edit_keys[..], &PATH_KEYS, &EVERYWHERE_KEYS, &["command", "encoding"]].concat().contains(&key);
     let is_editor = kind(name) == Tool::Edit;

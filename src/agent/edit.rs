@@ -1,5 +1,6 @@
 //! What an editing tool does to a file, worked out without running it: for the guard before, and the journal after.
 
+use super::patch::{self, Hunk};
 use crate::json::Node;
 
 /// A longer list of replacements is replayed in part, since each takes a pass over the file.
@@ -13,6 +14,8 @@ pub enum FileEdit {
     Write(String),
     /// These are made one after the other.
     Replace(Vec<Replacement>),
+    /// These are made in their order in the file.
+    Patch(Vec<Hunk>),
     /// A cell of a Jupyter notebook gets a new source. One with neither an id nor an index is a new cell.
     Cell {
         /// The cell's id.
@@ -54,6 +57,13 @@ impl FileEdit {
                 replacements.iter().take(MAX_REPLACEMENTS).for_each(|each| change.replace(each, max_bytes));
                 change
             }
+            Self::Patch(hunks) => match patch::applied(&file, hunks) {
+                Some(after) => Change { before: unix_lines(file), after, is_exact: true },
+                None => {
+                    let with = |part: fn(&Hunk) -> &str| file.clone() + &hunks.iter().map(part).collect::<String>();
+                    Change { before: with(|hunk| &hunk.old), after: with(|hunk| &hunk.new), is_exact: false }
+                }
+            },
             Self::Cell { id, index, source } => {
                 let before = cell_source(&file, id.as_deref(), *index).unwrap_or_default();
                 Change { before, after: source.clone(), is_exact: true }
@@ -63,8 +73,11 @@ impl FileEdit {
 
     /// All that the model wrote for it.
     pub(crate) fn texts(&self) -> Vec<&str> {
-        let Self::Replace(replacements) = self else { return self.new_texts() };
-        replacements.iter().flat_map(|replacement| [&*replacement.old, &replacement.new]).collect()
+        match self {
+            Self::Replace(replacements) => replacements.iter().flat_map(|each| [&*each.old, &each.new]).collect(),
+            Self::Patch(hunks) => hunks.iter().flat_map(|hunk| [&*hunk.old, &hunk.new]).collect(),
+            _ => self.new_texts(),
+        }
     }
 
     /// The texts that the edit puts into the file.
@@ -72,6 +85,7 @@ impl FileEdit {
         match self {
             Self::Write(text) | Self::Cell { source: text, .. } => vec![text],
             Self::Replace(replacements) => replacements.iter().map(|replacement| &*replacement.new).collect(),
+            Self::Patch(hunks) => hunks.iter().map(|hunk| &*hunk.new).collect(),
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Subagent {
 pub enum EventKind {
     /// A session begins, resumes, or goes on after its history was compacted or cleared.
     SessionStart,
+    /// A history is being compacted or taken back, and no reply can add to what follows.
+    Compaction,
     /// A prompt goes to the model.
     Prompt {
         /// What it says.
@@ -61,6 +63,13 @@ pub enum EventKind {
     Watch {
         /// The file.
         path: String,
+    },
+    /// The client has read a [`Parcel`](super::Parcel), or has tried to.
+    Collected {
+        /// Its file.
+        path: String,
+        /// Whether the model gets it.
+        has_arrived: bool,
     },
     /// All the calls that the model made at once have ended.
     BatchEnd,
@@ -103,6 +112,8 @@ pub struct Call {
     pub purpose: Option<String>,
     /// What an editing tool is to do to the file at `path`.
     pub edit: Option<FileEdit>,
+    /// What it is to do to further files, each with its path.
+    pub other_edits: Vec<(String, FileEdit)>,
     /// Whether the command goes on after the call has ended, and its output is read as it comes.
     pub in_background: bool,
 }
@@ -143,6 +154,8 @@ pub enum Tool {
 pub struct CallResult {
     /// How it ended.
     pub outcome: Outcome,
+    /// Whether the agent has said so. If not, it is taken to have succeeded.
+    pub has_known_outcome: bool,
     /// A command's exit code, if the agent tells it.
     pub exit_code: Option<i32>,
     /// How long the tool ran, without the wait for the user's approval.
@@ -185,14 +198,40 @@ pub enum Form {
         /// The result as it has to look for the client to show a replacement whole.
         inline: Extraction,
     },
+    /// All that the client will send of a long output, which it has saved to a file.
+    Cut {
+        /// That file.
+        whole: String,
+        /// A text that it holds, unless it is still being written.
+        holds: String,
+        /// The result without the client's words about the cut.
+        inline: Extraction,
+    },
 }
 
 impl CallResult {
     /// A result that can be replaced, of which nothing else is known.
     pub fn new(outcome: Outcome, outputs: Vec<Output>) -> Self {
         let (exit_code, duration_ms, subagent, file_before) = (None, None, None, None);
-        let (is_replaceable, is_still_running) = (true, false);
-        Self { outcome, exit_code, duration_ms, outputs, is_replaceable, is_still_running, subagent, file_before }
+        let (has_known_outcome, is_replaceable, is_still_running) = (true, true, false);
+        Self {
+            outcome,
+            has_known_outcome,
+            exit_code,
+            duration_ms,
+            outputs,
+            is_replaceable,
+            is_still_running,
+            subagent,
+            file_before,
+        }
+    }
+}
+
+impl Output {
+    /// `content` in the form that `tool`'s results have. An edit may echo its file.
+    pub(super) fn of(tool: &Tool, content: Extraction) -> Self {
+        Self { content, form: if matches!(tool, Tool::Read | Tool::Edit) { Form::File } else { Form::Plain } }
     }
 }
 

@@ -21,6 +21,8 @@ struct Slot {
     as_lines: bool,
     /// What the client has put before and after the tool's own text, such as a line with the exit code.
     frame: [String; 2],
+    /// The number of the first line, if the client has put `N: ` before each.
+    numbered_from: Option<usize>,
 }
 
 impl Extraction {
@@ -28,7 +30,10 @@ impl Extraction {
     pub(crate) fn new(response: Node, places: &[Node]) -> Self {
         let found = places.iter().filter_map(|node| {
             let (text, as_lines) = (node.text().or_else(|| joined_lines(*node))?, !node.0.starts_with('"'));
-            Some((text, Slot { range: node.range_in(response.0), as_lines, frame: Default::default() }))
+            Some((
+                text,
+                Slot { range: node.range_in(response.0), as_lines, frame: Default::default(), numbered_from: None },
+            ))
         });
         let (texts, slots) = found.unzip();
         Self { texts, response: response.0.to_owned(), slots }
@@ -45,6 +50,21 @@ impl Extraction {
             let own = own(text);
             let after = text.split_off(own.end);
             slot.frame = [text.drain(..own.start).collect(), after];
+        }
+        self
+    }
+
+    /// Takes `N: ` off the lines of each text that has it on all. A replacement must keep its number of lines.
+    pub(crate) fn unnumbered(mut self) -> Self {
+        for (text, slot) in self.texts.iter_mut().zip(&mut self.slots) {
+            let Some(first) = text.split_once(": ").and_then(|(number, _)| number.parse::<u32>().ok()) else {
+                continue;
+            };
+            let lines = text.split('\n').zip(first as usize..);
+            let bare: Option<Vec<_>> = lines.map(|(line, number)| line.strip_prefix(&format!("{number}: "))).collect();
+            if let Some(bare) = bare {
+                (*text, slot.numbered_from) = (bare.join("\n"), Some(first as usize));
+            }
         }
         self
     }
@@ -74,7 +94,7 @@ impl Extraction {
             json.push_str(&self.response[copied..slot.range.start]);
             json.push_str(&match slot.as_lines {
                 true => format!("[{}]", text.lines().map(quote).collect::<Vec<_>>().join(",")),
-                false if slot.frame.iter().all(String::is_empty) => quote(text),
+                false if slot.frame.iter().all(String::is_empty) && slot.numbered_from.is_none() => quote(text),
                 false => quote(&slot.framed(text)),
             });
             copied = slot.range.end;
@@ -85,7 +105,14 @@ impl Extraction {
 
 impl Slot {
     fn framed(&self, text: &str) -> String {
-        [&self.frame[0], text, &self.frame[1]].concat()
+        let numbered = self.numbered_from.map(|first| {
+            text.split('\n')
+                .zip(first..)
+                .map(|(line, number)| format!("{number}: {line}"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        });
+        [&self.frame[0], numbered.as_deref().unwrap_or(text), &self.frame[1]].concat()
     }
 }
 

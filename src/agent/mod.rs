@@ -5,16 +5,24 @@
 
 mod allowance;
 pub(crate) mod claude;
+mod codex;
 pub(crate) mod common;
+mod copilot;
 mod doors;
 mod edit;
 mod event;
 mod extraction;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-pub(crate) mod gemini;
+mod gemini;
 pub(crate) mod mcp;
+mod opencode;
+mod patch;
+mod pi;
+mod plugin;
+mod prefix;
 mod reply;
 pub(crate) mod response;
+#[cfg(any(feature = "node", all(test, not(target_arch = "wasm32"))))]
+pub(crate) mod transcript;
 
 #[doc(hidden)]
 pub use allowance::Allowance;
@@ -23,14 +31,29 @@ pub use doors::{Attached, Mention, Reach, SideDoors};
 pub use edit::{FileEdit, Replacement};
 pub use event::{Call, CallResult, Event, EventKind, Form, Output, Subagent, Tool};
 pub use extraction::Extraction;
-pub use reply::{Decision, Reply};
+pub use patch::Hunk;
+pub use prefix::ShellPrefix;
+pub use reply::{Decision, Parcel, Reply};
 
 pub(crate) use edit::{Change, unix_lines};
 
-use crate::Limits;
+use crate::{Error, Limits};
+
+/// Every agent that toolweir serves.
+pub const AGENTS: [&dyn Dialect; 6] =
+    [&Claude, &opencode::OpenCode, &pi::Pi, &gemini::Gemini, &copilot::Copilot, &codex::Codex];
+
+/// The agent that has this [name](Dialect::name).
+pub fn named(name: &str) -> Result<&'static dyn Dialect, Error> {
+    let known = || format!("expected one of {}", AGENTS.map(Dialect::name).join(", "));
+    AGENTS.into_iter().find(|agent| agent.name() == name).ok_or_else(|| Error::option("agent", known()))
+}
 
 /// One agent's hook protocol.
 pub trait Dialect: Sync {
+    /// What commands and the journal call the agent.
+    fn name(&self) -> &'static str;
+
     /// Reads an event. A field of the wrong type counts as missing, and `None` means that `json` is no event at all.
     fn decode(&self, json: &str) -> Option<Event>;
 
@@ -43,14 +66,31 @@ pub trait Dialect: Sync {
     /// The client's own names that toolweir has to use.
     fn vocabulary(&self) -> &'static Vocabulary;
 
-    /// Whether the agent names the subagent in each of its events, and sends [`EventKind::SessionStart`] whenever a
-    /// history is compacted or cleared. If not, nothing is left out for having been shown before.
+    /// Whether the agent names the subagent in each of its events, and sends [`EventKind::SessionStart`] or
+    /// [`EventKind::Compaction`] whenever a history is compacted or cleared. If not, nothing is left out for having been
+    /// shown before.
     fn reports_contexts(&self) -> bool {
         false
     }
 
+    /// Whether a call's [rewritten](Decision::Rewrite) arguments stay out of the conversation. If not, no mask is turned
+    /// back, since the model would be sent the credential.
+    fn hides_rewrites(&self) -> bool {
+        true
+    }
+
     /// What the client sends by itself, if that is known. Without it, nothing is held back or reported as a leak.
     fn side_doors(&self) -> Option<&dyn SideDoors> {
+        None
+    }
+
+    /// How the client runs a command, if a part of toolweir stands in front of that.
+    fn shell_prefix(&self) -> Option<&dyn ShellPrefix> {
+        None
+    }
+
+    /// The file in which the replacement in `reply` had best be handed over, if the client takes one that way.
+    fn parcel(&self, _event: &Event, _reply: &Reply) -> Option<Parcel> {
         None
     }
 }
@@ -64,8 +104,21 @@ pub struct ClientLimits {
     pub preview_chars: Option<usize>,
     /// Of a failing command's output.
     pub failed_command_chars: usize,
+    /// Of an MCP tool's text, if the client cuts that after the hook.
+    pub mcp_chars: Option<usize>,
     /// Of what a reply tells the model beside a result.
     pub context_chars: usize,
+}
+
+impl ClientLimits {
+    /// For a client that cuts a command's output before the hook, so that whatever arrives may stay.
+    const CUT_BEFORE: Self = Self::of_commands(u32::MAX as usize >> 1);
+
+    /// For one that takes so much of a command's output, whether it has failed or not.
+    const fn of_commands(chars: usize) -> Self {
+        let (command_chars, failed_command_chars) = (chars, chars);
+        Self { command_chars, failed_command_chars, preview_chars: None, mcp_chars: None, context_chars: 10_000 }
+    }
 }
 
 /// A client's own names, for advice to its model and for replies that must keep a shape.

@@ -4,6 +4,7 @@ use crate::Weir;
 
 const OPENING: &str = "[original: ";
 const PLACEHOLDER: &str = "{alias}";
+const SHELL_FLAGS: &str = "[--lines A-B] [--grep TEXT]";
 
 /// The footer's wording, unless the host gives its own.
 pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or grep for a part";
@@ -12,11 +13,17 @@ pub const DEFAULT_FETCH_HINT: &str = "toolweir_get id={alias}, with lines or gre
 /// `toolweir` on the PATH.
 pub fn shell_fetch_hint(variables: &[(String, String)]) -> String {
     let is_npx = variables.iter().any(|(name, value)| name.eq_ignore_ascii_case("npm_command") && value == "exec");
-    format!("{}toolweir get {PLACEHOLDER} [--lines A-B] [--grep TEXT]", if is_npx { "npx " } else { "" })
+    format!("{}toolweir get {PLACEHOLDER} {SHELL_FLAGS}", if is_npx { "npx " } else { "" })
 }
 
 /// The footer's wording inside an agent, which has the tool once it is set up, and a shell in any case.
-pub const AGENT_FETCH_HINT: &str = "toolweir_get id={alias} with lines or grep, or run toolweir get";
+const AGENT_FETCH_HINT: &str = "toolweir_get id={alias} with lines or grep, or run toolweir get";
+
+/// The same for a hook with these variables. A project's setup adds no tool, and names the command to use instead.
+pub fn agent_fetch_hint(variables: &[(String, String)]) -> String {
+    let command = variables.iter().find(|(name, _)| name == "TOOLWEIR_GET_COMMAND");
+    command.map_or(AGENT_FETCH_HINT.into(), |(_, command)| format!("{command} {PLACEHOLDER} {SHELL_FLAGS}"))
+}
 
 impl Weir {
     pub(crate) fn fetch_hint(&self) -> &str {

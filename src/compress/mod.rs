@@ -27,7 +27,7 @@ mod view;
 pub(crate) use exempt::lies_in;
 pub use footer::DEFAULT_FETCH_HINT;
 #[doc(hidden)]
-pub use footer::{AGENT_FETCH_HINT, shell_fetch_hint};
+pub use footer::{agent_fetch_hint, shell_fetch_hint};
 pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;

@@ -167,6 +167,7 @@ impl Compressed<'_> {
         let original = kept_text(self.original).filter(|_| is_wanted);
         let mut note =
             Note::new(Address::new(plain.redactor(), session, command), self.result, sent_tokens, original, now);
+        note.exit_code = self.options.exit_code;
         // What could not be made to fit is cut by the client, as it would have been.
         if self.options.max_chars.is_some_and(|max| exceeds_chars(&self.result.compressed, max)) {
             note.save_nothing();

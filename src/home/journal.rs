@@ -222,12 +222,13 @@ impl FileJournal {
     }
 }
 
-/// The line, if it is a JSON object of this version of the format.
+/// The line, if it is a JSON object of a known version of the format.
 fn record_in(line: &[u8]) -> Option<String> {
     #[derive(Deserialize)]
     struct Versioned {
         v: u32,
     }
     let line = text_of(line.trim_ascii().to_vec());
-    (line.starts_with('{') && read::<Versioned>(&line).ok()?.v == 1).then_some(line)
+    (line.starts_with('{') && crate::limits::RECORD_VERSIONS.contains(&read::<Versioned>(&line).ok()?.v))
+        .then_some(line)
 }

@@ -1,8 +1,9 @@
 //! Reads an event of any size in bounded memory, and keeps its shape: an oversized result must still be replaced,
 //! or the agent sends it as it is.
 
-use super::{HookInput, withhold};
+use super::{HookInput, withhold_for};
 use crate::Weir;
+use crate::agent::{Claude, Dialect};
 use crate::compress::excerpt::excerpt;
 use crate::host::Ends;
 use crate::json::{Node, quote};
@@ -77,9 +78,14 @@ impl Clipper {
         HookInput { json: json + &String::from_utf8_lossy(&self.json[copied..]), clipped: true }
     }
 
-    /// The reply of [`withhold`] for the event so far, in little memory and without running the redactor.
+    /// The reply of [`withhold`](super::withhold) for the event so far, in little memory and without running the redactor.
     pub fn withhold(&self) -> Option<String> {
-        withhold(String::from_utf8_lossy(&self.json).into_owned())
+        self.withhold_for(&Claude)
+    }
+
+    /// The same for any agent.
+    pub fn withhold_for(&self, dialect: &dyn Dialect) -> Option<String> {
+        withhold_for(dialect, &String::from_utf8_lossy(&self.json))
     }
 
     fn size(&self) -> usize {

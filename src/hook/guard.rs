@@ -50,7 +50,8 @@ impl Guard<'_> {
             return Reply::default();
         }
         let judged = match &call.edit {
-            Some(edit) => self.edit(call, edit).await,
+            Some(edit) if call.other_edits.is_empty() => self.edit(call, call.path.as_ref(), edit).await,
+            Some(edit) => self.edits(call, edit).await,
             None => self.other_call(call).await,
         };
         let tool = call.name.as_deref().unwrap_or("call");
@@ -80,14 +81,29 @@ impl Guard<'_> {
         self.warning(CALL_WARNING, sent, call.path.is_some() || !command.is_empty() && !self.redactor().has_session())
     }
 
-    async fn edit(&self, call: &Call, edit: &FileEdit) -> Result<Reply, String> {
+    /// A mask is turned back only where it can reach no other file.
+    async fn edits(&self, call: &Call, first: &FileEdit) -> Result<Reply, String> {
+        if call.edit_arguments.as_ref().is_some_and(|all| !tags_in(all).is_empty()) {
+            return Err(
+                "it holds a mask and names several files. Change the file with the mask in a call of its own.".into()
+            );
+        }
+        let mut reply = self.edit(call, call.path.as_ref(), first).await?;
+        for (path, edit) in &call.other_edits {
+            let other = self.edit(call, Some(path), edit).await?;
+            reply = if reply.is_empty() { other } else { reply };
+        }
+        Ok(reply)
+    }
+
+    async fn edit(&self, call: &Call, path: Option<&String>, edit: &FileEdit) -> Result<Reply, String> {
         let (typed, has_session) = (edit.texts(), self.redactor().has_session());
         let has_tags = typed.iter().any(|text| !tags_in(text).is_empty());
         let has_masks = has_tags || edit.new_texts().into_iter().any(has_mask);
         if call.arguments.as_ref().is_some_and(|others| !tags_in(others).is_empty()) {
             return Err(gets_no_credential());
         }
-        let Some(path) = call.path.as_ref().filter(|_| has_masks || has_session) else { return Ok(Reply::default()) };
+        let Some(path) = path.filter(|_| has_masks || has_session) else { return Ok(Reply::default()) };
         let needs_file = has_masks || !matches!(edit, FileEdit::Write(_));
         let (file, is_whole) = if needs_file { self.read(path).await } else { (None, false) };
         let file = file.filter(|_| is_whole || matches!(edit, FileEdit::Write(_)));

@@ -56,8 +56,8 @@ impl Found {
             !is_remembered || held.session.memory.windows.of(arrival.event.subagent_id()).mentions.is_first(topic)
         };
         if (has_findings || self.has_masks) && is_first("masks") {
-            notices
-                .push(Masking::notice(masking.shown.redactor().has_session(), arrival.dialect.vocabulary().old_text));
+            let turns_back = masking.shown.redactor().has_session() && arrival.dialect.hides_rewrites();
+            notices.push(Masking::notice(turns_back, arrival.dialect.vocabulary().old_text));
         }
         let literal = self.literal.join(", ");
         if !literal.is_empty() && is_first(&literal) {

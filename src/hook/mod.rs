@@ -6,6 +6,7 @@ mod doors;
 mod guard;
 mod listing;
 mod masks;
+mod parcels;
 mod prefix;
 mod repeats;
 mod restore;
@@ -15,17 +16,17 @@ mod withhold;
 pub use clip::Clipper;
 pub(crate) use guard::Guard;
 #[doc(hidden)]
-pub use prefix::{Prefixed, Streaming, allowance_of_run};
+pub use prefix::{Prefixed, Streaming, allowance_of_run, session_in};
 pub use withhold::{withhold, withhold_for};
 
 use crate::Weir;
 pub use crate::agent::Extraction;
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
+#[doc(hidden)]
+pub use crate::agent::mcp::get_tool;
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
 pub use crate::agent::response::CallReport;
 use crate::agent::{Claude, Decision, Dialect, Event, EventKind, Reply};
-#[doc(hidden)]
-pub use crate::agent::{claude::prefix::SESSION_VARIABLE, mcp::get_tool};
 use crate::compress::Shown;
 pub use crate::compress::WITHHELD;
 use crate::host::{Link, Need};
@@ -76,6 +77,8 @@ pub struct HookOutcome {
     pub event: Event,
     /// What the model gets, if the event carried a result that could be replaced.
     pub report: Option<CallReport>,
+    /// What the model is told beside that.
+    pub notes: Vec<String>,
 }
 
 /// An event, and what is known of it beside what the agent says.
@@ -90,22 +93,40 @@ pub(crate) struct Arrival<'a> {
     pub shown: Shown,
 }
 
+impl<'a> Arrival<'a> {
+    pub fn new(dialect: &'a dyn Dialect, event: Event) -> Self {
+        Self { dialect, event, clipped: false, note: None, shown: Shown::default() }
+    }
+}
+
 pub(crate) async fn handle(
     weir: &Weir,
     link: &Link<'static>,
     input: HookInput,
     options: &HookOptions,
 ) -> Option<HookOutcome> {
-    let (mut arrival, observation) = (decode(weir, input, options.dialect)?, options.observation);
-    arrival.note = prefix::exchange(weir, link, &arrival.event, observation.now).await;
+    Some(answer(weir, link, decode(weir, input, options.dialect)?, options).await)
+}
+
+/// The same for an event that has been decoded.
+pub(crate) async fn answer(
+    weir: &Weir,
+    link: &Link<'static>,
+    mut arrival: Arrival<'_>,
+    options: &HookOptions,
+) -> HookOutcome {
+    let observation = options.observation;
+    if arrival.dialect.shell_prefix().is_some() {
+        arrival.note = prefix::exchange(weir, link, &mut arrival.event, observation.now).await;
+    }
 
     // Events that name no session are only followed for the sake of their records.
     let mut held = match arrival.event.session.as_deref().or(observation.records.then_some("")) {
         Some(id) => Held::take(weir, link, id).await,
         None => Held::unkept(String::new()),
     };
-    if matches!(arrival.event.kind, EventKind::SessionStart) {
-        held.session.memory.windows.start_anew(options.dialect.reports_contexts());
+    if matches!(arrival.event.kind, EventKind::SessionStart | EventKind::Compaction) {
+        held.session.memory.windows.start_anew(arrival.dialect.reports_contexts());
     }
     let masking = Masking::open(weir, link, &held).await;
     let found = masks::before(&masking, link, &mut held, &arrival).await;
@@ -143,6 +164,7 @@ pub(crate) async fn handle(
     if takes_notices(&event.kind) && (held.is_kept() || matches!(event.kind, EventKind::SessionStart)) {
         reply.for_user.extend(untold(weir, &mut held.session, &options.notices));
     }
+    parcels::hand_over(link, dialect, &event, &mut reply, &mut held, observation.now).await;
     masking.close(&mut held);
     if held.is_kept() || observation.records {
         let concealed = report.as_ref().and_then(|report| masking.for_journal(report));
@@ -158,13 +180,19 @@ pub(crate) async fn handle(
             ),
         };
         records.extend(leaks.into_iter().map(|leak| Record::leak(&held.key, observation.now, leak)));
+        records.iter_mut().for_each(|record| record.set_agent(dialect));
         if observation.records && !records.is_empty() {
             // While the session is still held, so that its sequence numbers follow the journal's order.
             link.ask(Need::Record(records.iter().map(Record::to_line).collect())).await;
         }
     }
     held.give_back(weir, link).await;
-    Some(HookOutcome { reply: (!reply.is_empty()).then(|| dialect.encode(&event, &reply)), event, report })
+    HookOutcome {
+        reply: (!reply.is_empty()).then(|| dialect.encode(&event, &reply)),
+        event,
+        report,
+        notes: reply.for_model,
+    }
 }
 
 pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dialect) -> Option<Arrival<'a>> {
@@ -173,13 +201,7 @@ pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dia
         clipper.push(input.json.as_bytes());
         input = clipper.finish();
     }
-    Some(Arrival {
-        dialect,
-        event: dialect.decode(&input.json)?,
-        clipped: input.clipped,
-        note: None,
-        shown: Shown::default(),
-    })
+    Some(Arrival { clipped: input.clipped, ..Arrival::new(dialect, dialect.decode(&input.json)?) })
 }
 
 /// What becomes of the event's call or result.
@@ -193,7 +215,8 @@ pub(crate) async fn decide(
     match &mut event.kind {
         EventKind::CallStart(call) => {
             let (words, cwd) = (dialect.vocabulary(), event.cwd.as_deref());
-            (Guard { masking, link, words, cwd, restores: !*clipped, can_warn: true }.before_call(call).await, None)
+            let restores = !*clipped && dialect.hides_rewrites();
+            (Guard { masking, link, words, cwd, restores, can_warn: true }.before_call(call).await, None)
         }
         EventKind::CallEnd(call, result) => {
             let ending = result::EndedCall {

@@ -1,7 +1,7 @@
 //! The decisions around a shell prefix, which filters a command's output before any hook sees it.
 
-use crate::agent::claude::prefix::{PREFIXED_TOOL, SESSION_VARIABLE, allowance, command_in_script};
-use crate::agent::{Allowance, Call, Event, EventKind, Tool};
+use crate::activity::Outcome;
+use crate::agent::{AGENTS, Allowance, Call, Event, EventKind, ShellPrefix, Tool};
 use crate::home::variable;
 use crate::host::{Job, Link};
 use crate::journal::Observation;
@@ -14,8 +14,8 @@ use crate::{CallOptions, CompressOptions, CompressResult, Error, Weir};
 const TERMINATED: i32 = 143;
 
 /// A command that the client has handed to the shell prefix.
-#[derive(Default)]
 pub struct Prefixed {
+    client: &'static dyn ShellPrefix,
     session: Option<String>,
     /// What the model asked for, unless the script has an unknown form.
     command: Option<String>,
@@ -34,8 +34,19 @@ impl Streaming {
 
 impl Prefixed {
     /// The command in the client's `script`, which runs in `cwd` with these environment variables.
-    pub fn new(script: &str, variables: &[(String, String)], cwd: Option<String>) -> Self {
-        Self { session: variable(variables, SESSION_VARIABLE).map(Into::into), command: command_in_script(script), cwd }
+    pub fn new(
+        client: &'static dyn ShellPrefix,
+        script: &str,
+        variables: &[(String, String)],
+        cwd: Option<String>,
+    ) -> Self {
+        let session = variable(variables, client.session_variable()).map(Into::into);
+        Self { client, session, command: client.command_in_script(script), cwd }
+    }
+
+    /// A command of which nothing is known.
+    pub fn unknown(client: &'static dyn ShellPrefix) -> Self {
+        Self { client, session: None, command: None, cwd: None }
     }
 
     /// Takes what the session knows by now, for an output that is about to be shown as it comes.
@@ -85,9 +96,9 @@ impl Prefixed {
         observation: Observation,
     ) -> Job<'a, Result<CompressResult, Error>> {
         let (text, is_excerpt) = output.text();
-        let allowance = allowance(weir, self.command.as_deref().unwrap_or_default(), exit_code, &text);
+        let allowance = self.client.allowance(weir, self.command.as_deref().unwrap_or_default(), exit_code, &text);
         let mut options = CompressOptions {
-            tool_name: Some(PREFIXED_TOOL.into()),
+            tool_name: Some(self.client.tool().into()),
             command: self.command.clone(),
             session: self.session.clone(),
             cwd: self.cwd.clone(),
@@ -103,16 +114,26 @@ impl Prefixed {
 
 /// What the client sends of the output of `toolweir run`, if the environment `variables` say that a client started it.
 pub fn allowance_of_run(weir: &Weir, variables: &[(String, String)], exit_code: i32) -> Option<Allowance> {
-    variable(variables, SESSION_VARIABLE).and_then(|_| allowance(weir, "", exit_code, ""))
+    client_in(variables)?.0.allowance(weir, "", exit_code, "")
+}
+
+/// The session of the client that has started a process with these environment `variables`.
+pub fn session_in(variables: &[(String, String)]) -> Option<String> {
+    client_in(variables).map(|(_, session)| session.into())
+}
+
+fn client_in(variables: &[(String, String)]) -> Option<(&'static dyn ShellPrefix, &str)> {
+    let mut clients = AGENTS.into_iter().filter_map(|agent| agent.shell_prefix());
+    clients.find_map(|client| Some((client, variable(variables, client.session_variable())?)))
 }
 
 /// The hook's side: tells the prefix what only a hook can see, and takes its note about a command that has ended.
-pub(super) async fn exchange(weir: &Weir, link: &Link<'static>, event: &Event, now: u64) -> Option<Note> {
+pub(super) async fn exchange(weir: &Weir, link: &Link<'static>, event: &mut Event, now: u64) -> Option<Note> {
     let address = |call: &Call| {
         let command = call.command.as_ref().filter(|_| call.tool == Tool::Command || call.in_background)?;
         Some(Address::new(weir.redactor(), event.session.as_deref(), command))
     };
-    match &event.kind {
+    match &mut event.kind {
         EventKind::CallStart(call) => {
             // One that is not in the background must not inherit the mark of a call that was denied.
             let address = address(call)?;
@@ -129,7 +150,13 @@ pub(super) async fn exchange(weir: &Weir, link: &Link<'static>, event: &Event, n
             let output = result.outputs.iter().find_map(|output| output.content.texts.first());
             let (output, began) =
                 (output.map_or("", String::as_str), now.saturating_sub(result.duration_ms.unwrap_or(0)));
-            Mailbox::open(link, now, |mailbox| mailbox.take_note(&address, output, began)).await
+            let note = Mailbox::open(link, now, |mailbox| mailbox.take_note(&address, output, began)).await?;
+            // Not every client says how a command has ended.
+            if result.exit_code.is_none() && !result.has_known_outcome {
+                result.exit_code = note.exit_code;
+                result.outcome = if note.exit_code.unwrap_or(0) == 0 { Outcome::Succeeded } else { Outcome::Failed };
+            }
+            Some(note)
         }
         _ => None,
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agent::{Change, FileEdit, Replacement};
+use crate::agent::{Change, FileEdit, Hunk, Replacement};
 use crate::json::{Node, quote};
 use crate::redact::{Credential, Redactor, tags_in};
 
@@ -65,6 +65,17 @@ impl<'f> Restorer<'f> {
                 }
                 FileEdit::Replace(restored)
             }
+            FileEdit::Patch(hunks) => {
+                let mut restored = Vec::new();
+                for Hunk { old, new, is_at_end } in hunks {
+                    restored.push(Hunk { old: self.text(old)?, new: self.text(new)?, is_at_end: *is_at_end });
+                }
+                // Each line of a patch needs its sign.
+                if self.restored.iter().any(|value| value.contains('\n')) {
+                    return Err(Obstacle::Unclear);
+                }
+                FileEdit::Patch(restored)
+            }
         };
         let change = restored.replay(self.file.into(), max_bytes);
         if !self.has_restored() {
@@ -78,7 +89,8 @@ impl<'f> Restorer<'f> {
         let typed = edit.new_texts().concat();
         let is_exposed = |value: &String| {
             let in_the_open = |text: &str| text.matches(value.as_str()).count();
-            let elsewhere = if matches!(edit, FileEdit::Replace(_)) { in_the_open(&before) } else { 0 };
+            let elsewhere =
+                if matches!(edit, FileEdit::Replace(_) | FileEdit::Patch(_)) { in_the_open(&before) } else { 0 };
             in_the_open(&after) > in_the_open(&typed) + elsewhere
         };
         if self.restored.iter().take(MAX_SEARCHES).any(is_exposed) { Err(Obstacle::Exposed) } else { Ok(change) }

@@ -7,6 +7,7 @@ use crate::agent::{Allowance, Call, CallResult, Decision, Dialect, Extraction, F
 use crate::compress::excerpt::excerpt;
 use crate::compress::{Action, CompressOptions, Shown, SkipReason};
 use crate::host::{Answer, Link, Need};
+use crate::limits::PAGE_BYTES;
 use crate::session::Note;
 use crate::text::{estimate_tokens, exceeds_chars, first_chars};
 
@@ -88,7 +89,11 @@ impl EndedCall<'_> {
     ) -> Checked {
         match form {
             Form::Plain if self.call.tool == Tool::Command => self.fit(weir, content, options, allowance).await,
-            Form::Plain => response::shrink(weir, self.link, content, &options).await,
+            Form::Plain => {
+                let most = self.dialect.limits(&weir.config().limits).mcp_chars;
+                let max_chars = most.filter(|_| matches!(self.call.tool, Tool::Mcp { .. }) && !self.call.is_fetch());
+                response::shrink(weir, self.link, content, &CompressOptions { max_chars, ..options }).await
+            }
             Form::Structured => response::shrink_structured(weir, self.link, content, &options).await,
             Form::File => {
                 let options = CompressOptions { tool_name: Some(FILE_READER.into()), ..options };
@@ -98,6 +103,15 @@ impl EndedCall<'_> {
                 Some(checked) => checked,
                 None => response::mask(weir, content.into_response()),
             },
+            Form::Cut { whole, holds, inline } => {
+                match self.shrink_uncut(weir, whole, &holds, inline, &options).await {
+                    Some(checked) => checked,
+                    None => {
+                        let options = CompressOptions { tool_name: Some(FILE_READER.into()), ..options };
+                        response::shrink(weir, self.link, content, &options).await
+                    }
+                }
+            }
         }
     }
 
@@ -127,25 +141,62 @@ impl EndedCall<'_> {
         options: CompressOptions,
         allowance: Allowance,
     ) -> Option<Checked> {
-        let (whole, is_excerpt) = match self.link.ask(Need::ReadFile(path?)).await {
+        let limits = self.dialect.limits(&weir.config().limits);
+        let sent = first_chars(inline.texts.first()?, limits.preview_chars.unwrap_or(limits.command_chars));
+        let (sent_tokens, is_excerpt) = (estimate_tokens(sent), self.put_whole(weir, path?, &mut inline).await?);
+        let options =
+            CompressOptions { max_chars: Some(limits.command_chars), preview_chars: limits.preview_chars, ..options };
+        self.fit_whole(weir, inline, options, is_excerpt, allowance, sent_tokens).await
+    }
+
+    /// The same where the client would send all of `inline`, whose size is then the budget. A page of an original is
+    /// already as small as the model wants it.
+    async fn shrink_uncut(
+        &self,
+        weir: &Weir,
+        path: String,
+        holds: &str,
+        mut inline: Extraction,
+        options: &CompressOptions,
+    ) -> Option<Checked> {
+        let sent = inline.texts.first()?;
+        let (sent_tokens, sent_chars) = (estimate_tokens(sent), sent.encode_utf16().count());
+        let is_excerpt = self.put_whole(weir, path, &mut inline).await?;
+        inline.texts.first().filter(|whole| is_excerpt || whole.contains(holds))?;
+        let max_chars = if self.call.is_fetch() { 2 * PAGE_BYTES } else { sent_chars };
+        let options = CompressOptions { max_chars: Some(max_chars), ..options.clone() };
+        self.fit_whole(weir, inline, options, is_excerpt, Allowance::of(max_chars), sent_tokens).await
+    }
+
+    /// Makes the file at `path` the text of `inline`, and says whether that is only its two ends.
+    async fn put_whole(&self, weir: &Weir, path: String, inline: &mut Extraction) -> Option<bool> {
+        let (whole, is_excerpt) = match self.link.ask(Need::ReadFile(path)).await {
             Answer::Text(text) if !text.is_empty() && weir.check_size(&text).is_ok() => (text, false),
             Answer::Ends(ends) => (excerpt(weir.redactor(), &ends), true),
             _ => return None,
         };
-        let start = std::mem::replace(inline.texts.first_mut()?, whole);
-        let limits = self.dialect.limits(&weir.config().limits);
-        let sent_tokens = estimate_tokens(first_chars(&start, limits.preview_chars.unwrap_or(limits.command_chars)));
+        *inline.texts.first_mut()? = whole;
+        Some(is_excerpt)
+    }
 
+    async fn fit_whole(
+        &self,
+        weir: &Weir,
+        whole: Extraction,
+        options: CompressOptions,
+        is_excerpt: bool,
+        allowance: Allowance,
+        sent_tokens: usize,
+    ) -> Option<Checked> {
         // An alias would promise the whole output, which an excerpt is not.
-        let (max_chars, preview_chars) = (Some(limits.command_chars), limits.preview_chars);
-        let options = CompressOptions { max_chars, preview_chars, lossless: is_excerpt, ..options };
-        let mut checked = response::shrink(weir, self.link, inline, &options).await;
+        let options = CompressOptions { lossless: is_excerpt, ..options };
+        let mut checked = response::shrink(weir, self.link, whole, &options).await;
         let result = &mut checked.report.result;
         result.action = Action::Compressed;
         if is_excerpt {
             (result.lossless, result.skip_reason) = (false, Some(SkipReason::TooLarge));
         }
         allowance.recount(result, sent_tokens);
-        (!exceeds_chars(&result.compressed, limits.command_chars)).then_some(checked)
+        (!exceeds_chars(&result.compressed, options.max_chars?)).then_some(checked)
     }
 }

@@ -37,6 +37,15 @@ pub enum Need<'a> {
     ReadFile(String),
     /// List a folder. Answer [`Answer::Text`], with a name on each line and `/` after a folder's, or [`Answer::Nothing`].
     ListFolder(String),
+    /// Write a file for the agent to read, for its owner alone, or delete it if there is no text. Answer [`Answer::Text`]
+    /// once it is written, or [`Answer::Nothing`].
+    #[doc(hidden)]
+    LeaveFile {
+        /// Where.
+        path: String,
+        /// What it holds, which is masked.
+        text: Option<String>,
+    },
     /// Give the random key behind masks' tags. Answer [`Answer::Text`] with one that this host always gives, or
     /// [`Answer::PassingKey`], or [`Answer::Nothing`]: a session then has plain masks, and learns no values.
     MaskKey,
@@ -126,7 +135,8 @@ impl<S: Store> Host for S {
             Need::TakeState(key) => self.take_state(&key).map(|state| state.map_or(Answer::Nothing, Answer::Text)),
             Need::ReturnState { key, state } => self.return_state(&key, state).map(|()| Answer::Nothing),
             Need::MaskKey => Ok(self.mask_key().map_or(Answer::Nothing, Answer::Text)),
-            Need::ReadFile(_) | Need::ListFolder(_) | Need::Prose { .. } | Need::Record(_) => Ok(Answer::Nothing),
+            Need::ReadFile(_) | Need::ListFolder(_) | Need::LeaveFile { .. } => Ok(Answer::Nothing),
+            Need::Prose { .. } | Need::Record(_) => Ok(Answer::Nothing),
         };
         answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }

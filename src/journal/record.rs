@@ -4,18 +4,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::activity::{Diff, Event, Phase};
+use crate::agent::{Claude, Dialect};
 use crate::json::read;
-use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
+use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES, RECORD_VERSIONS};
 use crate::redact::Redactor;
 use crate::text::bounded_text;
-
-const VERSION: u32 = 1;
 
 /// One line of a journal. Every text in it is masked and bounded.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JournalRecord", optional_fields))]
 pub struct Record {
-    /// The format's version: 1.
+    /// The format's version: 2 if it has an `agent`, and else 1.
     v: u32,
     /// What it records.
     #[serde(rename = "type")]
@@ -25,6 +24,9 @@ pub struct Record {
     /// The agent's session. A call made outside any, such as `toolweir compress`, has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
+    /// The agent whose session that is, such as `codex`. Claude Code's records have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
     /// The place in that session, as `tN/iM/fK`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<String>,
@@ -75,7 +77,19 @@ pub enum Keep {
 impl Record {
     pub(super) fn new(kind: RecordKind, at: u64) -> Self {
         let (session, scope, received, original, message) = (None, None, None, None, None);
-        Self { v: VERSION, kind, at, session, scope, event: None, received, original, message, context: None }
+        Self {
+            v: *RECORD_VERSIONS.start(),
+            kind,
+            at,
+            session,
+            agent: None,
+            scope,
+            event: None,
+            received,
+            original,
+            message,
+            context: None,
+        }
     }
 
     /// The record of an event, in no session.
@@ -90,6 +104,13 @@ impl Record {
         Self { session, message: Some(message), ..Self::new(RecordKind::Leak, at) }
     }
 
+    /// Says whose hook has made it. Claude Code's stay in version 1, so that what read that goes on reading them.
+    pub(crate) fn set_agent(&mut self, agent: &dyn Dialect) {
+        if agent.name() != Claude.name() {
+            (self.v, self.agent) = (*RECORD_VERSIONS.end(), Some(agent.name().into()));
+        }
+    }
+
     /// The record of an event that another process made, which is masked again.
     pub fn foreign(redactor: &Redactor, mut event: Event, session: Option<&str>, scope: Option<&str>) -> Self {
         event.redact(redactor);
@@ -101,7 +122,8 @@ impl Record {
     pub fn parse(line: &str) -> Option<Self> {
         let record: Self = read(line).ok()?;
         let is_whole = record.event.is_some() == (record.kind == RecordKind::Event);
-        (record.v == VERSION && is_whole && record.event.iter().all(|event| event.validate().is_ok())).then_some(record)
+        (RECORD_VERSIONS.contains(&record.v) && is_whole && record.event.iter().all(|event| event.validate().is_ok()))
+            .then_some(record)
     }
 
     /// The record as one line of JSON, with its line feed.

@@ -93,6 +93,8 @@ pub struct CallDetail {
 pub struct SessionInfo {
     /// Its id, which is empty for the calls outside any session.
     pub id: String,
+    /// Its agent, unless that is Claude Code or none.
+    pub agent: Option<String>,
     /// The time of its first record.
     pub first_at: u64,
     /// The time of its last.
@@ -155,6 +157,7 @@ impl Timeline {
             self.sessions.push(SessionInfo { id, first_at: record.at, ..SessionInfo::default() });
         }
         let session = &mut self.sessions[at];
+        session.agent = record.agent.take().or(session.agent.take());
         (session.first_at, session.last_at) = (session.first_at.min(record.at), session.last_at.max(record.at));
         if record.kind == RecordKind::Leak {
             let leak = Leak { at: record.at, session: session.id.clone(), message: record.message.unwrap_or_default() };

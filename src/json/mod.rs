@@ -3,7 +3,7 @@
 mod node;
 mod read;
 
-pub(crate) use node::{Members, Node, quote};
+pub(crate) use node::{Members, Node, object, quote};
 #[allow(unused_imports, reason = "only some features name the error")]
 pub(crate) use read::Misread;
 pub(crate) use read::read;

@@ -84,6 +84,12 @@ pub(crate) fn quote(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
 
+/// An object of those `members` that have a value, which is JSON text.
+pub(crate) fn object(members: &[(&str, Option<String>)]) -> String {
+    let present = members.iter().filter_map(|(key, value)| Some([&quote(key), ":", value.as_ref()?].concat()));
+    ["{", &present.collect::<Vec<_>>().join(","), "}"].concat()
+}
+
 /// A string that may hold half a surrogate pair, as one does that a JavaScript host has cut.
 struct Text(String);
 

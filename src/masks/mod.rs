@@ -83,8 +83,8 @@ impl Masking {
     }
 
     /// What the model is told of masks, once in a context. `old_text` is its editing tool's name for what to replace.
-    pub fn notice(has_tags: bool, old_text: &str) -> String {
-        if !has_tags {
+    pub fn notice(turns_back: bool, old_text: &str) -> String {
+        if !turns_back {
             return format!(
                 "[REDACTED:…] masks a credential; the real value is still in its source. Never write a mask to a file \
                  or use one in a command: edit around it, with an {old_text} that leaves it out."

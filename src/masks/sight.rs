@@ -76,7 +76,12 @@ impl Sight<'_> {
         for line in self.output.lines().take_while(|_| named.lists_files) {
             let heading = || line.strip_prefix("==> ")?.strip_suffix(" <==");
             let before_colon = || line.get(2..)?.find(':').map(|colon| &line[..colon + 2]);
-            let path = line.strip_prefix("+++ b/").or_else(heading).or_else(before_colon).unwrap_or_default();
+            let path = line
+                .strip_prefix("+++ b/")
+                .or(line.strip_prefix("File: "))
+                .or_else(heading)
+                .or_else(before_colon)
+                .unwrap_or_default();
             let is_path =
                 path.len() <= MAX_PATH_BYTES && !path.starts_with([' ', '\t', '+', '-']) && !path.contains(['"', '=']);
             if is_path && path.contains(['.', '/']) && paths.last() != Some(&path) {

@@ -66,6 +66,9 @@ pub(crate) struct Note {
     report: Report,
     /// The masked original, if the journal wants it and no alias holds it.
     original: Option<String>,
+    /// The command's own.
+    #[serde(default)]
+    pub exit_code: Option<i32>,
     /// Whether the output shows a mask.
     pub has_mask: bool,
     /// Whether it shows a fixture's value or one of the model's own, which a look at the output alone would mask.
@@ -161,6 +164,7 @@ impl Note {
             ending: digest(&ending),
             report: Report { tokens_before: sent_tokens.try_into().unwrap_or(u32::MAX), ..result.into() },
             original,
+            exit_code: None,
             has_mask: !masks_in(&result.compressed).is_empty(),
             has_left_any: false,
             is_what_came: false,

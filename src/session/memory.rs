@@ -32,6 +32,23 @@ pub(crate) struct Memory {
     pub windows: Windows,
     #[serde(default, skip_serializing_if = "Values::is_empty")]
     pub values: Values,
+    #[serde(default, skip_serializing_if = "Parcels::is_default")]
+    pub parcels: Parcels,
+}
+
+/// The replacements that have been left in files for the client to read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Parcels {
+    pub waiting: Vec<String>,
+    /// Whether one has not arrived, so that no more are left.
+    pub are_lost: bool,
+}
+
+impl Parcels {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What is remembered of the values that were masked, and of the model's own.

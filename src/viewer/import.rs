@@ -1,18 +1,19 @@
-//! Reads a journal, a file of hook events, a Claude Code transcript or an export, and gives masked journal records.
+//! Reads a journal, a file of hook events, an agent's transcript or an export, and gives masked journal records.
 
 use std::collections::BTreeMap;
 use std::mem::take;
 
 use serde::Serialize;
 
-use crate::agent::claude::transcript::{Transcript, is_hook_event};
+use crate::agent::claude::transcript::is_hook_event;
+use crate::agent::transcript::Transcript;
 use crate::agent::{Claude, Event, EventKind};
 use crate::alias::{Alias, Put, parse_alias};
-use crate::hook;
+use crate::hook::{self, Arrival};
 use crate::host::{Answer, Host, Job, Need};
 use crate::journal::{self, Observation, Record, kept_text};
 use crate::json::{Members, Node};
-use crate::limits::{MAX_IMPORT_BYTES, MAX_RECORD_TEXT_BYTES};
+use crate::limits::{MAX_IMPORT_BYTES, MAX_RECORD_TEXT_BYTES, RECORD_VERSIONS};
 use crate::session::{Address, Held, Note};
 use crate::{CompressOptions, Weir};
 
@@ -22,7 +23,7 @@ const EXPORT_KEY: &str = "toolweir_export";
 /// A file with this many lines and none that is known is refused without reading on.
 const PATIENCE_LINES: usize = 200;
 
-const FORMATS: &str = "a journal, a file of hook events, a Claude Code transcript or an export";
+const FORMATS: &str = "a journal, a file of hook events, an agent's transcript or an export";
 
 /// Why a file cannot be read, as a clause that follows its name. It quotes nothing of the file.
 pub(crate) type Refusal = String;
@@ -164,9 +165,12 @@ impl Importer {
             self.record(Record::parse(value.0)?);
             Some("journal")
         } else if is_hook_event(members) {
-            self.replay(value.0).map(|()| "hook events")
+            self.replay(hook::decode(&self.weir, value.0.into(), &Claude)?);
+            Some("hook events")
         } else {
-            self.transcript.events(members)?.into_iter().try_for_each(|event| self.replay(&event))?;
+            for event in self.transcript.events(members)? {
+                self.replay(Arrival::new(self.transcript.dialect(), event));
+            }
             Some("transcript")
         }
     }
@@ -175,8 +179,8 @@ impl Importer {
     fn record(&mut self, mut record: Record) {
         let redactor = self.weir.redactor();
         record.event.iter_mut().for_each(|event| event.redact(redactor));
-        let Record { session, scope, received, original, message, context, .. } = &mut record;
-        for text in [session, scope, received, original, message].into_iter().flatten() {
+        let Record { session, agent, scope, received, original, message, context, .. } = &mut record;
+        for text in [session, agent, scope, received, original, message].into_iter().flatten() {
             *text = redactor.bounded(text, MAX_RECORD_TEXT_BYTES);
         }
         context.iter_mut().for_each(|context| *context = redactor.value(context));
@@ -184,9 +188,8 @@ impl Importer {
     }
 
     /// Does with an event what the hook would have done.
-    fn replay(&mut self, json: &str) -> Option<()> {
-        let mut arrival = hook::decode(&self.weir, json.into(), &Claude)?;
-        let event = &mut arrival.event;
+    fn replay(&mut self, mut arrival: Arrival<'static>) {
+        let (agent, event) = (arrival.dialect, &mut arrival.event);
         let duration = if let EventKind::CallEnd(_, result) = &event.kind { result.duration_ms } else { None };
         let duration = duration.and_then(|ms| u32::try_from(ms).ok()).unwrap_or(0);
         let stated = event.time.as_deref().and_then(epoch_ms);
@@ -201,10 +204,10 @@ impl Importer {
         let key = Held::key_of(self.weir.redactor(), event.session.as_deref().unwrap_or_default());
         let held = self.sessions.entry(key.clone()).or_insert_with(|| Held::unkept(key));
         let observation = Observation { now: self.clock, ..Observation::default() };
-        for record in journal::observe(&self.weir, held, &event, report.as_ref(), note, observation) {
+        for mut record in journal::observe(&self.weir, held, &event, report.as_ref(), note, observation) {
+            record.set_agent(agent);
             self.batch.records += &record.to_line();
         }
-        Some(())
     }
 
     /// Where no hook can replace a failing command's output, this does to it what the shell prefix would have.
@@ -223,8 +226,9 @@ impl Importer {
 }
 
 fn is_newer(members: &Members) -> bool {
-    let version = members.get(EXPORT_KEY).or_else(|| members.get("at").and(members.get("type")).and(members.get("v")));
-    version.is_some_and(|version| version.0 != "1")
+    let of_record = members.get("at").and(members.get("type")).and(members.get("v"));
+    members.get(EXPORT_KEY).is_some_and(|version| version.0 != "1")
+        || of_record.is_some_and(|version| !version.0.parse().is_ok_and(|version| RECORD_VERSIONS.contains(&version)))
 }
 
 /// Reads a time such as `2026-01-05T10:09:40.250Z` as epoch milliseconds.

@@ -46,6 +46,8 @@ pub(crate) struct Line {
     pub expanded: Option<bool>,
     /// The id of its session.
     pub session: String,
+    /// That session's agent, unless it is Claude Code or none.
+    pub agent: Option<String>,
     /// The place of its turn among the session's turns, from 0.
     pub turn: Option<usize>,
     /// That turn's scope, `tN`.
@@ -172,9 +174,9 @@ impl Outline {
         let known = turn.map(|turn| &session.turns[turn]);
         let scope = known.map(|turn| turn.scope.clone());
         let prompt = known.filter(|_| row.is_none()).and_then(|turn| turn.prompt.clone());
-        let (key, session) = (self.key(timeline, entry), session.id.clone());
+        let (key, agent, session) = (self.key(timeline, entry), session.agent.clone(), session.id.clone());
         let &Entry { depth, parent, expanded, .. } = entry;
-        Line { key, depth, parent, expanded, session, turn, scope, prompt, totals, span, row }
+        Line { key, depth, parent, expanded, session, agent, turn, scope, prompt, totals, span, row }
     }
 }
 
@@ -235,7 +237,11 @@ pub(crate) fn catalogue(timeline: &Timeline) -> Catalogue {
             tools.insert(row.operation.clone(), 0usize);
         }
     }
-    let brief =
-        |it: &SessionInfo| SessionInfo { id: it.id.clone(), turns: it.turns.iter().take(1).cloned().collect(), ..*it };
+    let brief = |it: &SessionInfo| SessionInfo {
+        id: it.id.clone(),
+        agent: it.agent.clone(),
+        turns: it.turns.iter().take(1).cloned().collect(),
+        ..*it
+    };
     Catalogue { sessions: timeline.sessions().iter().map(brief).collect(), tools: tools.into_keys().collect() }
 }

@@ -84,7 +84,7 @@ fn a_refusal_names_the_cause() {
         (b"id,total\n1,2\n", "no JSON objects"),
         (b"{\n  \"name\": \"shop\",\n  \"type\": \"module\"\n}\n", "JSON, but not"),
         (b"{\"toolweir_export\":2}\n", "newer toolweir"),
-        (b"{\"v\":2,\"type\":\"event\",\"at\":1}\n", "newer toolweir"),
+        (b"{\"v\":3,\"type\":\"event\",\"at\":1}\n", "newer toolweir"),
     ];
     for (file, cause) in cases {
         let refusal = import(file, 64).unwrap_err();
@@ -195,4 +195,19 @@ fn interleaved_sessions_form_one_tree() {
     }
     assert_eq!(outline.page(&timeline, 8, 1).lines[0].parent, Some(4));
     assert_eq!(catalogue(&timeline).tools, ["Agent", "Glob", "Grep", "Read"]);
+}
+
+#[test]
+fn another_agents_transcript_is_imported_under_its_name() {
+    let rows = [
+        r#"{"type":"session","version":3,"id":"s","timestamp":"2026-01-05T10:00:00.000Z","cwd":"/srv"}"#,
+        r#"{"type":"message","message":{"role":"user","content":[{"type":"text","text":"Look."}]}}"#,
+        r#"{"type":"message","message":{"role":"assistant","content":[{"id":"a","name":"bash","arguments":{"command":"env"}}]}}"#,
+        r#"{"type":"message","message":{"role":"toolResult","toolCallId":"a","content":"DB_PASSWORD=hunter2"}}"#,
+    ];
+    let (mut importer, mut timeline) = (Importer::new(&Weir::default(), 0), Timeline::new(Keep::Full));
+    let records = importer.push((rows.join("\n") + "\n").as_bytes()).unwrap().records;
+    assert_eq!((timeline.add_lines(&records), records.contains("hunter2")), ((3, 0), false));
+    let session = &timeline.sessions()[0];
+    assert_eq!((session.agent.as_deref(), session.calls, session.turns.len()), (Some("pi"), 1, 1));
 }

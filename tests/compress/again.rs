@@ -84,7 +84,10 @@ impl Machine {
     /// What the shell prefix makes of the report.
     fn prefix(&mut self) -> String {
         let variables = [("CLAUDE_CODE_SESSION_ID".into(), "s".into())];
-        let (weir, call) = (self.weir.clone(), Prefixed::new("eval ./report && pwd -P >| /tmp/cwd", &variables, None));
+        let (weir, call) = (
+            self.weir.clone(),
+            Prefixed::new(&toolweir::agent::Claude, "eval ./report && pwd -P >| /tmp/cwd", &variables, None),
+        );
         let mut capture = Capture::new(&weir);
         capture.push(report().as_bytes());
         call.filter(&weir, &capture, 0, Default::default()).run(self).unwrap().compressed

@@ -1,5 +1,6 @@
 //! The core from the outside: aliases, the pipeline and hooks.
 
+mod agents;
 mod alias;
 mod found;
 mod hook;

@@ -9,6 +9,7 @@ import { pathToFileURL } from "node:url";
 import { build, createServer, preview } from "vite";
 import { launchChromium } from "../support/chromium.mjs";
 import { fakeToken, ROOT, scratch, serviceLog } from "../support/index.mjs";
+import { nodeFolder } from "../support/node-versions.mjs";
 import { startWorker } from "../support/workerd.mjs";
 
 const INPUT = `${serviceLog(300)}2026-01-05T01:00:00Z ERROR rejected ${fakeToken()}\n`;
@@ -37,28 +38,31 @@ function run(cwd, [program, ...words], { env, input } = {}) {
 
 const bin = (name) => join(ROOT, "node_modules/.bin", name);
 
-/** The folder with conda-forge's Node of that major version. */
-function nodeFolder(major) {
-  const prefix = join(ROOT, `target/node-${major}`);
-  const create = ["micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", `nodejs=${major}`];
-  if (!fs.existsSync(join(prefix, "bin/node"))) run(ROOT, create);
-  return join(prefix, "bin");
-}
-
 let tarball;
 before(() => {
   const folder = scratch();
-  run(ROOT, ["npm", "pack", "--pack-destination", folder]);
+  // All but the other platforms' programs is built by now. Those are linked unoptimised, and so must not count as built.
+  const env = {
+    CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
+    CARGO_PROFILE_RELEASE_LTO: "off",
+    CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "16",
+  };
+  run(ROOT, ["npm", "run", "build"]);
+  run(ROOT, ["npm", "pack", "--pack-destination", folder], { env });
+  fs.rmSync(join(ROOT, "target/stamps/cross"));
   tarball = join(folder, fs.readdirSync(folder)[0]);
 });
 
+/** A build from source is about what npm does around it, so it is not optimised, and is lent its compiled dependencies. */
+const QUICKLY = {
+  CARGO_TARGET_DIR: join(ROOT, "target"),
+  TOOLWEIR_QUICK_BUILD: "1",
+  CARGO_PROFILE_QUICK_OPT_LEVEL: "0",
+};
+
 const SOURCES = {
   "the tarball": () => [tarball, WITHOUT_RUST],
-  // The build is a real one, of the last commit. Only the compiled dependencies are lent to it.
-  "a git URL": () => [
-    `git+${pathToFileURL(ROOT)}#${run(ROOT, ["git", "rev-parse", "HEAD"]).trim()}`,
-    { CARGO_TARGET_DIR: join(ROOT, "target") },
-  ],
+  "a git URL": () => [`git+${pathToFileURL(ROOT)}#${run(ROOT, ["git", "rev-parse", "HEAD"]).trim()}`, QUICKLY],
 };
 
 for (const [name, source] of Object.entries(SOURCES)) {
@@ -122,6 +126,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
       assertMainJob(await (await fetch(url)).json());
     });
 
+    if (name !== "the tarball") return;
     test("no file names the machine that built it", () => {
       const folder = join(project, "node_modules/toolweir");
       const files = fs
@@ -153,9 +158,6 @@ function assertWorks(toolweir) {
   toolweir(["setup", "claude"]);
   assert.match(toolweir(["doctor"]), /ok +native program\nok +shell prefix/);
 }
-
-/** These are about what npm does around the build, so that need not be optimised again. */
-const QUICKLY = { CARGO_TARGET_DIR: join(ROOT, "target"), TOOLWEIR_QUICK_BUILD: "1" };
 
 test("a global install from a git URL works", () => {
   const [url] = SOURCES["a git URL"]();

@@ -110,3 +110,13 @@ test("version 1 of a leak's record, which stats shows whatever the journal keeps
   const counts = [{}, { session: "sample" }, { session: "other" }].map((query) => timeline.stats(query).leaks.length);
   assert.deepEqual([counts, timeline.sessions()[0].turns], [[1, 1, 0], []]);
 });
+
+test("version 2 of a record, which names its agent", async () => {
+  const { home } = homeV1();
+  const calls = () => JSON.parse(cli(["stats", "--json"], { home }).stdout).calls;
+  const before = calls();
+  fs.appendFileSync(join(home, "journal/000000.ndjson"), read("records-v2.ndjson"));
+  const timeline = (await createWeir()).timeline();
+  timeline.add(read("records-v2.ndjson"));
+  assert.deepEqual([calls() - before, timeline.sessions().map(({ agent }) => agent)], [1, ["codex"]]);
+});

@@ -78,7 +78,7 @@ test("what is no transcript is named with the cause", () => {
   const folder = written({ "a.jsonl": "hello\n", "b.jsonl": Buffer.from(text(ROWS), "utf16le") });
   const { status, stderr } = cli(["replay", folder]);
   assert.equal(status, 1);
-  assert.match(stderr, /a\.jsonl: it is not a transcript/);
+  assert.match(stderr, /a\.jsonl: it is not an agent's transcript/);
   assert.match(stderr, /b\.jsonl: it is not UTF-8/);
   assert.match(cli(["replay"]).stderr, /there is no transcript .* in .*\.claude.projects\n$/);
   assert.match(cli(["replay", "missing"]).stderr, /no such file.*missing/);

@@ -72,7 +72,7 @@ test("with no program for the platform, Node serves, setup and doctor say what i
   const file = copyOfPackage();
   fs.rmSync(nativeIn(file));
   const user = claudeHome({ file });
-  const lack = /failing commands is not compressed.*cargo install/;
+  const lack = /no shell prefix.*cargo install/;
   assert.match(user.toolweir(["setup", "claude"]).stderr, lack);
   const settings = () => json(join(user.home, ".claude/settings.json"));
   assert.deepEqual(

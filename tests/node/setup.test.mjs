@@ -120,7 +120,7 @@ test("a file that it cannot use is left alone, and so is everything else", () =>
     assert.equal(read(user.settings), text);
     assert.deepEqual(fs.readdirSync(user.home, { recursive: true }), [".claude", ".claude/settings.json"]);
   }
-  assert.match(userWith().toolweir(["setup", "cursor"]).stderr, /only for "claude"/);
+  assert.match(userWith().toolweir(["setup", "cursor"]).stderr, /only for claude/);
 });
 
 test("it follows CLAUDE_CONFIG_DIR and a link, and keeps the file's mode", () => {

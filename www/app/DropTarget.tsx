@@ -25,7 +25,7 @@ export function DropTarget(props: { onFiles(files: File[]): void; children: Comp
   return (
     <>
       {props.children}
-      {isOver && <div class="drop">Drop a journal, hook events, a Claude Code transcript or an export</div>}
+      {isOver && <div class="drop">Drop a journal, hook events, an agent's transcript or an export</div>}
     </>
   );
 }

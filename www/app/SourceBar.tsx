@@ -51,9 +51,9 @@ export function SourceBar({ route: { source, session }, go, library, catalogue, 
           label="Session"
           options={[
             [undefined, "All sessions"],
-            ...sessions.map(({ id, first_at, turns }): [string, string] => [
+            ...sessions.map(({ id, agent, first_at, turns }): [string, string] => [
               id,
-              [sessionName(id), dateTime(first_at), turns[0]?.prompt?.slice(0, 60)].filter(Boolean).join(" · "),
+              [sessionName(id, agent), dateTime(first_at), turns[0]?.prompt?.slice(0, 60)].filter(Boolean).join(" · "),
             ]),
           ]}
           value={session}

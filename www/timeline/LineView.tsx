@@ -32,10 +32,10 @@ function CallName({ row }: { row: Row }): JSX.Element {
   );
 }
 
-function GroupName({ line: { session, scope, prompt, totals, span } }: { line: OutlineLine }): JSX.Element {
+function GroupName({ line: { session, agent, scope, prompt, totals, span } }: { line: OutlineLine }): JSX.Element {
   return (
     <>
-      <b>{scope === null ? sessionName(session) : turnName(scope)}</b>
+      <b>{scope === null ? sessionName(session, agent) : turnName(scope)}</b>
       <span class="title">{scope === null ? dateTime(span[0]) : visible(prompt?.slice(0, TITLE_LENGTH) ?? "")}</span>
       <span class="dim count">
         {counted(totals.calls, "call")}

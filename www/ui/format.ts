@@ -32,7 +32,15 @@ export function duration(ms: number): string {
   return ms < 3600_000 ? `${(ms / 60_000).toFixed(1)} min` : `${(ms / 3600_000).toFixed(1)} h`;
 }
 
-export const sessionName = (id: string): string => (id ? `Session ${id.slice(0, 8)}` : "Outside any session");
+const AGENT_TITLES = new Map(
+  Object.entries({ opencode: "OpenCode", gemini: "Gemini CLI", copilot: "Copilot CLI", codex: "Codex" }),
+);
+
+/** Another agent's ids than Claude Code's may start with the time, and so differ at their end. */
+export function sessionName(id: string, agent?: string | null): string {
+  if (agent) return `${AGENT_TITLES.get(agent) ?? agent} session ${id.slice(-8)}`;
+  return id ? `Session ${id.slice(0, 8)}` : "Outside any session";
+}
 
 /** `t3` as `Turn 3`. */
 export const turnName = (scope: string): string => `Turn ${scope.replace(/^t/, "")}`;

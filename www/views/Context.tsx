@@ -42,8 +42,8 @@ export function Context({ source, revision, catalogue, route }: ViewProps): JSX.
         <div class="pane-title">
           <h2>Current context</h2>
           <span class="dim">
-            {sessionName(session)}, {latest.ended_at ? "after" : "at the start of"}{" "}
-            {turnName(latest.scope).toLowerCase()}
+            {sessionName(session, catalogue.sessions.find(({ id }) => id === session)?.agent)},{" "}
+            {latest.ended_at ? "after" : "at the start of"} {turnName(latest.scope).toLowerCase()}
           </span>
           <label>
             <input type="checkbox" checked={isIndented} onChange={() => setIndented(!isIndented)} />

@@ -19,9 +19,9 @@ export function Welcome({ library, onTry }: { library: Library; onTry(): void })
         </p>
         <h3>Or look at a past session</h3>
         <p class="dim">
-          Drop a Claude Code transcript (a <code>.jsonl</code> file under <code>~/.claude/projects</code>) to see what
-          toolweir would have saved and masked. A journal, a file of hook events or an export works too. Files are read
-          in this browser, and only masked text is kept.
+          Drop an agent's transcript (such as a <code>.jsonl</code> file under <code>~/.claude/projects</code>) to see
+          what toolweir would have saved and masked. A journal, a file of hook events or an export works too. Files are
+          read in this browser, and only masked text is kept.
         </p>
         <p class="actions">
           <button type="button" class="primary" onClick={library.openExample}>

@@ -17,12 +17,13 @@ export const viewerApi = (core: Core): typeof Bindings => core.api as typeof Bin
 
 export const ready = compileBase64(base64).then((module) => {
   const engine = new Engine(
-    new Runtime(module, instantiate),
+    new Runtime({ module, instantiate }),
     {},
     {
       store: FORGETFUL,
       readFile: undefined,
       listFolder: undefined,
+      leaveFile: undefined,
       maskKey: () => undefined,
       prose: undefined,
       states: undefined,

@@ -2,10 +2,11 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { type LauncherTarget, launcherScript, NO_PROXY, PASS_THROUGH_LAUNCHER } from "../setup/proxy-launcher.js";
+import { unwrapServers, wrapServers } from "../setup/wrapping.js";
 import type { Installation } from "./install.js";
-import { type LauncherTarget, launcherScript, NO_PROXY, PASS_THROUGH_LAUNCHER } from "./launcher.js";
 import { MOD, modFiles, NO_MOD } from "./mod.js";
-import { obstacleToWrapping, serversIn, serversOutOfReach, unwrapServers, wrapServers } from "./wrapping.js";
+import { obstacleToWrapping, serversIn, serversOutOfReach } from "./wrapping.js";
 
 const TIMEOUT_MS = 30_000;
 
@@ -30,14 +31,15 @@ export class Doors {
       ([name, text]): Wanted => [join(this.modFolder, name), text, 0o644, "the mod, for attachments and errors"],
     );
     if (proxy === false || this.#obstacle) return [...wanted, ...this.remove()];
-    if (proxy) wrapServers(servers, this.#launcher);
+    if (proxy) wrapServers(servers, serversIn(servers), this.#launcher);
     if (!this.#has("wrapped")) return wanted;
     return [...wanted, [this.#launcher, launcherScript(target), 0o755, "starts an MCP server behind the proxy"]];
   }
 
   /** The same for taking the servers out. The caller deletes the mod. */
   remove(): Wanted[] {
-    unwrapServers(this.#installation.servers);
+    const { servers } = this.#installation;
+    unwrapServers(servers, serversIn(servers));
     const what = "now starts servers bare; delete it once running sessions have ended";
     return fs.existsSync(this.#launcher) ? [[this.#launcher, PASS_THROUGH_LAUNCHER, 0o755, what]] : [];
   }

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { GET_TOOL } from "../../agents/get-tool.js";
 import { fail } from "../../errors.js";
-import { JsonFile, type Path } from "./json-file.js";
+import type { Path } from "../setup/config-file.js";
+import { JsonFile } from "../setup/json-file.js";
+import type { Hook } from "../setup/trials.js";
 import { type Places, places } from "./places.js";
 
 /** Each event that the hook gets, and what is missing without it. */
@@ -64,12 +66,6 @@ export interface Wishes {
   sessionStart: boolean;
   /** Missing means as it is. */
   context: boolean | undefined;
-}
-
-/** A hook in exec form. */
-export interface Hook {
-  command: string;
-  args: string[];
 }
 
 const SANDBOX: Path[] = [WRITABLE, UNWRITABLE, ["sandbox", "filesystem"], ["sandbox"]];

@@ -1,8 +1,8 @@
 // Settings that switch a piece of toolweir's off, wherever Claude Code reads them.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { JsonFile } from "../setup/json-file.js";
 import { type Installation, PREFIX } from "./install.js";
-import { JsonFile } from "./json-file.js";
 import { MOD, NO_MOD } from "./mod.js";
 
 /** The client's own mod that holds an organisation's policy. */

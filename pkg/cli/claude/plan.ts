@@ -1,21 +1,12 @@
 // The changes to the disk that set toolweir up in Claude Code, or take it out.
 import fs from "node:fs";
 import { warn } from "../io.js";
-import { nativeProgram } from "../native.js";
 import { homeDirectory } from "../settings.js";
+import { lasting } from "../setup/lasting.js";
+import { fileStep, type Step } from "../setup/steps.js";
 import { Doors } from "./doors.js";
 import type { Installation } from "./install.js";
-import { writeAtomically } from "./json-file.js";
-import { copyPackages, lastingCli, lastingNode, THIS_CLI } from "./places.js";
 import { passThroughScript, prefixScript, sessionStartScript } from "./scripts.js";
-
-/** One change to the disk. All are planned before any is made, so a file that cannot be used stops everything. */
-export interface Step {
-  path: string;
-  /** None if it is as it should be. */
-  changes: string[];
-  make(): void;
-}
 
 export interface Choices {
   /** toolweir's home, if the agent has to be told of it. */
@@ -30,7 +21,7 @@ export interface Choices {
 /** In this order, the client never sees a path before its file is there. */
 export function addition(installation: Installation, choices: Choices): Step[] {
   const { places, before, settings, servers } = installation;
-  const [node, { cli, copy }, source] = [lastingNode(), lastingCli(), nativeProgram()];
+  const { node, cli, source, steps } = lasting(places);
   const hasScripts = source !== undefined && process.platform !== "win32";
   const prefix = choices.prefix && source !== undefined && canUsePrefix(places.prefix);
   const told = choices.home ?? settings.get(["env", "TOOLWEIR_HOME"]);
@@ -43,21 +34,15 @@ export function addition(installation: Installation, choices: Choices): Step[] {
     writable: typeof told === "string" ? told : homeDirectory({ ...process.env, TOOLWEIR_HOME: "" }),
   });
 
-  const steps: Step[] = [];
-  if (copy && !(fs.existsSync(cli) && fs.readFileSync(cli).equals(fs.readFileSync(THIS_CLI)))) {
-    steps.push({ path: copy.to, changes: [`+ a lasting copy of ${copy.from}`], make: () => copyPackages(copy) });
-  }
-  if (source) steps.push(fileStep(places.program, fs.readFileSync(source), 0o755, "the native program"));
   if (hasScripts) {
-    const lasting = copy && source.startsWith(copy.from) ? copy.to + source.slice(copy.from.length) : source;
-    const script = sessionStartScript({ program: places.program, source: lasting, node, cli });
+    const script = sessionStartScript({ program: places.program, source, node, cli });
     steps.push(fileStep(places.sessionStart, script, 0o755, "the check at a session's start"));
   }
   if (prefix) {
     const script = prefixScript({ program: places.program, chained: before.chained });
     steps.push(fileStep(places.prefix, script, 0o755, "the shell prefix"));
   } else steps.push(...prefixRetirement(installation));
-  const target = { node, cli, home: typeof told === "string" ? told : undefined };
+  const target = { agent: "claude", besideHook: true, node, cli, home: typeof told === "string" ? told : undefined };
   const doors = new Doors(installation).add([launcher.command, ...launcher.args, "hook"], target, choices.proxy);
   return [
     ...steps,
@@ -90,19 +75,6 @@ export function removal(installation: Installation): Step[] {
 function prefixRetirement({ places, before }: Installation): Step[] {
   const what = "now runs commands unfiltered; delete it once running sessions have ended";
   return fs.existsSync(places.prefix) ? [fileStep(places.prefix, passThroughScript(before.chained), 0o755, what)] : [];
-}
-
-function fileStep(path: string, content: string | Buffer, mode: number, what: string): Step {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  const isRunnable = process.platform === "win32" || ((stats?.mode ?? 0) & mode & 0o100) === (mode & 0o100);
-  const isSame = stats && isRunnable && fs.readFileSync(path).equals(Buffer.from(content));
-  const make = (): void => {
-    // Windows lets a program that is running be renamed, but not replaced.
-    if (stats && path.endsWith(".exe")) fs.renameSync(path, `${path}.old`);
-    writeAtomically(path, content, mode);
-    fs.chmodSync(path, mode);
-  };
-  return { path, changes: isSame ? [] : [`${stats ? "~" : "+"} ${what}`], make };
 }
 
 function canUsePrefix(path: string): boolean {

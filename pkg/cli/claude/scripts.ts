@@ -1,5 +1,6 @@
 // The shell scripts that stand between Claude Code and the native program, and outlive it.
 import { dirname } from "node:path";
+import { gone, PROGRAM_STARTS, quoted, upgrade } from "../setup/shell.js";
 
 /** What a prefix script is made for. */
 export interface PrefixTarget {
@@ -9,16 +10,11 @@ export interface PrefixTarget {
   chained?: string | undefined;
 }
 
-export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** The client takes a prefix as one path, except that what follows its last ` -` are flags. */
 function wordsOf(prefix: string): string {
   const flags = prefix.lastIndexOf(" -");
   return flags > 0 ? quoted(prefix.slice(0, flags)) + prefix.slice(flags) : quoted(prefix);
 }
-
-/** A condition. An empty file starts too, and the shell itself reports a crash. */
-const PROGRAM_STARTS = `{ [ -n "$("$weir_program" --version)" ]; } 2>/dev/null`;
 
 const HEADER = `#!/bin/sh
 # Claude Code's shell prefix, written by "toolweir setup claude". Its one argument is a script to run.
@@ -71,23 +67,13 @@ export interface SessionStartTarget {
   cli: string;
 }
 
-const GONE =
-  "toolweir's program has gone or does not start, so nothing is masked in this session. " +
-  'Run "toolweir setup claude" to mend that, or add --remove to take toolweir out.';
-
 /** A hook for what the program cannot do itself: say that it has gone, and be replaced by a newer one. */
 export function sessionStartScript({ program, source, node, cli }: SessionStartTarget): string {
-  const [folder, message] = [quoted(dirname(program)), quoted(JSON.stringify({ systemMessage: GONE }))];
+  const [folder, message] = [quoted(dirname(program)), quoted(JSON.stringify({ systemMessage: gone("claude") }))];
   return `#!/bin/sh
 # Runs when a session of Claude Code's starts. Written by "toolweir setup claude".
 weir_program=${quoted(program)}
-weir_source=${quoted(source)}
-
-# The package has been upgraded.
-if [ -f "$weir_program" ] && [ -f "$weir_source" ] && ! cmp -s "$weir_program" "$weir_source"; then
-  NODE_OPTIONS='' ${quoted(node)} ${quoted(cli)} setup claude --update </dev/null >/dev/null 2>&1
-fi
-
+${upgrade("claude", { source, node, cli })}
 if ! ${PROGRAM_STARTS}; then
   printf '%s\\n' ${message}
 elif [ -n "$CLAUDE_ENV_FILE" ]; then

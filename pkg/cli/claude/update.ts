@@ -1,10 +1,12 @@
 // Brings a setup up to date after the package was upgraded, with the choices that the user made then.
 import fs from "node:fs";
-import { nativeProgram, WITHOUT_NATIVE } from "../native.js";
+import { nativeProgram, withoutNative } from "../native.js";
+import { JsonFile } from "../setup/json-file.js";
+import { THIS_CLI } from "../setup/lasting.js";
+import type { Step } from "../setup/steps.js";
 import { Installation, RECORD_VERSION } from "./install.js";
-import { JsonFile } from "./json-file.js";
-import { places, THIS_CLI } from "./places.js";
-import { addition, type Step } from "./plan.js";
+import { places } from "./places.js";
+import { addition } from "./plan.js";
 
 /** No steps if toolweir is not set up. */
 export function update(installation: Installation): Step[] {
@@ -28,5 +30,5 @@ export function updateIfOutdated(): string | undefined {
   const isThisCli = (path = ""): boolean => fs.existsSync(path) && fs.realpathSync(path) === THIS_CLI;
   if (!installation.hooks("PostToolUse").some(({ args }) => isThisCli(args[0]))) return undefined;
   for (const step of update(installation)) if (step.changes.length > 0) step.make();
-  return `toolweir has brought its setup up to date${nativeProgram() ? "" : `, but ${WITHOUT_NATIVE}`}.`;
+  return `toolweir has brought its setup up to date${nativeProgram() ? "" : `, but ${withoutNative("claude")}`}.`;
 }

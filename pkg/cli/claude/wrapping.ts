@@ -1,20 +1,11 @@
-// Puts the user's stdio MCP servers behind the proxy, and takes them out again. Nothing here writes to the disk.
+// Finds the user's MCP servers in Claude Code's files, and what keeps them from the proxy.
 import fs from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { JsonFile, type Path } from "./json-file.js";
+import type { Path } from "../setup/config-file.js";
+import { JsonFile } from "../setup/json-file.js";
+import { type Server, serversOf } from "../setup/wrapping.js";
 import { managedFiles } from "./overrides.js";
-
-/** One server in one of the client's files. */
-export interface Server {
-  name: string;
-  path: Path;
-  /** `ours` is toolweir's own, or behind a proxy that the user has set up. */
-  kind: "bare" | "wrapped" | "ours" | "remote";
-}
-
-const LAUNCHER = /[\\/]toolweir[\\/]mcp-proxy$/;
-const OURS = /(^|[\\/\n])toolweir(\.cjs|\.exe|@[^\n]*)?\n(proxy|mcp)(\n|$)/;
 
 /** Where macOS keeps the settings of a managed device, for all users or in a folder for one. */
 const [PROFILES, PROFILE] = ["/Library/Managed Preferences", "com.anthropic.claudecode.plist"];
@@ -25,44 +16,7 @@ export function serversIn(file: JsonFile): Server[] {
   for (const [folder, project] of Object.entries(Object(file.get(["projects"])))) {
     groups.push([["projects", folder, "mcpServers"], Object(project).mcpServers]);
   }
-  return groups.flatMap(([group, servers]) =>
-    Object.entries(Object(servers)).flatMap(([name, entry]) => {
-      const kind = kindOf(entry);
-      return kind ? [{ name, path: [...group, name], kind }] : [];
-    }),
-  );
-}
-
-function kindOf(entry: unknown): Server["kind"] | undefined {
-  const { type = "stdio", command, args = [], url } = Object(entry) as Record<string, unknown>;
-  if (type !== "stdio" || (url && !command)) return "remote";
-  if (typeof command !== "string" || !command || !Array.isArray(args)) return undefined;
-  if (LAUNCHER.test(command)) return typeof args[0] === "string" ? "wrapped" : undefined;
-  return OURS.test([command, ...args].join("\n")) ? "ours" : "bare";
-}
-
-/** The server's own command becomes the first argument, so the entry itself says how to undo this. */
-export function wrapServers(file: JsonFile, launcher: string): void {
-  for (const { path, kind } of serversIn(file)) {
-    if (kind === "wrapped") file.set([...path, "command"], launcher);
-    if (kind !== "bare") continue;
-    file.asOneChange(path, "now behind the proxy", () => {
-      file.prepend([...path, "args"], file.get([...path, "command"]));
-      file.set([...path, "command"], launcher);
-    });
-  }
-}
-
-export function unwrapServers(file: JsonFile): void {
-  for (const { path } of serversIn(file).filter(({ kind }) => kind === "wrapped")) {
-    file.asOneChange(path, "no longer behind the proxy", () => {
-      file.set([...path, "command"], file.get([...path, "args", 0]));
-      file.remove([...path, "args", 0]);
-      // The client writes a list of its own before the variables; one at the end was added for the command.
-      const [key, rest] = Object.entries(Object(file.get(path))).at(-1) ?? [];
-      if (key === "args" && Object(rest).length === 0) file.remove([...path, "args"]);
-    });
-  }
+  return groups.flatMap(([group, servers]) => serversOf(group, servers));
 }
 
 /** Why no server may be put behind the proxy, if there is a reason. `settings` is the path of the user's own. */

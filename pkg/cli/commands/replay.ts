@@ -1,10 +1,9 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { agentOf } from "../../agents/api.js";
 import { createWeir } from "../../entry/node.js";
 import { fail, messageOf } from "../../errors.js";
 import type { Weir } from "../../types.js";
-import { places } from "../claude/places.js";
 import { print, warn } from "../io.js";
 import { lines } from "../proxy/messages.js";
 import { Progress } from "../replay/progress.js";
@@ -12,15 +11,17 @@ import { asText } from "../replay/report.js";
 import { Tally } from "../replay/tally.js";
 import { type Transcript, transcriptsIn } from "../replay/transcripts.js";
 import { fetchHint, loadSettings } from "../settings.js";
+import { AGENTS } from "../setup/agents/index.js";
+import { userFolder } from "../setup/installation.js";
 
 export async function replay(paths: string[], flags: { json?: boolean }): Promise<void> {
   const { settings, mistakes } = loadSettings();
   if (mistakes.length > 0) throw fail("invalid_settings", mistakes.join("\n"));
   // No store, no journal and no prose service: nothing is written, and nothing leaves the machine.
   const weir = await createWeir({ ...settings.config, fetchHint: fetchHint("agent"), prose: undefined, store: null });
-  const own = join(dirname(places().settings), "projects");
-  const transcripts = transcriptsIn(paths.length > 0 ? paths : [own].filter((folder) => fs.existsSync(folder)));
-  const where = paths.join(", ") || own;
+  const own = AGENTS.flatMap((agent) => (agent.transcripts ? [join(userFolder(agent), agent.transcripts)] : []));
+  const transcripts = transcriptsIn(paths.length > 0 ? paths : own.filter((folder) => fs.existsSync(folder)));
+  const where = (paths.length > 0 ? paths : own).join(", ");
   if (transcripts.length === 0) throw fail("not_found", `there is no transcript (*.jsonl) in ${where}`);
 
   const [tally, progress] = [new Tally(), new Progress(transcripts)];
@@ -48,6 +49,6 @@ async function play(weir: Weir, { path }: Transcript, tally: Tally, progress: Pr
   run.free();
   if (rows > 0) tally.endTranscript(others);
   else if (!isText) return "it is not UTF-8 text (it is binary, compressed or UTF-16)";
-  else if (others > 0) return "it is not a transcript of Claude Code's, which has one JSON object on each line";
+  else if (others > 0) return "it is not an agent's transcript, which has one JSON object on each line";
   return undefined;
 }

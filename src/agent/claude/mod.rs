@@ -3,17 +3,17 @@
 mod doors;
 mod event;
 mod module;
-pub(crate) mod prefix;
+mod prefix;
 mod reply;
 mod result;
 mod tools;
-#[cfg(any(feature = "js", all(test, not(target_arch = "wasm32"))))]
+#[cfg(any(feature = "node", all(test, not(target_arch = "wasm32"))))]
 pub(crate) mod transcript;
 
 pub use reply::hook_reply;
 pub use result::{extract_hook_text, extract_tool_text};
 
-use super::{ClientLimits, Dialect, Event, Reply, SideDoors, Vocabulary};
+use super::{ClientLimits, Dialect, Event, Reply, ShellPrefix, SideDoors, Vocabulary};
 use crate::Limits;
 use crate::limits::{FAILED_COMMAND_CHARS, PREVIEW_CHARS};
 
@@ -25,6 +25,10 @@ const CONTEXT_CHARS: usize = 10_000;
 pub struct Claude;
 
 impl Dialect for Claude {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
     fn decode(&self, json: &str) -> Option<Event> {
         event::decode(json)
     }
@@ -38,6 +42,7 @@ impl Dialect for Claude {
             command_chars: set.command_chars,
             preview_chars: Some(set.command_chars.min(PREVIEW_CHARS)),
             failed_command_chars: set.command_chars.min(FAILED_COMMAND_CHARS),
+            mcp_chars: None,
             context_chars: CONTEXT_CHARS,
         }
     }
@@ -56,6 +61,10 @@ impl Dialect for Claude {
     }
 
     fn side_doors(&self) -> Option<&dyn SideDoors> {
+        Some(self)
+    }
+
+    fn shell_prefix(&self) -> Option<&dyn ShellPrefix> {
         Some(self)
     }
 }

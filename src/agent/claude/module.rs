@@ -84,6 +84,6 @@ pub(super) fn encode(reply: &Reply) -> String {
             [r#"{"input":"#, input, r#","context":"#, &quote(&reply.for_model.join("\n")), "}"].concat()
         }
         Decision::Deny(reason) => [r#"{"deny":"#, &quote(reason), "}"].concat(),
-        Decision::Leave => "{}".into(),
+        Decision::Leave | Decision::Collect(_) => "{}".into(),
     }
 }

@@ -3,14 +3,8 @@
 
 use super::Claude;
 use crate::Weir;
-use crate::agent::{Allowance, Dialect};
+use crate::agent::{Allowance, Dialect, ShellPrefix};
 use crate::shell::{Script, first_word};
-
-/// The tool whose commands go through the prefix.
-pub const PREFIXED_TOOL: &str = "Bash";
-
-/// The environment variable in which the prefix finds the id that the session's hook events have.
-pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
 
 /// What follows the command in the client's script.
 const EPILOGUE: &str = "&& pwd -P >| ";
@@ -21,19 +15,28 @@ const MAX_EVALS: usize = 16;
 /// For these, the client takes exit code 1 as an answer and not as a failure.
 const ANSWER_WITH_1: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "[", "git diff", "git grep"];
 
-/// The command that the model asked for, out of the script that a shell prefix receives.
-pub fn command_in_script(script: &str) -> Option<String> {
-    script.match_indices("eval ").take(MAX_EVALS).find_map(|(at, eval)| {
-        let (command, rest) = first_word(&script[at + eval.len()..]);
-        let rest = rest.trim_start_matches([' ', '\\', '<']).trim_start_matches("/dev/null ");
-        rest.starts_with(EPILOGUE).then_some(command)
-    })
-}
+impl ShellPrefix for Claude {
+    fn tool(&self) -> &'static str {
+        "Bash"
+    }
 
-/// What the client sends of a command's output, which starts with `opening`. It shows a picture whole.
-pub fn allowance(weir: &Weir, command: &str, exit_code: i32, opening: &str) -> Option<Allowance> {
-    let passed = !is_failure(command, exit_code);
-    (!passed || !opening.starts_with("data:image/")).then(|| Claude.limits(&weir.config().limits).allowance(passed))
+    fn session_variable(&self) -> &'static str {
+        "CLAUDE_CODE_SESSION_ID"
+    }
+
+    fn command_in_script(&self, script: &str) -> Option<String> {
+        script.match_indices("eval ").take(MAX_EVALS).find_map(|(at, eval)| {
+            let (command, rest) = first_word(&script[at + eval.len()..]);
+            let rest = rest.trim_start_matches([' ', '\\', '<']).trim_start_matches("/dev/null ");
+            rest.starts_with(EPILOGUE).then_some(command)
+        })
+    }
+
+    /// The client shows a picture whole.
+    fn allowance(&self, weir: &Weir, command: &str, exit_code: i32, opening: &str) -> Option<Allowance> {
+        let passed = !is_failure(command, exit_code);
+        (!passed || !opening.starts_with("data:image/")).then(|| self.limits(&weir.config().limits).allowance(passed))
+    }
 }
 
 fn is_failure(command: &str, exit_code: i32) -> bool {
@@ -59,7 +62,7 @@ mod tests {
     #[test]
     fn recovers_the_command_from_the_clients_script() {
         let recorded = include_str!("../../../tests/host/events/shell-prefix-argument.txt");
-        assert_eq!(command_in_script(recorded).as_deref(), Some("npm test"));
+        assert_eq!(Claude.command_in_script(recorded).as_deref(), Some("npm test"));
         for (word, command) in [
             ("'cat <<E\nit'\"'\"'s\nE'", "cat <<E\nit's\nE"),
             (r#""echo \"\$a\" \d" \< /dev/null"#, r#"echo "$a" \d"#),
@@ -67,9 +70,9 @@ mod tests {
             ("'eval x && pwd -P >| y'", "eval x && pwd -P >| y"),
         ] {
             let script = format!("eval \"$(direnv export bash)\" && eval {word} && pwd -P >| /tmp/cwd");
-            assert_eq!(command_in_script(&script).as_deref(), Some(command));
+            assert_eq!(Claude.command_in_script(&script).as_deref(), Some(command));
         }
-        assert_eq!(command_in_script("eval 'never closed && pwd -P >| x"), None);
+        assert_eq!(Claude.command_in_script("eval 'never closed && pwd -P >| x"), None);
     }
 
     #[test]

@@ -41,7 +41,7 @@ fn envelope(event_name: &str, reply: &Reply) -> String {
     let comma = if reply.for_user.is_empty() { "" } else { "," };
     json.extend([comma, r#""hookSpecificOutput":{"hookEventName":"#, &quote(event_name)]);
     match &reply.decision {
-        Decision::Leave => {}
+        Decision::Leave | Decision::Collect(_) => {}
         Decision::Replace(output) => json.extend([r#","updatedToolOutput":"#, output]),
         Decision::Deny(reason) => {
             json.extend([r#","permissionDecision":"deny","permissionDecisionReason":"#, &quote(reason)]);

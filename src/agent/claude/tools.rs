@@ -1,5 +1,6 @@
 //! Claude Code's tools, and their arguments.
 
+use crate::agent::common::mcp_tool;
 use crate::agent::{Call, FileEdit, Replacement, Tool};
 use crate::json::{Members, Node};
 
@@ -21,10 +22,7 @@ pub(super) fn call(event: &Members) -> Call {
         "Glob" | "LS" => Tool::List,
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Tool::Edit,
         "Agent" | "Task" => Tool::Subagent { kind: input.text("subagent_type").unwrap_or_default() },
-        other => other.strip_prefix("mcp__").map_or(Tool::Other, |rest| {
-            let (server, tool) = rest.split_once("__").unwrap_or((rest, rest));
-            Tool::Mcp { server: server.into(), tool: tool.into() }
-        }),
+        other => other.strip_prefix("mcp__").map_or(Tool::Other, |rest| mcp_tool(rest, "__")),
     };
     Call {
         id: event.text("tool_use_id"),
@@ -35,6 +33,7 @@ pub(super) fn call(event: &Members) -> Call {
         label: LABEL_KEYS.iter().find_map(|key| input.text(key)),
         purpose: input.text("description"),
         edit: edit(own_name, &input),
+        other_edits: Vec::new(),
         in_background: own_name == "Monitor" || (tool == Tool::Command && input.is_true("run_in_background")),
         name,
         tool,

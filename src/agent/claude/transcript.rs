@@ -1,9 +1,9 @@
 //! Turns the rows of a Claude Code transcript into the hook events that the client would have sent.
 
+use super::event::decode;
+use crate::agent::transcript::OpenCalls;
+use crate::agent::{Event, EventKind};
 use crate::json::{Members, Node, quote};
-
-/// Far more calls than run at once. Older ones that never got a result are forgotten.
-const OPEN_CALLS: usize = 256;
 
 /// The rows that say who the event belongs to, and what a hook calls them.
 const SHARED: [(&str, &str); 4] =
@@ -15,13 +15,28 @@ const NO_PROMPTS: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
 /// Remembers each call until its result, whose row names neither the tool nor the input.
 #[derive(Default)]
 pub(crate) struct Transcript {
-    /// The call's id, and its fields in an event.
-    open: Vec<(String, String)>,
+    /// Each call's fields in an event.
+    open: OpenCalls<String>,
+    session: Option<String>,
 }
 
 impl Transcript {
     /// The events of one row, which are none for most kinds of row. `None` means that it is no transcript's row.
-    pub fn events(&mut self, row: &Members) -> Option<Vec<String>> {
+    pub fn events(&mut self, row: &Members) -> Option<Vec<Event>> {
+        let (sent, session) = (self.hook_events(row)?, row.text("sessionId"));
+        let start = session.filter(|id| starts_anew(row) || self.session.as_ref() != Some(id)).map(|id| {
+            self.session = Some(id.clone());
+            Event {
+                session: Some(id),
+                cwd: row.text("cwd"),
+                time: row.text("timestamp"),
+                ..EventKind::SessionStart.into()
+            }
+        });
+        Some(start.into_iter().chain(sent.iter().filter_map(|json| decode(json))).collect())
+    }
+
+    fn hook_events(&mut self, row: &Members) -> Option<Vec<String>> {
         let kind = row.get("type")?.text()?;
         ["sessionId", "leafUuid", "messageId"].iter().find_map(|key| row.get(key))?;
         let message = row.get("message").filter(|_| kind == "user" || kind == "assistant").and_then(Node::members);
@@ -48,13 +63,11 @@ impl Transcript {
             let (id, name) = (block.get("id")?.0, block.get("name")?.0);
             let call =
                 field("tool_use_id", id) + &field("tool_name", name) + &field("tool_input", block.get("input")?.0);
-            self.open.drain(..self.open.len().saturating_sub(OPEN_CALLS));
-            self.open.push((id.into(), call.clone()));
+            self.open.start(id.into(), call.clone());
             return Some(("PreToolUse", call));
         }
         let id = block.get("tool_use_id")?.0;
-        let known = self.open.iter().rposition(|(open, _)| open == id);
-        let call = known.map_or_else(|| field("tool_use_id", id), |at| self.open.remove(at).1);
+        let call = self.open.end(id).unwrap_or_else(|| field("tool_use_id", id));
         let shown = block.get("content").unwrap_or(Node("\"\""));
         if block.is_true("is_error") {
             return Some(("PostToolUseFailure", call + &field("error", &quote(&text_of(shown)))));
@@ -66,7 +79,7 @@ impl Transcript {
 }
 
 /// Whether the row says that the history has been compacted.
-pub(crate) fn starts_anew(row: &Members) -> bool {
+fn starts_anew(row: &Members) -> bool {
     row.is_true("isCompactSummary") || row.text("subtype").is_some_and(|subtype| subtype == "compact_boundary")
 }
 

@@ -1,140 +1,135 @@
-//! Gemini CLI's dialect. No command offers it: it is built for the tests, which hold the seam to a second agent.
+//! Gemini CLI's dialect.
+//!
+//! A hook can replace a result in two ways: by denying it, which makes an error of it, or by having the client call a tool
+//! in its place. So a result that is no error is left in a file, for `read_file`.
 
-mod tests;
+mod result;
+#[cfg(any(feature = "node", all(test, not(target_arch = "wasm32"))))]
+pub(super) mod transcript;
 
-use std::ops::Range;
-
-use super::{Call, CallResult, ClientLimits, Decision, Dialect, Event, EventKind, Extraction, FileEdit, Form, Output};
-use super::{Replacement, Reply, Tool, Vocabulary};
+use super::common::{known_call, mcp_tool};
+use super::{
+    Call, ClientLimits, Decision, Dialect, Event, EventKind, Mention, Parcel, Reply, SideDoors, Tool, Vocabulary,
+};
 use crate::Limits;
 use crate::activity::Outcome;
-use crate::json::{Members, Node, quote};
+use crate::json::{Members, Node, object, quote};
+use crate::text::exceeds_chars;
 
-/// Past this, the client keeps only the two ends of a command's output, whether it failed or not.
-const COMMAND_CHARS: usize = 40_000;
+/// Past 40,000 with its frame, the client keeps only the two ends of a command's or an MCP tool's text.
+const RESULT_CHARS: usize = 39_800;
 
-/// The lines that the client puts after a command's output.
-const STATUS_LINES: [&str; 2] = ["Exit Code: ", "Process Group PGID: "];
+/// `read_file` cuts a longer line.
+const LINE_CHARS: usize = 2000;
 
-pub(crate) struct Gemini;
+/// Without a last line, it stops after 2,000.
+const LAST_LINE: u32 = u32::MAX >> 1;
+
+pub(super) struct Gemini;
 
 impl Dialect for Gemini {
+    fn name(&self) -> &'static str {
+        "gemini"
+    }
+
     fn decode(&self, json: &str) -> Option<Event> {
         let event = Node(json).members()?;
+        let call = || call(None, event.text("tool_name"), event.get("tool_input"), event.get("mcp_context"));
+        let is_tail_call = event.get("original_request_name").is_some();
         let kind = match event.text("hook_event_name")?.as_str() {
             "SessionStart" => EventKind::SessionStart,
             "BeforeAgent" => EventKind::Prompt { text: event.text("prompt"), is_notification: false },
-            "BeforeTool" => EventKind::CallStart(call(&event).into()),
-            // A tail call only delivers what a hook has already answered.
-            "AfterTool" if event.get("original_request_name").is_none() => {
-                let call = call(&event);
-                let result = result(&event.get("tool_response")?.members()?, &call.tool)?;
-                EventKind::CallEnd(call.into(), result)
+            "BeforeTool" if !is_tail_call => EventKind::CallStart(call().into()),
+            "AfterTool" => {
+                let (call, response) = (call(), event.get("tool_response")?.members()?);
+                match call.path.clone().filter(|path| is_tail_call && is_parcel(path, &event)) {
+                    Some(path) => EventKind::Collected { path, has_arrived: response.get("error").is_none() },
+                    None => result::ending(call, &response)?,
+                }
             }
             "AfterAgent" => EventKind::TurnEnd { answer: event.text("prompt_response") },
             "SessionEnd" => EventKind::SessionEnd,
             _ => EventKind::Other,
         };
-        let [session, cwd, time] = ["session_id", "cwd", "timestamp"].map(|key| event.text(key));
-        Some(Event { session, cwd, time, kind, ..Event::default() })
+        let [session, cwd, time, transcript] =
+            ["session_id", "cwd", "timestamp", "transcript_path"].map(|key| event.text(key));
+        Some(Event { session, cwd, time, transcript, kind, ..Event::default() })
     }
 
-    /// The one way to replace a result without a second call is to deny it, with the new text as the reason.
-    fn encode(&self, _: &Event, reply: &Reply) -> String {
-        let denial = |reason: &str| format!(r#""decision":"deny","reason":{}"#, quote(reason));
-        let (mut members, mut own) = (Vec::new(), Vec::new());
+    fn encode(&self, event: &Event, reply: &Reply) -> String {
+        let (mut reason, mut own) = (None, vec![("additionalContext", reply.note().as_deref().map(quote))]);
         match &reply.decision {
             Decision::Leave => {}
-            Decision::Replace(content) => {
-                let content = Node(content);
-                members.push(denial(&Extraction::new(content, &texts_of(content)).framed_text()));
+            Decision::Replace(_) => {
+                let has_passed = matches!(&event.kind, EventKind::CallEnd(_, it) if it.outcome == Outcome::Succeeded);
+                let opening = if has_passed { "This is no error. The call succeeded, with this result:\n" } else { "" };
+                (reason, own) = (result::replacement(reply).map(|text| opening.to_owned() + &text), Vec::new());
             }
-            Decision::Deny(reason) => members.push(denial(reason)),
-            Decision::Rewrite(input) => own.push(format!(r#""tool_input":{input}"#)),
+            Decision::Collect(path) => {
+                let request =
+                    format!(r#"{{"name":"read_file","args":{{"file_path":{},"end_line":{LAST_LINE}}}}}"#, quote(path));
+                own = vec![("tailToolCallRequest", Some(request))];
+            }
+            Decision::Deny(why) => reason = Some(why.clone()),
+            Decision::Rewrite(input) => own.push(("tool_input", Some(input.clone()))),
         }
-        let joined =
-            |key: &str, texts: &[String]| texts.first().map(|_| format!("\"{key}\":{}", quote(&texts.join("\n"))));
-        own.extend(joined("additionalContext", &reply.for_model));
-        members.extend(joined("systemMessage", &reply.for_user));
-        members.extend(own.first().map(|_| format!(r#""hookSpecificOutput":{{{}}}"#, own.join(","))));
-        format!("{{{}}}", members.join(","))
+        object(&[
+            ("decision", reason.as_ref().map(|_| quote("deny"))),
+            ("reason", reason.as_deref().map(quote)),
+            ("systemMessage", reply.notice().as_deref().map(quote)),
+            ("hookSpecificOutput", Some(object(&own)).filter(|own| own != "{}")),
+        ])
     }
 
     fn limits(&self, _: &Limits) -> ClientLimits {
-        ClientLimits {
-            command_chars: COMMAND_CHARS,
-            preview_chars: None,
-            failed_command_chars: COMMAND_CHARS,
-            context_chars: COMMAND_CHARS,
-        }
+        ClientLimits { mcp_chars: Some(RESULT_CHARS), ..ClientLimits::of_commands(RESULT_CHARS) }
     }
 
     fn vocabulary(&self) -> &'static Vocabulary {
         &Vocabulary { edit_tool: "replace", old_text: "old_string", new_text: "new_string", shape_keys: &[] }
     }
+
+    fn side_doors(&self) -> Option<&dyn SideDoors> {
+        Some(self)
+    }
+
+    /// A command that has only failed is no error to the client. After an interruption it makes no further call.
+    fn parcel(&self, event: &Event, reply: &Reply) -> Option<Parcel> {
+        let EventKind::CallEnd(_, result) = &event.kind else { return None };
+        let text = result::replacement(reply)
+            .filter(|_| result.outcome == Outcome::Succeeded || result.exit_code.is_some())?;
+        let is_read_whole = !text.contains('\0') && !text.lines().any(|line| exceeds_chars(line, LINE_CHARS));
+        Some(Parcel { folder: own_folder(event.transcript.as_ref()?).filter(|_| is_read_whole)?.into(), text })
+    }
 }
 
-fn call(event: &Members) -> Call {
-    let (name, input) = (event.text("tool_name"), event.get("tool_input").and_then(Node::members).unwrap_or_default());
-    let mcp = event.get("mcp_context").and_then(Node::members).unwrap_or_default();
-    let replacement =
-        || Some(Replacement { old: input.text("old_string")?, new: input.text("new_string")?, everywhere: false });
-    let (tool, edit) = match (name.as_deref().unwrap_or_default(), mcp.text("server_name").zip(mcp.text("tool_name"))) {
-        (_, Some((server, tool))) => (Tool::Mcp { server, tool }, None),
-        ("run_shell_command", _) => (Tool::Command, None),
-        ("read_file", _) => (Tool::Read, None),
-        ("replace", _) => (Tool::Edit, replacement().map(|only| FileEdit::Replace(vec![only]))),
-        ("write_file", _) => (Tool::Edit, input.text("content").map(FileEdit::Write)),
-        _ => (Tool::Other, None),
+impl SideDoors for Gemini {
+    fn mentions(&self, event: &Event) -> Vec<Mention> {
+        Mention::all_in(event, ".gemini")
+    }
+}
+
+/// The client's temporary folder for the project, which it reads without asking.
+fn own_folder(transcript: &str) -> Option<&str> {
+    Some(transcript.rsplit_once("/chats/")?.0)
+}
+
+fn is_parcel(path: &str, event: &Members) -> bool {
+    let name = event.text("transcript_path").and_then(|it| path.strip_prefix(own_folder(&it)?)?.strip_prefix('/'));
+    name.is_some_and(|name| name.starts_with(Parcel::NAME) && !name.contains('/'))
+}
+
+fn call(id: Option<String>, name: Option<String>, arguments: Option<Node>, mcp: Option<Node>) -> Call {
+    let text = |within: Option<Node>, key: &str| within?.get(key)?.text();
+    let tool = match (name.as_deref().unwrap_or_default(), text(mcp, "server_name").zip(text(mcp, "tool_name"))) {
+        (_, Some((server, tool))) => Tool::Mcp { server, tool },
+        ("run_shell_command" | "read_background_output", _) => Tool::Command,
+        ("read_file" | "read_many_files", _) => Tool::Read,
+        ("grep_search" | "web_fetch" | "google_web_search", _) => Tool::Search,
+        ("glob" | "list_directory", _) => Tool::List,
+        ("replace" | "write_file", _) => Tool::Edit,
+        ("invoke_agent", _) => Tool::Subagent { kind: text(arguments, "agent_name").unwrap_or_default() },
+        (other, _) => other.strip_prefix("mcp_").map_or(Tool::Other, |rest| mcp_tool(rest, "_")),
     };
-    let (command, path) = (input.text("command"), input.text("file_path"));
-    let arguments = Some(input.without(if edit.is_some() { &["old_string", "new_string", "content"] } else { &[] }));
-    let edit_arguments = edit.as_ref().map(|_| input.without(&[]));
-    Call {
-        label: command.clone().or(path.clone()),
-        name,
-        tool,
-        arguments,
-        edit_arguments,
-        command,
-        path,
-        edit,
-        ..Call::default()
-    }
-}
-
-fn result(response: &Members, tool: &Tool) -> Option<CallResult> {
-    let shown = response.get("llmContent")?;
-    let content = Extraction::new(shown, &texts_of(shown));
-    let status = content.texts.first().filter(|_| *tool == Tool::Command).map(|text| &text[own_part(text, tool).end..]);
-    let exit_code =
-        status.and_then(|status| status.lines().find_map(|line| line.strip_prefix(STATUS_LINES[0])?.parse().ok()));
-    let has_failed = exit_code.is_some() || response.get("error").is_some();
-    // An edit echoes the file's new text.
-    let form = if matches!(tool, Tool::Read | Tool::Edit) { Form::File } else { Form::Plain };
-    let output = Output { content: content.unframed(|text| own_part(text, tool)), form };
-    Some(CallResult {
-        exit_code,
-        file_before: response.get("returnDisplay").and_then(|display| display.get("originalContent")?.text()),
-        ..CallResult::new(if has_failed { Outcome::Failed } else { Outcome::Succeeded }, vec![output])
-    })
-}
-
-/// `llmContent` is a string, or a list of parts.
-fn texts_of(content: Node) -> Vec<Node> {
-    content.items().map_or_else(|| vec![content], |parts| parts.iter().filter_map(|part| part.get("text")).collect())
-}
-
-/// The tool's own text, inside the client's tags and a command's status lines.
-fn own_part(text: &str, tool: &Tool) -> Range<usize> {
-    let inside =
-        text.strip_prefix("<untrusted_context>\n").and_then(|rest| rest.strip_suffix("\n</untrusted_context>"));
-    let Some(mut own) = inside else { return 0..text.len() };
-    if *tool == Tool::Command {
-        own = own.strip_prefix("Output: ").unwrap_or(own);
-        for status in STATUS_LINES.iter().rev() {
-            own = own.rsplit_once('\n').filter(|(_, last)| last.starts_with(status)).map_or(own, |(rest, _)| rest);
-        }
-    }
-    Node(own).range_in(text)
+    known_call(id, name, tool, arguments)
 }

@@ -8,12 +8,14 @@ use super::options;
 use super::task::Task;
 use super::weir::JsWeir;
 use crate::Error;
+use crate::agent::{self, Claude, Dialect};
 use crate::hook::{self, HookInput, HookOptions};
 use crate::journal::Observation;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Wishes {
+    agent: Option<String>,
     context: bool,
     notices: Vec<String>,
     observation: Observation,
@@ -37,10 +39,19 @@ impl JsWeir {
 
 impl JsWeir {
     fn hook_task(&self, input: HookInput, wishes: &str) -> Result<Task, Error> {
-        let Wishes { context, notices, observation } = options(wishes)?;
-        let job = self.0.hook_with(input, HookOptions { context, notices, observation, ..HookOptions::default() });
+        let job = self.0.hook_with(input, hook_options(wishes)?);
         Ok(Task::new(job, |outcome| Ok(outcome.and_then(|outcome| outcome.reply).into())))
     }
+}
+
+fn hook_options(wishes: &str) -> Result<HookOptions, Error> {
+    let Wishes { agent, context, notices, observation } = options(wishes)?;
+    let dialect = match agent.filter(|name| name != Claude.name()) {
+        None => &Claude,
+        Some(name) if cfg!(feature = "node") => agent::named(&name)?,
+        Some(_) => return Err(Error::option("agent", "outside Node, expected claude")),
+    };
+    Ok(HookOptions { dialect, context, notices, observation })
 }
 
 #[wasm_bindgen]
@@ -52,8 +63,8 @@ impl Clipper {
         self.0.push(&bytes.into_bytes());
     }
 
-    pub fn withhold(&self) -> Option<String> {
-        self.0.withhold()
+    pub fn withhold(&self, wishes: &str) -> Result<Option<String>, Error> {
+        Ok(self.0.withhold_for(hook_options(wishes)?.dialect))
     }
 }
 

@@ -2,13 +2,18 @@
 
 mod activity;
 mod agent;
+#[cfg(feature = "node")]
+mod cli;
+#[cfg(feature = "node")]
 mod files;
+#[cfg(feature = "node")]
 mod home;
 mod hook;
 mod input;
 mod journal;
 mod redact;
 mod session;
+#[cfg(feature = "node")]
 mod settings;
 mod task;
 mod text;

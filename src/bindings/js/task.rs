@@ -37,6 +37,10 @@ enum Request<'a> {
     ListFolder {
         path: &'a str,
     },
+    LeaveFile {
+        path: &'a str,
+        text: Option<&'a str>,
+    },
     MaskKey,
     Prose {
         text: &'a str,
@@ -86,6 +90,7 @@ fn request<'a>(need: &'a Need, has_input: bool) -> Request<'a> {
         Need::Delete(alias) => Request::Delete { alias: *alias },
         Need::ReadFile(path) => Request::ReadFile { path },
         Need::ListFolder(path) => Request::ListFolder { path },
+        Need::LeaveFile { path, text } => Request::LeaveFile { path, text: text.as_deref() },
         Need::MaskKey => Request::MaskKey,
         Need::Prose { text, rate } => Request::Prose { text, rate: *rate },
         Need::TakeState(key) => Request::TakeState { key },

@@ -31,7 +31,7 @@ impl Doorkeeper<'_> {
 
     /// A transcript is long, so it is read in the middle of a turn only when there is cause to.
     pub(super) async fn search_transcripts(&mut self) {
-        let Some(main) = &self.event.transcript else { return };
+        let Some(main) = self.event.transcript.as_ref().filter(|_| self.client.keeps_attachments()) else { return };
         let (is_open, own) = (self.doors.reach < Reach::Attachments, self.event.subagent_id());
         let subagent = match &self.event.kind {
             EventKind::TurnEnd { .. } => None,

@@ -45,7 +45,9 @@ impl Doorkeeper<'_> {
             EventKind::CallStart(call) if call.tool == Tool::Read => reply = self.before_read(call).await,
             EventKind::CallStart(call) => reply.decision = self.before_change(call),
             EventKind::CallEnd(call, result) if !result.is_replaceable => self.failed(call, result),
-            EventKind::CallEnd(call, _) if call.tool == Tool::Edit => reply.for_model.extend(self.edited(call).await),
+            EventKind::CallEnd(call, _) if call.tool == Tool::Edit && self.client.watches_edits() => {
+                reply.for_model.extend(self.edited(call).await);
+            }
             _ => {}
         }
         self.search_transcripts().await;

@@ -1,14 +1,18 @@
 // Runs each installed piece as the client would. A trial throws an error that says what is wrong.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { devNull } from "node:os";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { GET_TOOL } from "../../agents/get-tool.js";
 import { version } from "../../generated/version.js";
-import type { Hook } from "./install.js";
 
 const TIMEOUT_MS = 30_000;
+
+/** A program and its arguments. */
+export interface Hook {
+  command: string;
+  args: string[];
+}
 
 /** The variables that the client gives a piece. */
 export type Variables = Record<string, string>;
@@ -33,17 +37,14 @@ function maskTrial(variables: Variables, expectedCode: number, call: (secret: st
   if (stdout.includes(secret) || !stdout.includes("[REDACTED")) throw new Error("it did not mask a test credential");
 }
 
-export function tryHook({ command, args }: Hook, variables: Variables): void {
-  maskTrial(variables, 0, (secret) => {
-    const response = { stdout: `password=${secret}`, stderr: "" };
-    const event = { hook_event_name: "PostToolUse", tool_name: "Bash", tool_response: response };
-    return [[command, ...args], JSON.stringify(event)];
-  });
+/** `result` makes the agent's event for a command that has printed a text. */
+export function tryHook({ command, args }: Hook, variables: Variables, result: (printed: string) => object): void {
+  maskTrial(variables, 0, (secret) => [[command, ...args], JSON.stringify(result(`password=${secret}`))]);
 }
 
-export function tryPrefix(prefix: string, variables: Variables): void {
-  const script = `eval 'echo "password=$TRIAL_PASSWORD"; (exit 3)' < /dev/null && pwd -P >| ${devNull}`;
-  maskTrial(variables, 3, () => [[prefix, script]]);
+/** `around` gives the words with which the client would run a command. */
+export function tryPrefix(variables: Variables, around: (command: string) => string[]): void {
+  maskTrial(variables, 3, () => [around('echo "password=$TRIAL_PASSWORD"; (exit 3)')]);
 }
 
 /** Fetches `alias`, which has to give `text`. */

@@ -1,8 +1,11 @@
-// The script that Claude Code starts in place of each stdio MCP server, whose command line it gets as its arguments.
-import { quoted } from "./scripts.js";
+// The script that an agent starts in place of each stdio MCP server, whose command line it gets as its arguments.
+import { quoted } from "./shell.js";
 
 /** What a launcher is made for. */
 export interface LauncherTarget {
+  agent: string;
+  /** Whether the proxy leaves to the hook what that can do. */
+  besideHook: boolean;
   node: string;
   cli: string;
   /** toolweir's home, unless it is the usual one. The settings' variables may not reach an MCP server. */
@@ -13,11 +16,11 @@ export interface LauncherTarget {
 export const NO_PROXY = "toolweir: the proxy cannot start, so this server runs without it";
 
 const HEADER = `#!/bin/sh
-# Starts the MCP server that its arguments name. Written by "toolweir setup claude".
+# Starts the MCP server that its arguments name. Written by "toolweir setup".
 `;
 
 /** Whatever has become of Node or the package, the server starts. */
-export function launcherScript({ node, cli, home }: LauncherTarget): string {
+export function launcherScript({ agent, besideHook, node, cli, home }: LauncherTarget): string {
   return `${HEADER}weir_cli=${quoted(cli)}
 ${home ? `export TOOLWEIR_HOME=${quoted(home)}\n` : ""}
 for weir_node in ${quoted(node)} node; do
@@ -27,9 +30,9 @@ for weir_node in ${quoted(node)} node; do
     set -- /usr/bin/env "NODE_OPTIONS=$NODE_OPTIONS" "$@"
     unset NODE_OPTIONS
   fi
-  exec "$weir_node" "$weir_cli" proxy --beside-hook -- "$@"
+  exec "$weir_node" "$weir_cli" proxy ${besideHook ? "--beside-hook " : ""}-- "$@"
 done
-echo '${NO_PROXY}. Run "toolweir setup claude".' >&2
+echo '${NO_PROXY}. Run "toolweir setup ${agent}".' >&2
 exec "$@"
 `;
 }
