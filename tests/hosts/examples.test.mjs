@@ -49,7 +49,10 @@ async function checkPair([first, second]) {
 
   const event = hookEvent("post-bash-small");
   event.tool_response.stdout = content;
-  assert.equal((await send(`${first}/hook`, { headers, body: event })).body, await weir.hook(JSON.stringify(event)));
+  // Each has a key of its own, and so other tags and another alias.
+  const untagged = (reply) => reply.replace(/#[0-9a-f]{4}\]|id=\d+/g, "");
+  const { body } = await send(`${first}/hook`, { headers, body: event });
+  assert.equal(untagged(body), untagged(await weir.hook(JSON.stringify(event))));
 }
 
 test("two of the Node example share their originals over Redis", async () => {
