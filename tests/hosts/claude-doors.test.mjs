@@ -308,7 +308,8 @@ test("under an organisation's policy, a subagent is made to end the watch, and o
     files: Object.fromEntries(Object.entries(secrets).map(([file, it]) => [file, `port: 80\npassword: ${it}\n`])),
     calls: {
       heeding: subagent("Heed.", [...heeding, read("one.yml", { limit: 1 }), heeding[2]]),
-      stubborn: subagent("Do not.", [...stubborn, stubborn[2]]),
+      // The client writes its transcript a moment late, which a real model's answer takes anyway.
+      stubborn: subagent("Do not.", [...stubborn, stubborn[2], change("sleep 2")]),
     },
   });
   assert.match(results[3].content, /read the first line of .*one\.yml.*make this call again/);

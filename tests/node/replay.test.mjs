@@ -80,7 +80,7 @@ test("what is no transcript is named with the cause", () => {
   assert.equal(status, 1);
   assert.match(stderr, /a\.jsonl: it is not an agent's transcript/);
   assert.match(stderr, /b\.jsonl: it is not UTF-8/);
-  assert.match(cli(["replay"]).stderr, /there is no transcript .* in .*\.claude.projects\n$/);
+  assert.match(cli(["replay"]).stderr, /there is no transcript .* in .*\.claude.projects, /);
   assert.match(cli(["replay", "missing"]).stderr, /no such file.*missing/);
 });
 
