@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { agentHome, fakeKey, NAMES } from "../support/agents.mjs";
 import { copyOfPackage } from "../support/claude-home.mjs";
-import { ROOT, textsUnder } from "../support/index.mjs";
+import { CLI, ROOT, textsUnder } from "../support/index.mjs";
 
 const filesOf = (folder) =>
   Object.fromEntries(textsUnder(folder).map(([path, text]) => [relative(folder, path), text]));
@@ -185,6 +185,16 @@ test("a file that cannot be parsed stops everything, and is not quoted", () => {
     assert.deepEqual([status, filesOf(user.home)], [1, { [file]: text }]);
     assert.ok(stderr.includes(file) && stderr.includes("left as it is") && !stderr.includes(key), stderr);
   }
+});
+
+test("a project's root is its repository's, which is neither the home nor an empty .git", () => {
+  const user = agentHome({ ".git/HEAD": "", "project/.git/info/exclude": "", "project/app/a": "" });
+  const options = { env: user.env, cwd: join(user.project, "app"), encoding: "utf8" };
+  const first = () =>
+    spawnSync(process.execPath, [CLI, "setup", "pi", "--project", "--dry-run"], options).stdout.split("\n")[0];
+  assert.equal(first(), join(user.project, "app/.pi/toolweir/run"));
+  user.write("project/.git/HEAD", "");
+  assert.equal(first(), join(user.project, ".pi/toolweir/run"));
 });
 
 test("a bare setup lists the agents that it finds, and an unknown one is refused", () => {

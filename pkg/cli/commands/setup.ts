@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fail, messageOf } from "../../errors.js";
 import { Installation as ClaudeInstallation } from "../claude/install.js";
@@ -103,8 +104,13 @@ function plan(agent: Agent, flags: Flags): Plan {
   return { steps, remarks };
 }
 
-/** The root of the repository that `folder` is in, or else the working directory. */
+/**
+ * The root of the repository that `folder` is in, or else the working directory. One that holds the user's whole home is
+ * no project, and a sandbox may have left an empty `.git` anywhere.
+ */
 function projectRoot(folder: string): string {
-  if (fs.existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? process.cwd() : projectRoot(dirname(folder));
+  if (folder === homedir() || folder === dirname(folder)) return process.cwd();
+  const git = join(folder, ".git");
+  const isRoot = fs.statSync(git, { throwIfNoEntry: false })?.isFile() || fs.existsSync(join(git, "HEAD"));
+  return isRoot ? folder : projectRoot(dirname(folder));
 }
