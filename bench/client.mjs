@@ -24,7 +24,8 @@ function timeClaude(withToolweir) {
  * @param {boolean} withToolweir
  */
 function timeOther(name, withToolweir) {
-  const user = agentHome();
+  // Gemini CLI would ask the scripted model whether it is in a loop, and wait for a better answer.
+  const user = agentHome({ ".gemini/settings.json": { model: { disableLoopDetection: true } } });
   if (withToolweir && user.toolweir(["setup", name]).status !== 0) throw new Error("the setup failed");
   return timed(() => driveAgent(name, { home: user.home, calls: COMMANDS.map(TOOLS[name].run) }));
 }
