@@ -1,14 +1,12 @@
 // The pieces that close the ways past the hooks: the mod, and the proxy before the user's MCP servers.
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { type LauncherTarget, launcherScript, NO_PROXY, PASS_THROUGH_LAUNCHER } from "../setup/proxy-launcher.js";
-import { unwrapServers, wrapServers } from "../setup/wrapping.js";
+import { type LauncherTarget, launcherScript, PASS_THROUGH_LAUNCHER } from "../setup/proxy-launcher.js";
+import { tryLauncher } from "../setup/trials.js";
+import { namesOf, type Server, unwrapServers, wrapServers } from "../setup/wrapping.js";
 import type { Installation } from "./install.js";
 import { MOD, modFiles, NO_MOD } from "./mod.js";
 import { obstacleToWrapping, serversIn, serversOutOfReach } from "./wrapping.js";
-
-const TIMEOUT_MS = 30_000;
 
 /** A file that has to be there: its path, text and mode, and what it is. */
 export type Wanted = [path: string, text: string, mode: number, what: string];
@@ -66,9 +64,9 @@ export class Doors {
     if (wrapped.length > 0 && this.#obstacle) throw new Error(this.#obstacle);
     for (const launcher of new Set(wrapped.map(({ path }) => String(servers.get([...path, "command"]))))) {
       const names = this.#names("wrapped");
-      const { status, stderr } = spawnSync(launcher, ["true"], { encoding: "utf8", input: "", timeout: TIMEOUT_MS });
-      if (status !== 0) throw new Error(`${launcher} does not run, so these cannot start: ${names}`);
-      if (stderr.includes(NO_PROXY)) throw new Error(`Node or toolweir has moved, so these run without it: ${names}`);
+      const { runs, hasProxy } = tryLauncher(launcher);
+      if (!runs) throw new Error(`${launcher} does not run, so these cannot start: ${names}`);
+      if (!hasProxy) throw new Error(`Node or toolweir has moved, so these run without it: ${names}`);
     }
   }
 
@@ -87,12 +85,11 @@ export class Doors {
     return obstacleToWrapping(this.#installation.places.settings, this.#installation.servers);
   }
 
-  #has(kind: string): boolean {
+  #has(kind: Server["kind"]): boolean {
     return this.#names(kind) !== "";
   }
 
-  #names(kind: string): string {
-    const servers = serversIn(this.#installation.servers).filter((server) => server.kind === kind);
-    return [...new Set(servers.map(({ name }) => JSON.stringify(name)))].join(", ");
+  #names(kind: Server["kind"]): string {
+    return namesOf(serversIn(this.#installation.servers), kind);
   }
 }

@@ -55,10 +55,11 @@ function putIn(file: ConfigFile, entry: Entry, done: Done): void {
 function takeOut(file: ConfigFile, entry: Done["added"][number]): void {
   const { path, value, key, earlier } = entry;
   if (key !== undefined) {
-    const item = [...path, indexOf(file, entry)];
+    const index = indexOf(file, entry);
+    const item = [...path, index];
     // The user may have put hooks of their own in our group.
     const hooks = file.items([...item, "hooks"]);
-    const stays = hooks.length > 1 || (entry.leavesGap && indexOf(file, entry) < file.items(path).length - 1);
+    const stays = hooks.length > 1 || (entry.leavesGap && index < file.items(path).length - 1);
     file.remove(stays ? [...item, "hooks", hooks.findIndex((it) => Object(it).command === key)] : item);
     return;
   }

@@ -5,6 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { GET_TOOL } from "../../agents/get-tool.js";
 import { version } from "../../generated/version.js";
+import { NO_PROXY } from "./proxy-launcher.js";
 
 const TIMEOUT_MS = 30_000;
 
@@ -45,6 +46,12 @@ export function tryHook({ command, args }: Hook, variables: Variables, result: (
 /** `around` gives the words with which the client would run a command. */
 export function tryPrefix(variables: Variables, around: (command: string) => string[]): void {
   maskTrial(variables, 3, () => [around('echo "password=$TRIAL_PASSWORD"; (exit 3)')]);
+}
+
+/** Has the proxy's launcher start a program that does nothing. */
+export function tryLauncher(launcher: string): { runs: boolean; hasProxy: boolean } {
+  const { status, stderr } = spawnSync(launcher, ["true"], { encoding: "utf8", input: "", timeout: TIMEOUT_MS });
+  return { runs: status === 0, hasProxy: status === 0 && !stderr.includes(NO_PROXY) };
 }
 
 /** Fetches `alias`, which has to give `text`. */

@@ -20,6 +20,12 @@ export function serversOf(group: Path, servers: unknown): Server[] {
   });
 }
 
+/** The names of those of a kind, as a list for a person. It is empty if there are none. */
+export function namesOf(servers: Server[], kind: Server["kind"]): string {
+  const names = servers.filter((server) => server.kind === kind).map(({ name }) => JSON.stringify(name));
+  return [...new Set(names)].join(", ");
+}
+
 function kindOf(entry: unknown): Server["kind"] | undefined {
   const { type = "stdio", command, args = [], url } = Object(entry) as Record<string, unknown>;
   if ((type !== "stdio" && type !== "local") || (url && !command)) return "remote";
