@@ -53,13 +53,15 @@ fn answer(opened: &mut Opened, dialect: &'static dyn Dialect, event: impl Fn() -
 #[cfg(test)]
 mod tests {
     use toolweir::Limits;
-    use toolweir::agent::{ClientLimits, Event, Reply, Vocabulary};
+    use toolweir::agent::{ClientLimits, Event, Reply, SideDoors, Vocabulary};
 
     use super::*;
     use crate::host::Home;
 
     /// Fails in the middle of the work on a result.
     struct Faulty;
+
+    impl SideDoors for Faulty {}
 
     impl Dialect for Faulty {
         fn name(&self) -> &'static str {

@@ -35,7 +35,7 @@ pub struct Opened {
 
 /// The user's weir, for a reader who has a shell. A mistake in the settings is an error that names the key.
 pub fn open() -> Result<Opened, Box<dyn Error>> {
-    let opened = open_with(&shell_fetch_hint(&variables()));
+    let opened = open_with(shell_fetch_hint);
     if opened.mistakes.is_empty() { Ok(opened) } else { Err(opened.mistakes.join("\n").into()) }
 }
 
@@ -48,10 +48,10 @@ pub fn open_anyway() -> Opened {
 
 /// The same where stderr goes to the model.
 pub fn open_quietly() -> Opened {
-    open_with(&agent_fetch_hint(&variables()))
+    open_with(agent_fetch_hint)
 }
 
-fn open_with(fetch_hint: &str) -> Opened {
+fn open_with(fetch_hint: impl Fn(&[(String, String)]) -> String) -> Opened {
     let variables = variables();
     let user_folder = env::home_dir().unwrap_or_default();
     let home = home::folder(PLATFORM, &variables, &user_folder.to_string_lossy());
@@ -68,7 +68,7 @@ fn open_with(fetch_hint: &str) -> Opened {
             Loaded { settings: Default::default(), layout, mistakes: vec![mistake.clone()], notice: Some(mistake) }
         });
 
-    let mut config = Config { fetch_hint: Some(fetch_hint.into()), ..settings.config.clone() };
+    let mut config = Config { fetch_hint: Some(fetch_hint(&variables)), ..settings.config.clone() };
     // Running out of memory cannot be caught, so under `ulimit -v` a large text is cut to its ends sooner.
     let affordable = child::memory_limit().and_then(|bytes| usize::try_from(bytes / MEMORY_PER_BYTE).ok());
     config.limits.max_input_bytes = config.limits.max_input_bytes.min(affordable.unwrap_or(usize::MAX));

@@ -49,8 +49,8 @@ pub fn named(name: &str) -> Result<&'static dyn Dialect, Error> {
     AGENTS.into_iter().find(|agent| agent.name() == name).ok_or_else(|| Error::option("agent", known()))
 }
 
-/// One agent's hook protocol.
-pub trait Dialect: Sync {
+/// One agent's hook protocol, and what its client sends by itself.
+pub trait Dialect: SideDoors {
     /// What commands and the journal call the agent.
     fn name(&self) -> &'static str;
 
@@ -77,11 +77,6 @@ pub trait Dialect: Sync {
     /// back, since the model would be sent the credential.
     fn hides_rewrites(&self) -> bool {
         true
-    }
-
-    /// What the client sends by itself, if that is known. Without it, nothing is held back or reported as a leak.
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        None
     }
 
     /// How the client runs a command, if a part of toolweir stands in front of that.

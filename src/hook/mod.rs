@@ -144,9 +144,9 @@ pub(crate) async fn answer(
 
     let (mut leaks, mut is_refused) = (Vec::new(), false);
     // Without a memory there is no telling what the client masks, nor that a prompt comes for the second time.
-    if let Some(client) = dialect.side_doors().filter(|_| held.is_kept() && weir.config().redaction) {
+    if held.is_kept() && weir.config().redaction {
         let doors = &mut held.session.memory.doors;
-        let mut keeper = doors::Doorkeeper { masking: &masking, link, client, event: &event, doors, leaks };
+        let mut keeper = doors::Doorkeeper { masking: &masking, link, client: dialect, event: &event, doors, leaks };
         let Reply { decision, for_model, .. } = keeper.look().await;
         is_refused = matches!(decision, Decision::Deny(_));
         if decision != Decision::Leave {

@@ -13,7 +13,7 @@ pub(crate) mod transcript;
 pub use reply::hook_reply;
 pub use result::{extract_hook_text, extract_tool_text};
 
-use super::{ClientLimits, Dialect, Event, Reply, ShellPrefix, SideDoors, Vocabulary};
+use super::{ClientLimits, Dialect, Event, Reply, ShellPrefix, Vocabulary};
 use crate::Limits;
 use crate::limits::{FAILED_COMMAND_CHARS, PREVIEW_CHARS};
 
@@ -58,10 +58,6 @@ impl Dialect for Claude {
 
     fn reports_contexts(&self) -> bool {
         true
-    }
-
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
     }
 
     fn shell_prefix(&self) -> Option<&dyn ShellPrefix> {

@@ -95,10 +95,6 @@ impl Dialect for Codex {
         true
     }
 
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
-    }
-
     fn shell_prefix(&self) -> Option<&dyn ShellPrefix> {
         Some(self)
     }

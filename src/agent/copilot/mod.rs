@@ -92,10 +92,6 @@ impl Dialect for Copilot {
     fn hides_rewrites(&self) -> bool {
         false
     }
-
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
-    }
 }
 
 impl SideDoors for Copilot {

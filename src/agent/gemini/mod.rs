@@ -89,10 +89,6 @@ impl Dialect for Gemini {
         &Vocabulary { edit_tool: "replace", old_text: "old_string", new_text: "new_string", shape_keys: &[] }
     }
 
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
-    }
-
     /// A command that has only failed is no error to the client. After an interruption it makes no further call.
     fn parcel(&self, event: &Event, reply: &Reply) -> Option<Parcel> {
         let EventKind::CallEnd(_, result) = &event.kind else { return None };

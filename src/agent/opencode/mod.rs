@@ -69,10 +69,6 @@ impl Dialect for OpenCode {
     fn reports_contexts(&self) -> bool {
         true
     }
-
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
-    }
 }
 
 impl SideDoors for OpenCode {}

@@ -57,10 +57,6 @@ impl Dialect for Pi {
     fn reports_contexts(&self) -> bool {
         true
     }
-
-    fn side_doors(&self) -> Option<&dyn SideDoors> {
-        Some(self)
-    }
 }
 
 impl SideDoors for Pi {}
