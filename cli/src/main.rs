@@ -19,6 +19,11 @@ use lexopt::{Arg, Parser};
 #[cfg(not(panic = "unwind"))]
 compile_error!("a panic must unwind: a hook that aborts leaves the client to send the original");
 
+/// musl's own allocator maps and unmaps pages dozens of times in one hook, which is a third of its time.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 const HELP: &str = r#"Usage: toolweir COMMAND
 
   run [--max-tokens N] [--lossless] -- COMMAND…

@@ -45,14 +45,15 @@ struct Split<'a> {
 }
 
 pub(super) fn take_off(text: &str) -> Option<Bare> {
-    let share = |split: fn(&str) -> Option<Split>| text.lines().take(PROBES).filter_map(split).count();
-    let is_from_ci = share(split_time) * 2 > PROBES.min(text.lines().take(PROBES).count());
+    let probes: Vec<&str> = crate::text::lines(text).take(PROBES).collect();
+    let share = |split: fn(&str) -> Option<Split>| probes.iter().copied().filter_map(split).count();
+    let is_from_ci = share(split_time) * 2 > probes.len();
     if !is_from_ci && share(split_name) < MIN_RUN {
         return None;
     }
     let mut bare = Bare { text: String::with_capacity(text.len()), prefixes: Vec::new(), is_from_ci };
     let (mut name, mut clock, mut marked, mut changes) = ("", None, 0, 0);
-    for (number, line) in text.lines().enumerate() {
+    for (number, line) in crate::text::lines(text).enumerate() {
         let split = if is_from_ci { split_time(line) } else { split_name(line) };
         marked += usize::from(split.is_some());
         // A service stamps only the first line of a message, and a task runner no blank one.

@@ -192,9 +192,11 @@ impl Pipeline<'_, '_> {
         let Ok(alias) = self.weir.namespace().store(self.link, &kept, as_given).await else {
             return self.accept_lossless();
         };
-        let text = &mut lossy.shrunk.text;
-        text.replace_range(text.len() - self.longest_footer.len().., &footer(self.weir.fetch_hint(), alias));
-        Ok(Accepted { tokens: estimate_tokens(text), alias: Some(alias), ..lossy })
+        let (text, footer) = (&mut lossy.shrunk.text, footer(self.weir.fetch_hint(), alias));
+        text.replace_range(text.len() - self.longest_footer.len().., &footer);
+        // One digit counts as much as another.
+        let tokens = if footer.len() == self.longest_footer.len() { lossy.tokens } else { estimate_tokens(text) };
+        Ok(Accepted { tokens, alias: Some(alias), ..lossy })
     }
 
     /// Padding is long and cheap, so a text can be brought down to `max_chars` without saving a token. This cut has to

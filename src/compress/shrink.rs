@@ -150,8 +150,8 @@ impl Shrinker<'_> {
         };
         (self.may_omit()
             && self.hints.provenance != Provenance::PartlyFile
-            && html::is_page(self.text)
-            && hints::downloads(self.options))
+            && hints::downloads(self.options)
+            && html::is_page(self.text))
         .then_some(())?;
         let page = read(html::Extent::All)
             .filter(|all| self.budget.holds_with_footer(&all.text))

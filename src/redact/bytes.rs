@@ -47,8 +47,12 @@ impl Bytes for [u8] {
         self.get(at..).unwrap_or_default()
     }
 
+    /// The first byte all but always decides, and is compared without a call.
+    #[inline]
     fn has(&self, at: usize, word: &str) -> bool {
-        self.from(at).get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
+        word.as_bytes()
+            .first()
+            .is_none_or(|first| self.at(at) | 0x20 == first | 0x20 && starts_with(self.from(at), word))
     }
 
     fn has_before(&self, at: usize, word: &str) -> bool {
@@ -95,6 +99,11 @@ impl Bytes for [u8] {
         let next = at + memchr::memchr(b'\n', &rest[..rest.len().min(LINE_REACH)])? + 1;
         (next < self.len()).then_some(next)
     }
+}
+
+#[inline(never)]
+fn starts_with(text: &[u8], word: &str) -> bool {
+    text.get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub(super) fn is_blank(byte: u8) -> bool {

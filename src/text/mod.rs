@@ -10,5 +10,5 @@ pub use bounded::bounded_text;
 pub(crate) use bounded::{exceeds_chars, first_chars};
 #[doc(hidden)]
 pub use decode::decode;
-pub(crate) use spans::{push_span, split_line};
+pub(crate) use spans::{lines, push_span, split_line};
 pub use tokens::estimate_tokens;

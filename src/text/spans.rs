@@ -24,3 +24,12 @@ pub(crate) fn push_span(out: &mut String, text: &str, span: Range<usize>) {
         _ => out.push_str(&text[span]),
     }
 }
+
+/// What [`str::lines`] gives, several times faster.
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (line, rest) = split_line(text)?;
+        let is_ended = line.len() < std::mem::replace(&mut text, rest).len();
+        Some(line.strip_suffix('\r').filter(|_| is_ended).unwrap_or(line))
+    })
+}

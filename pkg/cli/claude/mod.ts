@@ -20,21 +20,25 @@ export function modFiles(hook: string[]): Record<string, string> {
 
 /** It only carries texts to the hook and back. Its events are read in `src/agent/claude/module.rs`. */
 const MODULE = `
-/** The model's calls that have no result yet, by id. */
-const calls = new Map();
-const MAX_CALLS = 256;
-
 async function ask($, name, fields) {
   const event = { hook_event_name: name, session_id: await $.session.id(), cwd: await $.session.cwd(), ...fields };
   const { stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(event) });
   return JSON.parse(stdout || "{}");
 }
 
+/** An error is masked even if its call cannot be found, with fewer hints. */
+async function callOf($, id, agentId) {
+  try {
+    const messages = await $.session.messages({ agentId });
+    return messages.flatMap((message) => message.toolUses ?? []).findLast((call) => call.tool_use_id === id);
+  } catch {
+    return undefined;
+  }
+}
+
 async function masked($, block, agent_id) {
-  if (block.type !== "tool_result") return block;
-  const { name, input } = calls.get(block.tool_use_id) ?? {};
-  calls.delete(block.tool_use_id);
-  if (!block.is_error) return block;
+  if (block.type !== "tool_result" || !block.is_error) return block;
+  const { tool: name, input } = (await callOf($, block.tool_use_id, agent_id)) ?? {};
   const content = [];
   for (const part of Array.isArray(block.content) ? block.content : [{ type: "text", text: block.content }]) {
     const reply = part.text ? await ask($, "ModFailure", { agent_id, tool_name: name, tool_input: input, text: part.text }) : {};
@@ -69,13 +73,10 @@ export function register(on) {
     return next(text === undefined ? e : { ...e, text });
   });
 
-  on("session.append", { door: ["response", "tool-result"] }, async ($, e, next) => {
+  // Each event that reaches a mod costs the client milliseconds, so the client itself picks the errors.
+  on("session.append", { door: "tool-result", message: { content: { is_error: true } } }, async ($, e, next) => {
     const content = [];
-    for (const block of e.message.content) {
-      if (block.type === "tool_use") calls.set(block.id, block);
-      if (calls.size > MAX_CALLS) calls.delete(calls.keys().next().value);
-      content.push(await masked($, block, e.agentId));
-    }
+    for (const block of e.message.content) content.push(await masked($, block, e.agentId));
     const isSame = JSON.stringify(content) === JSON.stringify(e.message.content);
     return next(isSame ? e : { ...e, message: { ...e.message, content } });
   });

@@ -32,9 +32,12 @@ impl<T: Copy> Table<T> {
             let mut candidates = sieve.by_first[first] & sieve.by_last[last];
             candidates &= non_digit.map_or(u64::MAX, |byte| sieve.by_first_non_digit[byte]);
             while candidates != 0 {
-                let entry = index * Sieve::ENTRIES + candidates.trailing_zeros() as usize;
+                let place = candidates.trailing_zeros() as usize % Sieve::ENTRIES;
+                let entry = index * Sieve::ENTRIES + place;
                 let (pattern, meaning) = self.entries[entry];
-                if let Some(star) = last_star(pattern.as_bytes(), bytes) {
+                if sieve.telltales[place].is_none_or(|byte| memchr::memchr(byte, bytes).is_some())
+                    && let Some(star) = last_star(pattern.as_bytes(), bytes)
+                {
                     return Some(Found { meaning, entry: entry as u16, rest: line.get(star..).unwrap_or_default() });
                 }
                 candidates &= candidates - 1;
@@ -51,22 +54,32 @@ struct Sieve {
     by_last: [u64; 256],
     /// The same for the first byte that is no digit, which tells a timestamp from `12 passed`.
     by_first_non_digit: [u64; 256],
+    /// For each entry that would be tried all along a line, its rarest byte: most lines lack that.
+    telltales: [Option<u8>; Self::ENTRIES],
 }
 
 impl Sieve {
     const ENTRIES: usize = u64::BITS as usize;
 
     fn new<T>(entries: &[(&str, T)]) -> Self {
-        let mut sieve = Self { by_first: [0; 256], by_last: [0; 256], by_first_non_digit: [0; 256] };
+        let (blank, telltales) = ([0; 256], [None; Self::ENTRIES]);
+        let mut sieve = Self { by_first: blank, by_last: blank, by_first_non_digit: blank, telltales };
         for (entry, (pattern, _)) in entries.iter().enumerate() {
             let pattern = pattern.as_bytes();
             admit(&mut sieve.by_first, pattern[0], entry);
             admit(&mut sieve.by_last, pattern[pattern.len() - 1], entry);
             let after_number = if pattern[0] == b'~' && pattern.len() > 1 { pattern[1] } else { b'*' };
             admit(&mut sieve.by_first_non_digit, after_number, entry);
+            sieve.telltales[entry] = rarest(pattern).filter(|_| pattern[0] == b'*');
         }
         sieve
     }
+}
+
+fn rarest(pattern: &[u8]) -> Option<u8> {
+    const COMMON_TO_RARE: &[u8] = b"etaoinsr.lcd:up/-mh0_fgb1,wvyk";
+    let rarity = |byte: &u8| COMMON_TO_RARE.iter().position(|common| common == byte).unwrap_or(usize::MAX);
+    pattern.iter().copied().filter(|symbol| !matches!(symbol, b'*' | b'~' | b' ')).max_by_key(rarity)
 }
 
 fn admit(sets: &mut [u64; 256], symbol: u8, entry: usize) {

@@ -64,7 +64,7 @@ pub(super) fn dumped(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
 pub(super) fn after_type(scan: &mut Scan, claim: Claim, at: usize) -> Option<()> {
     let text = scan.text;
     let sign = text.skip(at, 40, |byte| is_name(byte) || b"&'[]<>|? ".contains(&byte));
-    let is_type = text.get(at..sign)?.holds("str") && text.before(sign) == b' ' && text.has(sign, "= ");
+    let is_type = text.before(sign) == b' ' && text.has(sign, "= ") && text.get(at..sign)?.holds("str");
     let claim = claim.with(Syntax::Assignment);
     is_type.then(|| only(scan, claim, sign + 1).or_else(|| super::fallback::in_expression(scan, claim, sign + 2)))?
 }
@@ -76,9 +76,9 @@ pub(super) fn wrapped(scan: &mut Scan, name: &Named) -> Option<()> {
     let (text, from) = (scan.text, name.range.end);
     (name.key.certain && name.key.tier > Tier::Faint).then_some(())?;
     let first = text.skip(from, 2, |byte| is_quote(byte) || byte == b',');
-    let limit = text.skip(first, REACH, |byte| byte >= b' ' && !b",;)}".contains(&byte));
+    let limit = text.skip(first, REACH, |byte| byte >= b' ' && !matches!(byte, b',' | b';' | b')' | b'}'));
     let range = (first..limit)
-        .filter(|&at| b"\"'`[:".contains(&text.before(at)))
+        .filter(|&at| matches!(text.before(at), b'"' | b'\'' | b'`' | b'[' | b':'))
         .map(|at| at..text.skip(at, 128, |byte| is_token(byte) || is_base64(byte)))
         .find(|run| run.len() >= 20)?;
     let between = &text[from..range.start];

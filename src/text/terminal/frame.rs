@@ -120,12 +120,13 @@ fn is_spinner(character: char) -> bool {
 }
 
 fn words(text: &str) -> String {
+    // Bars are drawn with these, and Unicode's tables are slow to say that they are no letters.
+    let is_in_word = |c: char| !matches!(c, '\u{2500}'..='\u{25ff}') && c.is_alphanumeric();
     let mut words = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(start) = rest.find(char::is_alphanumeric) {
+    while let Some(start) = rest.find(is_in_word) {
         let token;
-        (token, rest) =
-            rest[start..].split_at(rest[start..].find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len() - start));
+        (token, rest) = rest[start..].split_at(rest[start..].find(|c| !is_in_word(c)).unwrap_or(rest.len() - start));
         let unit = token.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_amount = unit.len() < token.len()
             && unit.len() <= MAX_UNIT_LETTERS
