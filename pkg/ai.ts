@@ -1,11 +1,13 @@
 /** `toolweir/ai`: puts a weir between the Vercel AI SDK's tools and its model. */
-import type { Tool, ToolSet } from "ai";
+import type { LanguageModel, Tool, ToolSet } from "ai";
 import { agentOf } from "./agents/api.js";
 import { fetchPage, GET_TOOL } from "./agents/get-tool.js";
-import { guarding } from "./ai/guard.js";
-import { maskingErrors } from "./ai/mask.js";
+import { type Execute, observedExecute } from "./ai/execute.js";
+import { type MiddlewareOptions, middlewareFor } from "./ai/middleware.js";
+import { wrappedModel } from "./ai/model.js";
 import { filteredOutput } from "./ai/result.js";
-import type { Call, Output } from "./ai/shapes.js";
+import { Runs } from "./ai/runs.js";
+import { fail } from "./errors.js";
 import type { CompressOptions, Weir } from "./types.js";
 
 export { type MiddlewareOptions, toolweirMiddleware } from "./ai/middleware.js";
@@ -24,28 +26,60 @@ export interface GetInput {
   offset?: number;
 }
 
+export type WithGetTool<Tools> = Tools & { toolweir_get: Tool<GetInput, string> };
+
+export interface ConversationOptions<Model, Tools> extends MiddlewareOptions {
+  /** Your id for the conversation, the same on each of its requests. */
+  session: string;
+  /** A provider's model, not its name. */
+  model: Model;
+  tools?: Tools | undefined;
+  /** `false` leaves the `<context>` block out. By default the model gets it at the start, and after its history was cut. */
+  context?: boolean | undefined;
+}
+
 /**
- * The same tools and `toolweir_get`. The model reads each result masked and shrunk, and each error masked; your own code
- * still gets the results as they are. A call that holds a mask is refused, or in a session may get the real value back.
+ * The model and the tools for one conversation, to spread into `generateText`, `streamText` or an agent. Masks have tags,
+ * repeats fold, the model has the get tool and the `<context>` block, and every turn and call is recorded once.
+ */
+export function conversation<Model extends Exclude<LanguageModel, string>, Tools extends ToolSet = Record<never, never>>(
+  weir: Weir,
+  { model, tools = {} as Tools, context = true, maskMessages, ...options }: ConversationOptions<Model, Tools>,
+): { model: Model; tools: WithGetTool<Tools> } {
+  if (typeof options.session !== "string" || !options.session) throw fail("invalid_option", "session: expected an id");
+  const executes = new Set(Object.keys(tools).filter((name) => tools[name]?.execute));
+  const middleware = middlewareFor(weir, { ...options, maskMessages }, { context, executes: executes.add(GET_TOOL) });
+  // Only the middleware can tell whether a result that a browser has sent is news.
+  const own = Object.fromEntries(Object.entries(tools).filter(([name]) => executes.has(name)));
+  return { model: wrappedModel(model, middleware), tools: { ...tools, ...withToolweir(weir, own, options) } };
+}
+
+/**
+ * The same tools and `toolweir_get`. The model reads each result and each error masked and shrunk; your own code still
+ * gets the results as they are. A call that holds a mask is refused, or in a session may get the real value back.
  * A result that reaches the prompt without its tool takes `toolweirMiddleware`.
  */
 export function withToolweir<Tools extends ToolSet>(
   weir: Weir,
   tools: Tools,
   options: CompressOptions = {},
-): Tools & { toolweir_get: Tool<GetInput, string> } {
-  const filtered = Object.entries(tools as Record<string, Tool<unknown, unknown>>).map(([toolName, tool]) => {
+): WithGetTool<Tools> {
+  const get = { ...getTool(weir, options), description: agentOf(weir).getTool(Boolean(options.session)).description };
+  const all = { ...tools, [GET_TOOL]: get } as Record<string, Tool<unknown, unknown>>;
+  const filtered = Object.entries(all).map(([toolName, tool]) => {
     const { execute, toModelOutput: own = plainOutput } = tool;
     const providerId = tool.type === "provider" ? tool.id : undefined;
     // What a provider ran itself goes back to it as it came.
     if (providerId && !execute && !RUNS_HERE.test(providerId)) return [toolName, tool];
-    const convert: ToModelOutput = async (call) =>
-      filter(weir, await own.call(tool, call), { ...call, toolName, providerId }, options);
-    const run = execute && guarding(weir, toolName, tool as Parameters<typeof guarding>[2], options);
-    const guarded = run && { execute: maskingErrors(weir, run, options.session) };
-    return [toolName, { ...tool, ...guarded, toModelOutput: convert }];
+    const convert: ToModelOutput = async (call) => {
+      const run = Runs.of(weir).take(options.session, call.toolCallId);
+      const described = { ...call, toolName, providerId, run, isOld: Boolean(execute) && !run };
+      return filteredOutput(weir, await own.call(tool, call), described, options) as Promise<ModelOutput>;
+    };
+    const observed = execute && { execute: observedExecute(weir, toolName, tool as { execute: Execute }, options) };
+    return [toolName, { ...tool, ...observed, toModelOutput: convert }];
   });
-  return { ...Object.fromEntries(filtered), [GET_TOOL]: described(getTool(weir, options), weir, options) };
+  return Object.fromEntries(filtered);
 }
 
 /** A `toModelOutput` for one tool. Give the model `getTool` too. */
@@ -53,7 +87,7 @@ export function toModelOutput(
   weir: Weir,
   options: CompressOptions = {},
 ): (call: { input?: unknown; output: unknown }) => Promise<ModelOutput> {
-  return (call) => filter(weir, plainOutput(call), call, options);
+  return (call) => filteredOutput(weir, plainOutput(call), call, options) as Promise<ModelOutput>;
 }
 
 /** The tool that fetches an original. Footers call it `toolweir_get`. With a `session`, it also lists that one's. */
@@ -74,17 +108,9 @@ export function getTool(weir: Weir, options: Pick<CompressOptions, "session"> = 
   };
 }
 
-function described<T>(tool: T, weir: Weir, { session }: CompressOptions): T {
-  return { ...tool, description: agentOf(weir).getTool(Boolean(session)).description };
-}
-
 /** What the SDK sends for a tool with no `toModelOutput`. */
 function plainOutput({ output }: { output: unknown }): ModelOutput {
   return (
     typeof output === "string" ? { type: "text", value: output } : { type: "json", value: output ?? null }
   ) as ModelOutput;
-}
-
-function filter(weir: Weir, output: Output, call: Call, options: CompressOptions): Promise<ModelOutput> {
-  return filteredOutput(weir, output, call, options) as Promise<ModelOutput>;
 }

@@ -17,11 +17,13 @@ export function compressionApi(engine: Engine, observer?: Observer): Compression
 
     async compress(text, options) {
       engine.checked(text);
-      const [settings, call] = [optionsJson(options), optionsJson(observer?.callOptions(options))];
+      const watch = observer?.watch(options);
+      const [settings, call] = [optionsJson(options), optionsJson(watch?.call)];
       const result = await engine
-        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings, call), undefined, text)
+        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings, call), undefined, text, watch?.record)
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
       if (result.action === "skipped") result.compressed = text;
+      watch?.done(text, result);
       return result;
     },
 

@@ -1,3 +1,4 @@
+import { joined } from "./core/bytes.js";
 import { afterTrap, type Engine, optionsJson } from "./core/engine.js";
 import type { Core } from "./core/runtime.js";
 import type { Bindings } from "./generated/glue.js";
@@ -41,6 +42,7 @@ export function hookApi(engine: Engine, observer: Observer): HookApi {
             observation: isObserved ? observer.observation(at ?? undefined) : undefined,
           }),
       };
+      if (options?.clips) return handleOversized(handling, [event as Pieces]);
       return typeof event === "string" ? handleWhole(handling, event) : handleBytes(handling, event);
     },
     extractToolText: (responseJson) => extract(responseJson),
@@ -58,21 +60,11 @@ async function handleBytes(handling: Handling, event: Exclude<HookInput, string>
   let size = 0;
   while (size <= handling.engine.limits.maxInputBytes) {
     const next = await chunks.next();
-    if (next.done) return handleWhole(handling, join(read, size));
+    if (next.done) return handleWhole(handling, joined(read.splice(0), size));
     read.push(next.value);
     size += next.value.length;
   }
   return handleOversized(handling, [read, { [Symbol.asyncIterator]: () => chunks }]);
-}
-
-function join(chunks: Uint8Array[], size: number): Uint8Array {
-  const whole = new Uint8Array(size);
-  let at = 0;
-  for (const chunk of chunks.splice(0)) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
 }
 
 async function handleWhole(handling: Handling, event: Piece): Promise<Reply> {

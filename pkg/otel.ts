@@ -17,16 +17,26 @@ export function otelSink(tracer: Tracer, { captureContent = false }: OtelOptions
   /** A subagent in the background makes calls after its own has ended. */
   const ended = new Map<string, Span>();
 
+  /** The conventions ask for JSON. A text, or a value that had to be cut, goes as a JSON string. */
+  function content(summary: string | undefined, detail: string | undefined): string | undefined {
+    const text = captureContent && summary !== undefined ? (detail ?? summary) : undefined;
+    try {
+      return text === undefined || typeof JSON.parse(text) === "object" ? text : JSON.stringify(text);
+    } catch {
+      return JSON.stringify(text);
+    }
+  }
+
   function start(event: ActivityEvent, place: EventPlace | undefined): Span {
     const parentId = event.parent_invocation_id ?? "";
     const parent = running.get(parentId) ?? ended.get(parentId);
     const attributes: Attributes = {
       "gen_ai.operation.name": "execute_tool",
       "gen_ai.tool.name": event.operation,
+      "gen_ai.tool.type": event.extension ? "extension" : "function",
       "gen_ai.tool.call.id": event.invocation_id,
-      "gen_ai.conversation.id": place?.session,
-      "gen_ai.tool.call.arguments": captureContent ? event.argument_summary : undefined,
-      "toolweir.scope": place?.scope,
+      "gen_ai.tool.call.arguments": content(event.argument_summary, event.detail),
+      ...placed(place),
     };
     const startTime = new Date(event.observed_at - (event.duration_ms ?? 0));
     const options = { kind: SpanKind.INTERNAL, startTime, attributes: defined(attributes) };
@@ -34,12 +44,13 @@ export function otelSink(tracer: Tracer, { captureContent = false }: OtelOptions
     return tracer.startSpan(`execute_tool ${event.operation}`, options, within);
   }
 
-  function end(span: Span, event: ActivityEvent): void {
+  function end(span: Span, event: ActivityEvent, place: EventPlace | undefined): void {
     const { report } = event;
     span.setAttributes(
       defined({
         "error.type": event.failed ? "tool_error" : undefined,
-        "gen_ai.tool.call.result": captureContent ? event.result_summary : undefined,
+        "gen_ai.tool.call.result": content(event.result_summary, event.detail),
+        ...placed(place),
         "toolweir.outcome": event.failed ? "failed" : event.cancelled ? "cancelled" : "succeeded",
         "toolweir.kind": report?.kind,
         "toolweir.tokens.before": report?.tokens_before,
@@ -60,8 +71,12 @@ export function otelSink(tracer: Tracer, { captureContent = false }: OtelOptions
     if (event.phase === "start") return remember(running, id, span)?.end();
     running.delete(id);
     remember(ended, id, span);
-    end(span, event);
+    end(span, event, place);
   };
+}
+
+function placed({ session, scope, callId }: EventPlace = {}): Attributes {
+  return defined({ "gen_ai.conversation.id": session, "gen_ai.tool.call.id": callId, "toolweir.scope": scope });
 }
 
 /** Gives the span that had to make room. */

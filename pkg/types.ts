@@ -1,4 +1,5 @@
 import type { ActivityApi, Sink } from "./activity/types.js";
+import type { MaskKey } from "./core/mask-key.js";
 import type { StatePlace } from "./core/states.js";
 import type { Journal, JournalApi } from "./journal/types.js";
 import type { CompressResult, Finding } from "./records/compress.js";
@@ -24,6 +25,10 @@ export interface Store {
   put(alias: Alias, text: string): MaybePromise<PutOutcome>;
   delete?(alias: Alias): MaybePromise<unknown>;
   clear?(): MaybePromise<unknown>;
+  /** Keeps sessions' state beside the originals, unless the weir is given another place for it. */
+  readonly sessions?: SessionStore | undefined;
+  /** @internal Lets another thread open the same files. */
+  readonly files?: [folder: string, options: StoreOptions] | undefined;
 }
 
 /** Keeps each session's state, a small JSON text without secrets. A `Map` is one. Eviction is its own business. */
@@ -89,7 +94,7 @@ export interface WeirOptions
   extends Given<Omit<core.Config, "rules" | "allow" | "exempt" | "filters" | "prose" | "limits">> {
   /** Where originals go. By default in memory; `null` means none, so lossless steps only. */
   store?: Store | null | undefined;
-  /** Where sessions' state goes. By default beside the records of a `fileJournal`, or else in memory. */
+  /** Where sessions' state goes. By default beside the records of a `fileJournal`, or the store's, or else in memory. */
   sessions?: SessionStore | undefined;
   /** @internal The same in files, for a user who has switched the journal off. It gets no prompt or answer. */
   statePlace?: StatePlace | undefined;
@@ -98,8 +103,12 @@ export interface WeirOptions
    * its own, and a session that has masked something keeps that in its state.
    */
   maskKey?: string | undefined;
-  /** @internal The same from toolweir's home, when it is first needed. */
-  homeMaskKey?: (() => string | undefined) | undefined;
+  /** @internal The same from elsewhere, such as toolweir's home, when it is first needed. */
+  findMaskKey?: (() => MaskKey | undefined) | undefined;
+  /** @internal For a server: has a call outside any session recorded after its reply. */
+  later?: ((work: () => void) => unknown) | undefined;
+  /** @internal For a weir whose records go to another's journal: whether that keeps no texts. */
+  keepsOnlyMetadata?: boolean | undefined;
   /** @internal Beside `readFile`: a folder's names, with `/` after a folder's. */
   listFolder?: ((path: string) => string[]) | undefined;
   /** @internal Writes a file for the agent to read, or deletes it. */
@@ -166,6 +175,8 @@ export interface HookOptions {
   context?: boolean | undefined;
   /** What the user should know. The agent shows each once in a session, and not to the model. */
   notices?: string[] | undefined;
+  /** @internal Reads the event in bounded memory, as if it were past the input limit. */
+  clips?: boolean | undefined;
 }
 
 export interface CompressionApi {

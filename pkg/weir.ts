@@ -2,20 +2,24 @@ import { activityApi } from "./activity/index.js";
 import { type ParentStorage, parentsIn } from "./activity/wrap.js";
 import { agentApi } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
-import { Engine, type Services } from "./core/engine.js";
-import { maskKeyOf } from "./core/mask-key.js";
+import { Engine } from "./core/engine.js";
+import { type MaskKey, maskKeyOf } from "./core/mask-key.js";
 import { type Compiled, Runtime } from "./core/runtime.js";
-import { placeIn, type StatePlace, States } from "./core/states.js";
+import { partOf, placeIn, type StatePlace, States } from "./core/states.js";
 import { fail } from "./errors.js";
 import { hookApi } from "./hook.js";
-import { journalApi, observed } from "./journal/index.js";
+import { journalApi } from "./journal/index.js";
 import { Observer } from "./journal/observer.js";
 import { proseService } from "./prose.js";
 import type { Config } from "./records/options.js";
 import { redactionApi } from "./redaction.js";
+import { type Offload, type Parts, SERVING, type Serving } from "./serving.js";
 import { sessionApi } from "./session.js";
 import { memoryStore } from "./stores/memory.js";
 import type { Weir, WeirOptions } from "./types.js";
+
+/** Enough of a digest that no two tenants share one. */
+const TENANT_DIGITS = 32;
 
 /** What differs between Node, browsers and workers. */
 export interface Platform {
@@ -25,33 +29,56 @@ export interface Platform {
   /** The same for the size of the default store. */
   storeBytes?: number;
   AsyncLocalStorage?: ParentStorage;
+  /** Does a server's large work in another thread. */
+  offload?: Offload;
 }
 
 /** Makes a runtime's `createWeir`. The module is loaded once, by the first call. */
 export function weirFactory(platform: Platform): (options?: WeirOptions) => Promise<Weir> {
   let runtime: Runtime | undefined;
   const parents = parentsIn(platform.AsyncLocalStorage);
-  return async (options = {}) => {
-    if (!runtime) {
-      const module = await platform.loadModule();
-      runtime ??= Runtime.of(module);
-    }
-    const engine = makeEngine(runtime, platform, options, (lines) => observer.emit(lines));
-    const observer: Observer = new Observer(engine, options);
-    const compression = observed(compressionApi(engine, observer), observer);
-    return {
-      ...compression,
+
+  /** `tenant` is a digest of a tenant's name. */
+  function make(runtime: Runtime, options: WeirOptions, tenant?: string): Weir {
+    const { config, services } = partsOf(runtime, platform, options, tenant);
+    const engine = new Engine(runtime, config, { ...services, record: (lines) => observer.emit(lines) });
+    const observer: Observer = new Observer(engine, options, parents);
+    const digest = (text: string): string => runtime.call((core) => core.api.digest(core.input(text)));
+    const serving: Serving = {
+      config,
+      offload: platform.offload?.bind(undefined, { config, services, observer }),
+      tenant(namespace, journal) {
+        function findMaskKey(): MaskKey | undefined {
+          const own = services.maskKey();
+          return own && { ...own, key: digest(`${own.key} ${namespace}`) };
+        }
+        const own = { namespace, journal, findMaskKey, store: services.store, readFile: undefined };
+        return make(runtime, { ...options, ...own }, digest(namespace).slice(0, TENANT_DIGITS));
+      },
+    };
+    const weir = {
+      ...compressionApi(engine, observer),
       ...redactionApi(engine),
       ...hookApi(engine, observer),
       ...activityApi(engine, observer, parents),
       ...sessionApi(engine, observer),
       ...agentApi(engine, observer),
       ...journalApi(engine, observer),
+      [SERVING]: serving,
     };
+    return weir;
+  }
+
+  return async (options = {}) => {
+    if (!runtime) {
+      const module = await platform.loadModule();
+      runtime ??= Runtime.of(module);
+    }
+    return make(runtime, options);
   };
 }
 
-function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, record: Services["record"]): Engine {
+function partsOf(runtime: Runtime, platform: Platform, options: WeirOptions, tenant: string | undefined): Parts {
   const { store = memoryStore({ maxBytes: platform.storeBytes }) } = options;
   const { readFile, namespace, fetchHint, redaction, compression, repeats, exempt } = options;
   if (store !== null && (typeof store.get !== "function" || typeof store.put !== "function")) {
@@ -78,25 +105,21 @@ function makeEngine(runtime: Runtime, platform: Platform, options: WeirOptions, 
     prose: prose !== undefined && store !== null,
     limits: { ...options.limits, maxInputBytes: options.limits?.maxInputBytes ?? platform.maxInputBytes },
   };
+  const place = placeOf({ ...options, store });
   const states = new States(
-    placeOf(options),
+    place && partOf(place, tenant),
     runtime.call(({ api }) => api.sessionsInMemory()),
   );
-  return new Engine(runtime, config, {
-    store,
-    readFile,
-    listFolder: options.listFolder,
-    leaveFile: options.leaveFile,
-    maskKey: maskKeyOf(options.homeMaskKey ?? options.maskKey),
-    prose,
-    states,
-    record,
-  });
+  const { listFolder, leaveFile } = options;
+  const maskKey = maskKeyOf(options.findMaskKey ?? options.maskKey);
+  return { config: config as Config, services: { store, readFile, listFolder, leaveFile, maskKey, prose, states } };
 }
 
 /** Where sessions' state is kept, unless that is in memory. */
-function placeOf({ sessions, statePlace, journal }: WeirOptions): StatePlace | undefined {
-  if (sessions === undefined || sessions === null) return statePlace ?? journal?.states;
+function placeOf({ sessions, statePlace, journal, store }: WeirOptions): StatePlace | undefined {
+  if (sessions === undefined || sessions === null) {
+    return statePlace ?? journal?.states ?? (store?.sessions && placeIn(store.sessions));
+  }
   if (typeof sessions.get !== "function" || typeof sessions.set !== "function") {
     throw fail("invalid_option", "sessions: expected an object with get and set");
   }

@@ -62,8 +62,8 @@
 //! | Events of tool calls, and rows | [`activity`] |
 //! | A conversation's state and its `<context>` block | [`Weir::session`], [`session`] |
 //!
-//! Settings and options gain fields, so end each with `..Default::default()`. The features `js`, `viewer` and
-//! `component` only build the project's own WebAssembly files.
+//! Settings and options gain fields, so end each with `..Default::default()`. The crate's features only build the
+//! project's own WebAssembly files.
 
 pub mod activity;
 pub mod agent;
@@ -99,6 +99,8 @@ pub use alias::{Alias, GetOptions, MemoryStore, Put, Store, StoreError};
 pub use compress::{CompressOptions, CompressResult};
 pub use error::Error;
 pub use facade::ToolOptions;
+#[doc(hidden)]
+pub use facade::{Advice, Home, Told};
 #[doc(hidden)]
 pub use journal::CallOptions;
 pub use redact::Redacted;

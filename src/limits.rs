@@ -117,5 +117,8 @@ pub const SESSIONS_IN_MEMORY: usize = 1024;
 /// The largest file that the viewer imports: twice a full journal. A tab holds a few times that in memory.
 pub const MAX_IMPORT_BYTES: usize = 256 << 20;
 
-/// The versions of a journal's records that can be read. The second adds `agent`.
-pub(crate) const RECORD_VERSIONS: std::ops::RangeInclusive<u32> = 1..=2;
+/// How many of a result's texts a record tells apart. An MCP tool may give any number.
+pub(crate) const MAX_RECORD_PARTS: usize = 64;
+
+/// The versions of a journal's records that can be read. The last is written.
+pub(crate) const RECORD_VERSIONS: std::ops::RangeInclusive<u32> = 1..=3;

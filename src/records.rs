@@ -30,7 +30,8 @@ fn compression_records() {
 
 #[test]
 fn redaction_records() {
-    check_records!("redact", "", crate::redact::Explanation);
+    use crate::redact::{Explanation, Exposure, Sighting};
+    check_records!("redact", "", Explanation, Sighting, Exposure);
 }
 
 #[test]

@@ -17,10 +17,6 @@ use crate::text::estimate_tokens;
 /// Enough of a command or a path for a row of a table.
 const LABEL_BYTES: usize = 160;
 
-/// Programs whose first word after their options says what they do.
-const WITH_VERBS: &str = "git gh npm npx pnpm yarn bun deno cargo go docker kubectl helm terraform uv poetry pip pip3 \
-    make dotnet mvn gradle gradlew bundle mix";
-
 /// One call's result, as it was and as it would have been. Its texts are masked.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -90,7 +86,7 @@ impl Replay {
         Some(ReplayedCall {
             id: call.id.clone(),
             tool: masked(call.name.as_deref().unwrap_or("unknown")),
-            command: command.map(|line| masked(&program(&self.weir.redactor().text(line).text))),
+            command: command.map(|line| masked(&Script::parse(&self.weir.redactor().text(line).text).program())),
             label: masked(call.label.as_deref().unwrap_or_default()),
             tokens_before,
             // The client may have shown less than the response holds.
@@ -117,20 +113,6 @@ impl Replay {
     }
 }
 
-/// What a command line is counted under: `pytest` for `cd api && python -m pytest -x | tail`.
-fn program(line: &str) -> String {
-    let script = Script::parse(line);
-    let Some((name, arguments)) = script.main_invocation() else { return String::new() };
-    let is_verb =
-        |word: &&&str| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') && !word.starts_with('-');
-    let options_end = if matches!(arguments[..], ["-C", _, ..]) { 2 } else { 0 };
-    match (&arguments[..], arguments[options_end..].iter().find(is_verb)) {
-        (["-m", module, ..], _) if name.starts_with("python") => (*module).into(),
-        (_, Some(verb)) if WITH_VERBS.split(' ').any(|known| known == name) => format!("{name} {verb}"),
-        _ => name.into(),
-    }
-}
-
 impl Store for Forgetful {
     fn get(&mut self, _: Alias) -> Result<Option<String>, StoreError> {
         Ok(None)
@@ -153,13 +135,6 @@ impl Store for Forgetful {
         state.into_iter().for_each(|state| self.0.set(key, state));
         Ok(())
     }
-}
-
-#[test]
-fn a_command_counts_under_its_program() {
-    let lines =
-        ["cd api && python3 -m pytest -x | tail", "git -C api --no-pager diff a", "./deploy.sh staging", "make"];
-    assert_eq!(lines.map(program), ["pytest", "git diff", "deploy.sh", "make"]);
 }
 
 #[test]

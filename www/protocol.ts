@@ -1,7 +1,7 @@
 /** What the page and its worker say to each other. */
 import type { CompressResult } from "../pkg/records/compress.js";
 import type { CallDetail, RowQuery } from "../pkg/records/journal.js";
-import type { OutlineLine } from "../pkg/records/viewer.js";
+import type { ContextView, ImportRemarks, OutlineLine } from "../pkg/records/viewer.js";
 
 /** The id of the source that follows the server's journal. */
 export const LIVE = "live";
@@ -16,7 +16,9 @@ export interface Import {
   addedAt: number;
 }
 
-export interface Imported extends Import {
+export interface Imported extends Import, ImportRemarks {
+  /** How many originals its records name that were not among the files. */
+  absentOriginals: number;
   /** Why it will not survive a reload, if it will not. */
   unsaved: string | undefined;
   /** One sentence for each file that was refused. */
@@ -25,7 +27,7 @@ export interface Imported extends Import {
 
 export type Connection = "connecting" | "streaming" | "polling" | "offline" | "unauthorized";
 
-export interface TreeQuery extends Pick<RowQuery, "session" | "tool" | "search" | "failed" | "masked"> {
+export interface TreeQuery extends Pick<RowQuery, "session" | "tool" | "search" | "failed" | "masked" | "leaked"> {
   collapsed: string[];
 }
 
@@ -43,32 +45,45 @@ export interface MarkedText {
   marks: Uint32Array;
 }
 
-/** Both sides are masked. */
+/** One text of a result. Both sides are masked. */
 export interface Comparison {
-  /** Missing if it has expired or cannot be reached. */
-  original: MarkedText | undefined;
+  /** What tells it from the result's other texts. */
+  title: string;
+  /** The number of its first line. */
+  firstLine: number;
+  original: MarkedText | "gone" | "unreachable";
   received: MarkedText;
 }
 
-export interface CallView extends Pick<CallDetail, "row"> {
-  comparison: Comparison | undefined;
+export interface CallView extends Omit<CallDetail, "received" | "original" | "parts"> {
+  comparisons: Comparison[];
   /** Whether the record has only the beginning of a text. */
   isCut: boolean;
 }
 
+export interface SentBlock extends ContextView {
+  /** Which of the originals that it lists can no longer be fetched. Only the latest block says. */
+  gone: number[];
+}
+
 export interface Trial {
-  result: Omit<CompressResult, "compressed" | "redactions">;
-  masks: number;
-  /** The first of them. */
-  findings: CompressResult["redactions"];
+  result: Omit<CompressResult, "compressed">;
   comparison: Comparison;
+}
+
+/** Which settings a trial runs with. */
+export interface TrialSettings {
+  /** The server's, or else the defaults. */
+  areTheUsers: boolean;
+  /** Those of the server's that do not apply here. */
+  leftOut: string[];
 }
 
 /** What the worker says without being asked. */
 export type News =
   | { news: "changed"; source: string }
   | { news: "connection"; connection: Connection }
-  | { news: "gap" }
+  | { news: "gap"; isReplaced: boolean }
   | { news: "progress"; name: string; share: number };
 
 export interface Request {

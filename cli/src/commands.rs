@@ -153,7 +153,8 @@ fn compressed(
     let Some(mut result) = result else { return Ok(CompressResult::withheld()) };
     allowance.inspect(|allowance| allowance.recount(&mut result, allowance.sent_tokens(input)));
     let (operation, command) = (options.tool_name.as_deref().unwrap_or("compress"), options.command.as_deref());
-    let call = DirectCall { operation, command, exit_code: options.exit_code, started_at, input, result: &result };
+    let exit_code = options.exit_code;
+    let call = DirectCall { operation, call_id: None, command, exit_code, started_at, input, result: &result };
     let records = guarded(|| call.records(weir.redactor(), &mut Activity::default(), random_id(), now()).ok());
     home.record(records.flatten().into_iter().flatten());
     Ok(result)

@@ -89,7 +89,7 @@ mod tests {
     fn a_panic_withholds_the_result_and_frees_the_session() {
         let folder = std::env::temp_dir().join(format!("toolweir-panic-{}", std::process::id()));
         let layout = toolweir::home::Layout::of(folder.to_str().unwrap());
-        let home = Home::new(std::rc::Rc::new(crate::files::System), &layout, &Default::default(), 1 << 20);
+        let home = Home::new(&layout, &Default::default(), 1 << 20);
         let mut opened = Opened { weir: Default::default(), home, context: false, notice: None, mistakes: vec![] };
         let event = r#"{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash",
             "tool_response":{"stdout":"unchecked","stderr":""}}"#;

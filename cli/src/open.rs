@@ -2,7 +2,6 @@
 
 use std::env;
 use std::error::Error;
-use std::rc::Rc;
 
 use toolweir::compress::{agent_fetch_hint, shell_fetch_hint};
 use toolweir::home::{self, Platform};
@@ -72,7 +71,7 @@ fn open_with(fetch_hint: impl Fn(&[(String, String)]) -> String) -> Opened {
     // Running out of memory cannot be caught, so under `ulimit -v` a large text is cut to its ends sooner.
     let affordable = child::memory_limit().and_then(|bytes| usize::try_from(bytes / MEMORY_PER_BYTE).ok());
     config.limits.max_input_bytes = config.limits.max_input_bytes.min(affordable.unwrap_or(usize::MAX));
-    let home = Home::new(Rc::new(System), &layout, &settings, config.limits.max_input_bytes);
+    let home = Home::new(&layout, &settings, config.limits.max_input_bytes);
     Opened { weir: Weir::new(config).unwrap_or_default(), home, context: settings.context, notice, mistakes }
 }
 

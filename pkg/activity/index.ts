@@ -3,8 +3,9 @@ import { codeOf, fail, messageOf } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
 import type { Invocation, Row } from "../records/activity.js";
 import { Counters, eventJson } from "./counters.js";
+import type { Parents } from "./frame.js";
 import type { Activity, ActivityApi, OperationDetails, Receipt, RowNode } from "./types.js";
-import { type Parents, wrap } from "./wrap.js";
+import { wrap } from "./wrap.js";
 
 const countersOf = new WeakMap<Activity, Counters>();
 

@@ -15,6 +15,8 @@ export interface EventPlace {
   session?: string | undefined;
   /** `tN/iM/fK`. */
   scope?: string | undefined;
+  /** The model's own id for the call. */
+  callId?: string | undefined;
 }
 
 /** Takes each event. It is never awaited, and whatever it throws or rejects with is dropped. */

@@ -1,27 +1,22 @@
 import { fail } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
 import type { Counters } from "./counters.js";
+import { Frame, type Parents } from "./frame.js";
 import type { TerminalDetails, WrapOptions } from "./types.js";
-
-/** Knows the id of the call that is running. */
-export interface Parents {
-  getStore(): string | undefined;
-  run<Result>(id: string, work: () => Result): Result;
-}
 
 export type ParentStorage = new () => Parents;
 
 /** Follows a call across `await` where the runtime has `AsyncLocalStorage`, and elsewhere until it returns. */
 export function parentsIn(given: ParentStorage | undefined): Parents {
   // In workerd it depends on the compatibility flags, so it cannot be imported.
-  const Storage = given ?? globalThis.process?.getBuiltinModule?.("node:async_hooks")?.AsyncLocalStorage<string>;
+  const Storage = given ?? globalThis.process?.getBuiltinModule?.("node:async_hooks")?.AsyncLocalStorage<Frame>;
   if (Storage) return new Storage();
-  let current: string | undefined;
+  let current: Frame | undefined;
   return {
     getStore: () => current,
-    run<Result>(id: string, work: () => Result): Result {
+    run<Result>(frame: Frame, work: () => Result): Result {
       const outer = current;
-      current = id;
+      current = frame;
       try {
         return work();
       } finally {
@@ -69,30 +64,31 @@ export function wrap<This, Args extends unknown[], Result>(
   start(trial, TRIAL_CALL, undefined, 0);
   trial.terminal(TRIAL_CALL, operation, { outcome: "succeeded", resultFormat }, 0);
 
-  /** Emits the start, and gives the call's id and the way to end it. */
-  function begin(args: Args): [string, (ending: Ending) => void] {
-    const invocation = counters.invocation(parents.getStore());
+  /** Emits the start, and gives the call and the way to end it. */
+  function begin(args: Args): [Frame, (ending: Ending) => void] {
+    const invocation = counters.invocation(parents.getStore()?.id);
     const [call, startedAtMs] = [JSON.stringify(invocation), Date.now()];
     observer.emitEvent(start(counters, call, args, startedAtMs));
+    const frame = new Frame(invocation.invocation_id, observer);
     const end = ({ outcome, result, error }: Ending): void => {
-      const details = { outcome, result, error, startedAtMs, presenter, resultFormat };
-      const emit = (): void => observer.emitEvent(counters.terminal(call, operation, details, Date.now()));
+      const inner = frame.take();
+      const emit = (details: Partial<TerminalDetails>): boolean =>
+        succeeds(() => observer.emitEvent(counters.terminal(call, operation, details, Date.now()), inner));
       // If the result cannot be described, the call must still end.
-      if (!succeeds(emit))
-        succeeds(() => observer.emitEvent(counters.terminal(call, operation, { outcome, startedAtMs }, Date.now())));
+      if (!emit({ outcome, result, error, startedAtMs, presenter, resultFormat })) emit({ outcome, startedAtMs });
     };
-    return [invocation.invocation_id, end];
+    return [frame, end];
   }
 
   function wrapped(this: This, ...args: Args): Result {
     const begun = observer.isListening ? attempt(() => begin(args)) : undefined;
     if (!begun) return fn.apply(this, args);
-    const [id, end] = begun;
+    const [frame, end] = begun;
     const succeed = (result: unknown): void => end({ outcome: "succeeded", result });
     const failWith = (error: unknown): void => end({ outcome: isAbort(error, args) ? "cancelled" : "failed", error });
     let result: Result;
     try {
-      result = parents.run(id, () => fn.apply(this, args));
+      result = parents.run(frame, () => fn.apply(this, args));
     } catch (error) {
       failWith(error);
       throw error;
@@ -126,7 +122,7 @@ function isPromise(value: unknown): value is Promise<unknown> {
 }
 
 /** An abort may have any reason, and is then known by the signal among the arguments. */
-function isAbort(error: unknown, args: unknown[]): boolean {
+export function isAbort(error: unknown, args: unknown[]): boolean {
   const isReason = (signal: unknown): boolean =>
     signal instanceof AbortSignal && signal.aborted && signal.reason === error;
   const holdsReason = (arg: unknown): boolean =>

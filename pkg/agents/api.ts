@@ -2,9 +2,9 @@ import { type Engine, optionsJson } from "../core/engine.js";
 import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
 import { byteMasker, type Masker } from "../masker.js";
-import type { CompressResult } from "../records/compress.js";
+import type { Finding } from "../records/compress.js";
 import type { ReplayedCall } from "../records/replay.js";
-import type { CompressOptions, Weir } from "../types.js";
+import type { CompressOptions, Redaction, Weir } from "../types.js";
 
 /** See `ToolOptions` in `src/facade/tools.rs`. */
 export interface ToolPlace {
@@ -52,7 +52,8 @@ export interface AgentApi {
   /** Judges a tool's arguments, as JSON text, before it runs: why it must not, or the arguments to run it with instead. */
   guard(name: string, input: string, place: ToolPlace): Promise<[refusal: string | null, restored: string | null]>;
   /** A text or JSON text, masked in `call.session` with what is known of the call that gave it. */
-  redactIn(text: string, isJson: boolean, call: CompressOptions): Promise<string>;
+  redactIn(text: string, isJson: boolean, call: CompressOptions): Promise<Redaction>;
+  converse(told: Told, text?: string): Promise<Advice>;
   /** Any JSON-RPC message from an MCP server, masked, and shrunk if it is a tool's result. */
   mcpMessage(message: string, call: McpCall): Promise<McpMessage>;
 }
@@ -62,9 +63,17 @@ export interface McpMessage {
   maskedUris: [masked: string, real: string][];
 }
 
-interface McpResponse extends McpMessage {
-  result: CompressResult | null;
-  original: string | null;
+/** What a framework tells of, and what it has to do about that; see `src/facade/conversation.rs`. */
+export interface Told {
+  what: "request" | "start" | "end" | "answer";
+  options: CompressOptions;
+  [field: string]: unknown;
+}
+
+export interface Advice {
+  refusal: string | null;
+  replacement: string | null;
+  context: { message: number; text: string } | null;
 }
 
 /** See `Page` in `src/agent/mcp/get_tool.rs`. */
@@ -98,10 +107,19 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       guard: (name, input, place) =>
         engine.run((weir, core) => weir.guard(name, core.input(engine.checked(input)), optionsJson(place))),
       async redactIn(text, isJson, call) {
-        const masked = await engine.run<{ text: string | null }>((weir, core) =>
-          weir.redactIn(call.session ?? "", core.input(engine.checked(text)), isJson, optionsJson(call)),
+        const masked = await engine.run<{ text: string | null; findings: Finding[] }>((weir, core) =>
+          weir.redactIn(engine.checked(call.session ?? "", "session"), core.input(engine.checked(text)), isJson, optionsJson(call)),
         );
-        return masked.text ?? text;
+        return { text: masked.text ?? text, findings: masked.findings };
+      },
+      async converse(told, text = "") {
+        const json = optionsJson({ ...told, observation: observer.observation() });
+        const answer = await engine.run<string>((weir, core) =>
+          weir.converse(core.input(json), core.input(engine.checked(text))),
+        );
+        const { records, ...advice } = JSON.parse(answer);
+        observer.emitApart(records);
+        return advice;
       },
       replay() {
         const [replay, core] = engine.call((weir, core) => [weir.replay(), core] as const);
@@ -120,16 +138,10 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       },
       maskedBase64File: (base64, mediaType) =>
         engine.call((weir, core) => weir.redactBase64File(core.input(engine.checked(base64)), mediaType)) ?? base64,
-      digest: (text) => engine.runtime.call((core) => core.api.digest(core.input(engine.checked(text)))),
-      async mcpMessage(message, { arguments: input, ...call }) {
-        const { json, maskedUris, result, original } = await engine.run<McpResponse>((weir, core) =>
-          weir.mcpResponse(core.input(engine.checked(message)), JSON.stringify(call), input),
-        );
-        const { toolName, startedAtMs, isError } = call;
-        const exitCode = isError ? 1 : undefined;
-        if (result && observer.isListening)
-          observer.compressed(original ?? result.compressed, { toolName, startedAtMs, exitCode }, result);
-        return { json, maskedUris };
+      digest: (text) => engine.runtime.call((core) => core.api.digest(core.input(text))),
+      mcpMessage(message, { arguments: input, startedAtMs, ...call }) {
+        const place = optionsJson({ ...call, startedAt: startedAtMs, observation: observer.observation() });
+        return engine.run((weir, core) => weir.mcpResponse(core.input(engine.checked(message)), place, input));
       },
     },
   };

@@ -1,10 +1,9 @@
 // Keeps a mask that the model has read from reaching a tool in the place of its credential.
 import { agentOf } from "../agents/api.js";
 import { codeOf } from "../errors.js";
+import { plainJson } from "../redaction.js";
 import type { CompressOptions, Weir } from "../types.js";
-import type { Part, ToolPart } from "./shapes.js";
-
-type Execute = (input: unknown, ...more: unknown[]) => unknown;
+import type { Call, Part, ToolPart } from "./shapes.js";
 
 /** No tool has this name, so the SDK answers such a call with an error, and goes on. */
 const REFUSED = "toolweir_refused";
@@ -16,22 +15,30 @@ interface Refusal {
   reason: string;
 }
 
-/** The names of each weir's tools that can have their masks turned back, since `guarding` stands before them. */
+/** Why a call must not run, or the input to run it with instead. */
+type Verdict = [refusal: string | null, restored: string | null];
+
+/** The names of each weir's tools that can have their masks turned back, since `admitted` stands before them. */
 const GUARDED = new WeakMap<Weir, Set<string>>();
 
+export function standsBefore(weir: Weir, name: string): void {
+  GUARDED.set(weir, (GUARDED.get(weir) ?? new Set<string>()).add(name));
+}
+
+export const inputJson = (input: unknown): string => plainJson(input) ?? "null";
+
 /** Without a session, only a call with a mask has anything to be judged. */
-const needsGuard = (json: string, { session }: CompressOptions): boolean =>
+export const needsGuard = (json: string, { session }: CompressOptions): boolean =>
   Boolean(session) || /REDACTED|SECRET HANDLE/.test(json);
 
-/** Why the call must not run, or the input to run it with instead. */
-async function judged(
-  weir: Weir,
-  name: string,
-  json: string,
-  { session, cwd }: CompressOptions,
-): Promise<[refusal: string | null, restored: string | null]> {
+/** Without a session, or with `call` left out, nothing is recorded. */
+async function judged(weir: Weir, name: string, json: string, options: CompressOptions, call?: Call): Promise<Verdict> {
+  const { session, cwd } = options;
   try {
-    return await agentOf(weir).guard(name, json, { session, cwd, restores: GUARDED.get(weir)?.has(name) });
+    if (!call || !session) return await agentOf(weir).guard(name, json, { session, cwd, restores: GUARDED.get(weir)?.has(name) });
+    const told = { id: call.toolCallId, name, input: json, ...call.run, options: { session, cwd } };
+    const { refusal, replacement } = await agentOf(weir).converse({ what: "start", ...told });
+    return [refusal, replacement];
   } catch (error) {
     // The SDK itself refuses an input that is no JSON.
     if (codeOf(error) === "invalid_json" || !json.includes("REDACTED")) return [null, null];
@@ -39,31 +46,11 @@ async function judged(
   }
 }
 
-/** `execute` behind the guard. What it gets in place of a write's masks stays out of the conversation. */
-export function guarding(weir: Weir, name: string, tool: { execute: Execute }, options: CompressOptions): Execute {
-  GUARDED.set(weir, (GUARDED.get(weir) ?? new Set<string>()).add(name));
-  const { execute } = tool;
-  async function allowed(input: unknown, json: string): Promise<unknown> {
-    const [refusal, restored] = await judged(weir, name, json, options);
-    if (refusal) throw new Error(refusal);
-    return restored ? JSON.parse(restored) : input;
-  }
-  async function* streamed(input: unknown, json: string, more: unknown[]): AsyncGenerator<unknown> {
-    yield* execute.call(tool, await allowed(input, json), ...more) as AsyncIterable<unknown>;
-  }
-  async function awaited(input: unknown, json: string, more: unknown[]): Promise<unknown> {
-    let result = execute.call(tool, await allowed(input, json), ...more);
-    // It is too late to tell the SDK that this one streams. Its last value is its result.
-    if (Symbol.asyncIterator in Object(result)) for await (result of result as AsyncIterable<unknown>);
-    return result;
-  }
-  const streams = Object.prototype.toString.call(execute) === "[object AsyncGeneratorFunction]";
-  return (input, ...more) => {
-    const json = JSON.stringify(input ?? null, (_key, leaf) => (typeof leaf === "bigint" ? String(leaf) : leaf));
-    return needsGuard(json, options)
-      ? (streams ? streamed : awaited)(input, json, more)
-      : execute.call(tool, input, ...more);
-  };
+/** The input that `call` may run with. If it must not run, this throws the reason. */
+export async function admitted(weir: Weir, call: Call, json: string, options: CompressOptions): Promise<unknown> {
+  const [refusal, restored] = await judged(weir, call.toolName ?? "", json, options, call);
+  if (refusal) throw new Error(refusal);
+  return restored ? JSON.parse(restored) : call.input;
 }
 
 /** A part of the model's answer. A call that must not run becomes one that no tool answers to. */

@@ -1,8 +1,8 @@
-// Masks what is not shrunk: a message's text, files and errors.
+// Masks what is not shrunk: a message's text, and files.
 import { agentOf } from "../agents/api.js";
 import { codeOf } from "../errors.js";
 import type { CompressOptions, Weir } from "../types.js";
-import { SentTexts } from "./sent.js";
+import { SentResults } from "./sent.js";
 import type { FileData, Part } from "./shapes.js";
 
 /** Files that a model does not get as text, and that may therefore be of any size. */
@@ -18,19 +18,10 @@ export function maskedText(weir: Weir, text: string, session?: string): string {
   }
 }
 
-/**
- * A text or JSON text, masked in `call.session`. It keeps the bytes that it was first sent with under `id`, though the
- * session goes on learning.
- */
-export function maskedInSession(
-  weir: Weir,
-  id: string,
-  text: string,
-  isJson: boolean,
-  call: CompressOptions,
-): Promise<string> {
-  const masked = (): Promise<string> => agentOf(weir).redactIn(text, isJson, call);
-  return SentTexts.of(weir).once(`${call.session} ${id} masked`, {}, text, masked);
+/** A message's text, masked in `call.session`. It keeps the bytes that it was first sent with, though the session learns on. */
+export function maskedInSession(weir: Weir, text: string, call: CompressOptions): Promise<string> {
+  const masked = async (): Promise<string> => (await agentOf(weir).redactIn(text, false, call)).text;
+  return SentResults.of(weir).once(["message", call.session], text, masked);
 }
 
 /** A part with its text, or the file that it holds, masked. */
@@ -72,41 +63,4 @@ export function maskedUrl(weir: Weir, url: string): string {
   const body = url.slice(head.length);
   const isBase64 = /;base64$/i.test(mediaType);
   return head + (isBase64 ? agentOf(weir).maskedBase64File(body, mediaType) : maskedText(weir, body));
-}
-
-/** `execute`, with what it throws masked. The SDK sends an error to the model without calling `toModelOutput`. */
-export function maskingErrors<Words extends unknown[]>(
-  weir: Weir,
-  execute: (...words: Words) => unknown,
-  session: string | undefined,
-): (...words: Words) => unknown {
-  function rethrow(error: unknown): never {
-    throw maskedError(weir, error, session);
-  }
-  async function* passOn(results: AsyncIterable<unknown>): AsyncGenerator<unknown> {
-    try {
-      yield* results;
-    } catch (error) {
-      rethrow(error);
-    }
-  }
-  return (...words) => {
-    try {
-      const result = execute(...words);
-      if (Symbol.asyncIterator in Object(result)) return passOn(result as AsyncIterable<unknown>);
-      return typeof Object(result).then === "function" ? Promise.resolve(result).catch(rethrow) : result;
-    } catch (error) {
-      return rethrow(error);
-    }
-  };
-}
-
-/** `error` itself if it is clean. `ai` 6 sends an error's `message`, `ai` 7 its `toString()`, and both any other value's JSON. */
-function maskedError(weir: Weir, error: unknown, session: string | undefined): unknown {
-  const json = typeof error === "string" || error instanceof Error ? undefined : JSON.stringify(error);
-  const whole = json ?? String(error);
-  const message = error instanceof Error ? String(error.message) : whole;
-  const [maskedWhole, maskedMessage] = [maskedText(weir, whole, session), maskedText(weir, message, session)];
-  if (maskedWhole === whole && maskedMessage === message) return error;
-  return Object.defineProperty(new Error(maskedMessage, { cause: error }), "toString", { value: () => maskedWhole });
 }

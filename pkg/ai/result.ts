@@ -1,16 +1,36 @@
-// Masks and shrinks one tool result.
+// Hands one tool result to the core, and puts what comes back into the SDK's shape.
+import { agentOf } from "../agents/api.js";
 import { codeOf } from "../errors.js";
-import { plainJson } from "../redaction.js";
 import type { CompressOptions, Weir } from "../types.js";
-import { maskedInSession, maskedPart, maskedText, maskedUrl } from "./mask.js";
-import { SentTexts } from "./sent.js";
+import { inputJson } from "./guard.js";
+import { maskedPart, maskedText, maskedUrl } from "./mask.js";
+import { SentResults } from "./sent.js";
 import type { Call, Output, Part } from "./shapes.js";
 
 /** Providers' tools that give a screenshot or tools' schemas, in which a key named `password` holds no password. */
 const GIVES_NO_DATA = /\.(computer|tool_search)/;
 
-type Fields = Record<string, unknown>;
-type Shrink = (text: string, hints?: CompressOptions) => Promise<string>;
+const WITHHELD = "[toolweir withheld this output: it could not be checked for credentials]";
+
+const isValue = ({ type, value }: Output): boolean =>
+  type !== "content" && type !== "execution-denied" && (typeof value !== "string" || type.endsWith("json"));
+
+function textsOf({ type, value, reason }: Output): string[] {
+  if (type === "execution-denied") return reason ? [reason] : [];
+  if (type !== "content") return [value as string];
+  return (value as Part[]).filter((part) => part.type === "text").map(({ text = "" }) => text);
+}
+
+function withTexts(weir: Weir, output: Output, texts: string[]): Output {
+  if (output.type === "execution-denied") return output.reason ? { ...output, reason: texts[0] } : output;
+  if (output.type !== "content") return { ...output, value: texts[0] };
+  const left = texts.values();
+  const filled = (part: Part): Part => (part.type === "text" ? { ...part, text: left.next().value } : maskedPart(weir, part));
+  return { ...output, value: (output.value as Part[]).map(filled) };
+}
+
+/** All that a model reads of `output`, as JSON text: its value, or the list of its texts. */
+export const givenOf = (output: Output): string => (isValue(output) ? inputJson(output.value) : JSON.stringify(textsOf(output)));
 
 /** What a model is sent for `output`. `defaults` count only the first time: a result that was sent stays as it was. */
 export async function filteredOutput(
@@ -20,104 +40,57 @@ export async function filteredOutput(
   options: CompressOptions,
   defaults: CompressOptions = {},
 ): Promise<Output> {
-  const shrink: Shrink = async (text, more) => {
-    // A result may be filtered again, or pruned from the messages, and no call says so.
-    const settings = { repeats: false, ...defaults, ...hints(call), ...more, ...options };
-    const compress = async (): Promise<string> => (await weir.compress(text, settings)).compressed;
-    try {
-      return await (call.toolCallId ? SentTexts.of(weir).once(call.toolCallId, options, text, compress) : compress());
-    } catch (error) {
-      if (codeOf(error) !== "too_large") throw error;
-      return weir.excerpt(text);
-    }
-  };
-  const { type, value, reason } = output;
-  if (type === "content") {
-    const filtered = async (part: Part): Promise<Part> =>
-      part.type === "text" ? { ...part, text: await shrink(part.text ?? "") } : maskedPart(weir, part);
-    return { ...output, value: await Promise.all((value as Part[]).map(filtered)) };
+  const [sent, { toolCallId, run }] = [SentResults.of(weir), call];
+  const asText = (value: string): Output => ({ ...output, type: output.type === "error-json" ? "error-text" : "text", value });
+
+  async function told(given: string, shape: string): Promise<string> {
+    const { exitCode } = Object(call.output);
+    const [isDenied, input] = [output.type === "execution-denied", inputJson(call.input ?? {})];
+    const { replacement } = await agentOf(weir).converse(
+      {
+        what: "end",
+        id: toolCallId,
+        name: call.toolName,
+        input: input.length <= weir.limits.maxInputBytes ? input : undefined,
+        ...run,
+        exitCode: typeof exitCode === "number" ? exitCode | 0 : undefined,
+        outcome: call.isCancelled || isDenied ? "cancelled" : output.type.startsWith("error") ? "failed" : undefined,
+        isOld: call.isOld,
+        shape,
+        options: { ...defaults, ...options },
+      },
+      given,
+    );
+    return replacement ?? given;
   }
-  if (type === "execution-denied") return reason ? { ...output, reason: maskedText(weir, reason) } : output;
-  if (typeof value === "string" && !type.endsWith("json")) return { ...output, value: await shrink(value) };
-  const mask = async (): Promise<unknown> => {
-    if (!options.session) return weir.redact(value) ?? null;
-    const settings = { ...hints(call), ...options };
-    return JSON.parse(await maskedInSession(weir, call.toolCallId ?? "", plainJson(value) ?? "null", true, settings));
-  };
-  const filtered = await filteredValue(weir, value, call, { mask, shrink });
-  if ("value" in filtered) return { ...output, ...filtered };
-  return { ...output, type: type === "error-json" ? "error-text" : "text", value: filtered.text };
-}
 
-/** What tools commonly call these things. */
-function hints({ toolName, input, output }: Call): CompressOptions {
-  const { command, path, file_path, filePath, action } = Object(input) as Fields;
-  const { exitCode } = Object(output) as Fields;
-  const text = (...values: unknown[]): string | undefined => values.find((value) => typeof value === "string");
-  // OpenAI's local shell takes a command as its words.
-  const words = (Object(action) as Fields).command;
-  // Anthropic's editor, whatever it is named, reads a file with this command.
-  const isView = command === "view" && typeof path === "string";
-  return {
-    toolName: isView ? "view" : toolName,
-    command: isView ? undefined : text(command, Array.isArray(words) ? words.join(" ") : undefined),
-    path: text(path, file_path, filePath),
-    exitCode: typeof exitCode === "number" ? exitCode | 0 : undefined,
-  };
-}
-
-/**
- * A value stays one if only the text inside it shrinks, as with `{ stdout, exitCode }`, or if nothing does. So does the
- * result of a provider's tool, which the provider reads in a shape that it has fixed.
- */
-async function filteredValue(
-  weir: Weir,
-  value: unknown,
-  call: Call,
-  { mask, shrink }: { mask(): Promise<unknown>; shrink: Shrink },
-): Promise<{ value: unknown } | { text: string }> {
-  let masked: unknown;
-  try {
-    masked = GIVES_NO_DATA.test(call.providerId ?? "") ? maskedStrings(weir, value) : await mask();
-  } catch (error) {
-    if (codeOf(error) !== "too_large") throw error;
-    return call.providerId ? { value: maskedStrings(weir, value) } : { text: weir.excerpt(JSON.stringify(value)) };
+  async function filtered(given: string, shape: string): Promise<unknown> {
+    if (!toolCallId) return JSON.parse(await told(given, shape));
+    if (!run && sent.isOwn(toolCallId, given)) return JSON.parse(given);
+    return JSON.parse(await sent.once([toolCallId, options], given, () => told(given, shape), Boolean(run)));
   }
-  const shrunk = (await shrunkRuns(masked, call, shrink)) ?? (await shrunkTexts(weir, masked, shrink));
-  if (shrunk || call.providerId) return { value: shrunk ?? masked };
-  const json = JSON.stringify(masked);
-  const text = await shrink(json);
-  return text === json ? { value: masked } : { text };
-}
 
-/** `value` with the texts inside it shrunk, if it is of a shape that has some. */
-async function shrunkTexts(weir: Weir, value: unknown, shrink: Shrink): Promise<unknown> {
-  const found = weir.extractToolText(JSON.stringify(value));
-  const { stderr } = Object(value) as Fields;
-  if (!found && typeof stderr !== "string") return undefined;
-  const texts = await Promise.all(found?.texts.map((text) => shrink(text)) ?? []);
-  const rebuilt = found ? JSON.parse(found.rebuild(texts)) : value;
-  return stderr && typeof stderr === "string" ? { ...rebuilt, stderr: await shrink(stderr) } : rebuilt;
-}
+  async function whole(): Promise<Output> {
+    if (!isValue(output)) return withTexts(weir, output, (await filtered(givenOf(output), "texts")) as string[]);
+    if (GIVES_NO_DATA.test(call.providerId ?? "")) return piecemeal();
+    const value = await filtered(givenOf(output), call.providerId ? "fixed" : "value");
+    return typeof value === "string" && typeof output.value !== "string" ? asText(value) : { ...output, value };
+  }
 
-/** The same for the shape of OpenAI's shell: `{ output: [{ stdout, stderr, outcome }] }`, a run for each command. */
-async function shrunkRuns(value: unknown, call: Call, shrink: Shrink): Promise<unknown> {
-  const { output: runs } = Object(value) as Fields;
-  const isRun = (run: Fields | null): boolean => typeof run?.stdout === "string" && typeof run.stderr === "string";
-  if (!Array.isArray(runs) || runs.length === 0 || !runs.every(isRun)) return undefined;
-  const commands: unknown = Object(Object(call.input).action).commands;
-  const shrunk = runs.map(async (run, index) => {
-    // A shell may also run all its commands as one script.
-    const own = Array.isArray(commands) && (commands.length === runs.length ? [commands[index]] : commands);
-    const more = own ? { ...hints({ ...call, output: run.outcome }), command: own.join("\n") } : {};
-    const stream = (text: string): string | Promise<string> => text && shrink(text, more);
-    return { ...run, stdout: await stream(run.stdout), stderr: await stream(run.stderr) };
+  /** Each string is masked by itself; one past the input limit becomes its ends. The call is still recorded. */
+  async function piecemeal(mask = (text: string): string => maskedText(weir, text, options.session)): Promise<Output> {
+    const leaf = (text: string): string => (text.startsWith("data:image/") ? maskedUrl(weir, text) : mask(text));
+    await filtered("[]", "texts").catch(() => {});
+    if (!isValue(output)) return withTexts(weir, output, textsOf(output).map(mask));
+    if (!call.providerId) return asText(mask(givenOf(output)));
+    return { ...output, value: JSON.parse(givenOf(output), (_key, it) => (typeof it === "string" ? leaf(it) : it)) };
+  }
+
+  const result = await whole().catch((error: unknown) => {
+    if (codeOf(error) === "core_failed") return piecemeal(() => WITHHELD);
+    if (codeOf(error) === "too_large") return piecemeal(isValue(output) && !call.providerId ? weir.excerpt : undefined);
+    throw error;
   });
-  return { ...(value as Fields), output: await Promise.all(shrunk) };
-}
-
-/** A copy of `value` in which each string is masked by itself. */
-function maskedStrings(weir: Weir, value: unknown): unknown {
-  const masked = (text: string): string => (text.startsWith("data:image/") ? maskedUrl : maskedText)(weir, text);
-  return JSON.parse(JSON.stringify(value ?? null), (_key, leaf) => (typeof leaf === "string" ? masked(leaf) : leaf));
+  if (toolCallId) sent.noteOwn(toolCallId, givenOf(result));
+  return result;
 }

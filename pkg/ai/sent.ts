@@ -4,17 +4,18 @@ import type { Weir } from "../types.js";
 /** What an entry costs besides its text, in characters: its key, and the map's own share. */
 const ENTRY_LENGTH = 128;
 
-const OF_WEIR = new WeakMap<Weir, SentTexts>();
+const OF_WEIR = new WeakMap<Weir, SentResults>();
 
 /**
  * What each tool result became when it was first sent. The SDK sends a whole conversation on every turn, and a result
- * must keep its bytes for prompt caches, also if a prose service or a store now answers otherwise. It is recorded once.
+ * must keep its bytes for prompt caches, also if a prose service or a store now answers otherwise.
  *
  * Only filtered text is held, up to the input limit in all. The least recently sent goes first, and is filtered anew.
  */
-export class SentTexts {
+export class SentResults {
   readonly #weir: Weir;
   readonly #texts = new Map<string, string>();
+  readonly #pending = new Map<string, Promise<string>>();
   #length = 0;
 
   private constructor(weir: Weir) {
@@ -22,27 +23,36 @@ export class SentTexts {
   }
 
   /** One for each weir, since servers make their middleware and tools anew for every request. */
-  static of(weir: Weir): SentTexts {
-    const sent = OF_WEIR.get(weir) ?? new SentTexts(weir);
+  static of(weir: Weir): SentResults {
+    const sent = OF_WEIR.get(weir) ?? new SentResults(weir);
     OF_WEIR.set(weir, sent);
     return sent;
   }
 
-  /** What `text` of this call became with these `settings`, which `filter` is asked only the first time. */
-  async once(callId: string, settings: object, text: string, filter: () => Promise<string>): Promise<string> {
-    const { digest } = agentOf(this.#weir);
-    const keyOf = (textDigest: string, settings?: object): string =>
-      digest(JSON.stringify([callId, textDigest, settings]));
-    const textDigest = digest(text);
-    // `withToolweir` has filtered it, and now the middleware meets it.
-    if (this.#recall(keyOf(textDigest)) !== undefined) return text;
-    const key = keyOf(textDigest, settings);
-    const known = this.#recall(key);
+  /** What `text` became under `name`, which `filter` is asked only the first time, or if it `isNews`. */
+  async once(name: unknown[], text: string, filter: () => Promise<string>, isNews = false): Promise<string> {
+    const key = this.#keyOf(name, text);
+    const known = isNews ? undefined : (this.#pending.get(key) ?? this.#recall(key));
     if (known !== undefined) return known;
-    const filtered = await filter();
+    const pending = filter();
+    this.#pending.set(key, pending);
+    const filtered = await pending.finally(() => this.#pending.delete(key));
     this.#keep(key, filtered);
-    this.#keep(keyOf(digest(filtered)), "");
     return filtered;
+  }
+
+  /** Notes that `text` is what a call's result became, so that the middleware leaves what `withToolweir` has filtered. */
+  noteOwn(callId: string | undefined, text: string): void {
+    this.#keep(this.#keyOf([callId], text), "");
+  }
+
+  isOwn(callId: string | undefined, text: string): boolean {
+    return this.#recall(this.#keyOf([callId], text)) !== undefined;
+  }
+
+  #keyOf(name: unknown[], text: string): string {
+    const { digest } = agentOf(this.#weir);
+    return digest(JSON.stringify(name)) + digest(text);
   }
 
   #recall(key: string): string | undefined {

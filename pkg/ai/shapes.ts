@@ -1,4 +1,5 @@
 // The parts of the AI SDK's messages that are filtered, as far as `ai` 6 and 7 have them in common.
+import type { Run } from "./runs.js";
 
 /** A file's content: base64 or a URL as a string, bytes, or in `ai` 7 one of those with a tag. */
 export type FileData = string | Uint8Array | ArrayBuffer | URL | TaggedData;
@@ -58,4 +59,9 @@ export interface Call {
   output?: unknown;
   /** Set for a tool that a provider defines, such as `openai.shell`. */
   providerId?: string | undefined;
+  /** Set if this process has seen the call made. */
+  run?: Run | undefined;
+  /** Whether the model has been sent the result before, or another process has filtered it. */
+  isOld?: boolean | undefined;
+  isCancelled?: boolean | undefined;
 }

@@ -1,13 +1,14 @@
 // Builds the package. A step whose sources have not changed is skipped, since `npx toolweir` runs this too.
-// usage: node pkg/build/build.mjs [--quick [--component] | --all-platforms]
+// usage: node pkg/build/build.mjs [--quick [--component] | --all-platforms] [--python]
 // --quick builds the wasm in seconds, unoptimised, and leaves the component out unless --component asks for it.
 // TOOLWEIR_QUICK_BUILD=1 does the same where npm runs this.
+// --python builds the component of the Python package, and nothing else.
 // --all-platforms adds the native programs of the other platforms, for the tarball.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { buildComponent, COMPONENT, packageComponent } from "./component.mjs";
+import { buildComponent, COMPONENT, EMBEDDED, packageComponent } from "./component.mjs";
 import { buildNative, CROSS_BUILT, crossBuild, NATIVE } from "./native.mjs";
 import { buildPackage } from "./package.mjs";
 import { ROOT } from "./tools.mjs";
@@ -15,7 +16,7 @@ import { buildViewer } from "./viewer.mjs";
 import { buildJsBindings } from "./wasm.mjs";
 
 const FLAG = /** @type {const} */ ({ type: "boolean" });
-const { values } = parseArgs({ options: { quick: FLAG, component: FLAG, "all-platforms": FLAG } });
+const { values } = parseArgs({ options: { quick: FLAG, component: FLAG, python: FLAG, "all-platforms": FLAG } });
 const { quick = Boolean(process.env.TOOLWEIR_QUICK_BUILD), component = !quick } = values;
 
 const RUST = ["Cargo.toml", "Cargo.lock", "src", "pkg/build/wasm.mjs", "pkg/build/tools/src"];
@@ -43,9 +44,14 @@ if (values["all-platforms"]) STEPS.push({ name: "cross", sources: PROGRAM, outpu
 if (component) {
   const sources = [...RUST, "wit", "pkg/build/component.mjs"];
   STEPS.push(
-    { name: "component", sources, outputs: [COMPONENT], build: () => buildComponent(quick) },
+    { name: "component", sources, outputs: [COMPONENT], build: () => buildComponent("component", quick) },
     { name: "packaged", sources: [COMPONENT, "wit"], outputs: ["dist/component.wasm"], build: packageComponent },
   );
+}
+
+if (values.python) {
+  const sources = [...RUST, "pkg/build/component.mjs"];
+  STEPS.splice(0, STEPS.length, { name: "embedded", sources, outputs: [EMBEDDED], build: () => buildComponent("embedded", quick) });
 }
 
 /**

@@ -36,6 +36,19 @@ const TURNS = [
   ],
 ];
 
+/** In the last turn, the history is compacted, and an MCP tool fails where no mod masks its error. */
+const MISHAPS = [
+  { hook_event_name: "SessionStart", source: "compact" },
+  {
+    hook_event_name: "PostToolUseFailure",
+    tool_name: "mcp__github__create_pull_request",
+    tool_input: { title: "Fix the inventory tests" },
+    tool_use_id: "pull request",
+    error: "401 Bad credentials for {{token}}",
+    duration_ms: 420,
+  },
+];
+
 /** Made-up pauses: the model's before a batch of calls, and the user's before a prompt. */
 const [THINKING_MS, TYPING_MS] = [2200, 6 * 60_000];
 
@@ -65,9 +78,10 @@ export function exampleEvents() {
   /** @type {HookEvent[]} */
   const recorded = lines.map((line) => JSON.parse(line)).filter((event) => event.hook_event_name !== "SessionEnd");
   const { session_id, cwd } = recorded[0] ?? {};
-  const added = TURNS.flatMap(([prompt, ...batches]) => [
+  const added = TURNS.flatMap(([prompt, ...batches], at) => [
     { hook_event_name: "UserPromptSubmit", prompt },
     ...batches.flatMap(batchEvents),
+    ...(at === TURNS.length - 1 ? MISHAPS : []),
     { hook_event_name: "Stop" },
   ]);
   let [batchStart, now] = [0, 0];

@@ -19,7 +19,7 @@ const SMALL = "js";
 
 /**
  * Builds the crate with one binding, and gives the module's path.
- * @param {"js" | "viewer" | "component"} binding
+ * @param {"js" | "viewer" | "component" | "embedded"} binding
  * @param {boolean} quick
  */
 export function compile(binding, quick) {

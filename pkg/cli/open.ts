@@ -5,7 +5,7 @@ import { fileJournal } from "../journal/file.js";
 import { type FileSessions, fileSessions } from "../journal/file-sessions.js";
 import type { Journal } from "../journal/types.js";
 import { proseService } from "../prose.js";
-import type { Loaded, Settings } from "../records/settings.js";
+import type { Layout, Loaded, Settings } from "../records/settings.js";
 import { fileStore } from "../stores/file.js";
 import type { SyncStore } from "../stores/memory.js";
 import type { Weir, WeirOptions } from "../types.js";
@@ -22,6 +22,7 @@ export interface Opened {
   sessions: FileSessions;
   settings: Settings;
   home: string;
+  layout: Layout;
   /** For the user of an agent, when part of the settings was left out. */
   notice: string | undefined;
 }
@@ -49,7 +50,10 @@ async function openWith(loaded: Loaded & { home: string }, options: WeirOptions)
   const weir = await createWeir({
     ...settings.config,
     store,
-    homeMaskKey: () => maskKeyIn(layout.key),
+    findMaskKey() {
+      const key = maskKeyIn(layout.key);
+      return key ? { key, lasts: true } : undefined;
+    },
     listFolder,
     journal: settings.journal === "off" ? null : journal,
     // A command that records nothing still shares its sessions with those that do.
@@ -58,5 +62,5 @@ async function openWith(loaded: Loaded & { home: string }, options: WeirOptions)
     prose: modelUrl === undefined ? undefined : (text, wishes) => proseService(modelUrl)(text, wishes),
     ...options,
   });
-  return { weir, store, journal, sessions, settings, home, notice };
+  return { weir, store, journal, sessions, settings, home, layout, notice };
 }

@@ -18,7 +18,7 @@ function withServerFlags(command: Command): Command {
     .option("--port <n>", "the port; 0 picks a free one", integer(0, 65535), 45871)
     .option("--host <address>", "the address to listen on; off loopback, set TOOLWEIR_TOKEN", "127.0.0.1")
     .option("--allow-host <name>", "a Host to accept beside loopback's; can be repeated", collect)
-    .option("--no-auth", "ask for no token, and serve only /v1/compress and /health");
+    .option("--no-auth", "ask for no token, and serve only /v1/compress, /v1/redact and /health");
 }
 
 /** The command line. Each command's code is loaded only when it runs. */

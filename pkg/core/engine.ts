@@ -14,14 +14,13 @@ type Need =
   | { need: "readFile" | "listFolder"; path: string }
   | { need: "leaveFile"; path: string; text: string | null }
   | { need: "maskKey" }
-  | { need: "prose"; text: string; rate: number }
-  | { need: "record"; lines: string };
+  | { need: "prose"; text: string; rate: number };
 
 type StateNeed = { need: "takeState"; key: string } | { need: "returnState"; state: string | null };
 
 type Start = (weir: Bindings.Weir, core: Core) => Bindings.Task;
 
-type Step<T> = Need | StateNeed | { need: "nothing"; value: T };
+type Step<T> = Need | StateNeed | { need: "record"; lines: string } | { need: "nothing"; value: T };
 
 /** What answers the core's needs. */
 export interface Services {
@@ -87,8 +86,11 @@ export class Engine {
     return text;
   }
 
-  /** Runs a task to its end. `input` is the one text that it was given, which spares a copy if it is to be stored. */
-  async run<T>(start: Start, within?: Core, input?: string): Promise<T> {
+  /**
+   * Runs a task to its end. `input` is the one text that it was given, which spares a copy if it is to be stored, and
+   * `record` takes its records in the journal's place.
+   */
+  async run<T>(start: Start, within?: Core, input?: string, record = this.#services.record): Promise<T> {
     const [task, core] = this.call((weir, core) => [start(weir, core), core] as const, within);
     let reply: Reply | undefined;
     let turn: StateTurn | undefined;
@@ -102,6 +104,9 @@ export class Engine {
         } else if (step.need === "returnState") {
           await ended(turn, step.state);
           [turn, reply] = [undefined, undefined];
+        } else if (step.need === "record") {
+          record(step.lines);
+          reply = undefined;
         } else {
           reply = await this.#serve(step, input).catch(failure);
         }
@@ -167,9 +172,6 @@ export class Engine {
         return this.#keyReply();
       case "prose":
         return textReply(await prose?.(need.text, { rate: need.rate }));
-      case "record":
-        this.#services.record(need.lines);
-        return undefined;
     }
   }
 

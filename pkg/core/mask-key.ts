@@ -10,12 +10,11 @@ export interface MaskKey {
 const MIN_LENGTH = 16;
 
 /** Gives the host's key, or else a random one. Each is made when it is first needed: a worker has no randomness at start-up. */
-export function maskKeyOf(given: string | (() => string | undefined) | undefined): () => MaskKey | undefined {
+export function maskKeyOf(given: string | (() => MaskKey | undefined) | undefined): () => MaskKey | undefined {
   let known: MaskKey | undefined;
   if (typeof given === "function") {
     return () => {
-      const key = known?.key ?? given();
-      known = key ? { key, lasts: true } : undefined;
+      known ??= given();
       return known;
     };
   }

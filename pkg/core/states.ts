@@ -43,6 +43,14 @@ export function placeIn(store: SessionStore): StatePlace {
   };
 }
 
+const OF_TENANTS = "tenant:";
+
+/** The part of `place` that is one tenant's, given a digest of its name, or else the part that is no tenant's. */
+export function partOf(place: StatePlace, tenant?: string): StatePlace {
+  const isShared = (key: string): boolean => tenant !== undefined || key.startsWith(OF_TENANTS);
+  return { take: (key) => place.take(isShared(key) ? `${OF_TENANTS}${tenant ?? ""}:${key}` : key) };
+}
+
 /** Hands each session's state to one task at a time, in the order in which they ask. With no place it is the place. */
 export class States {
   readonly #place: StatePlace | undefined;

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { moduleNow } from "../core/node-module.js";
+import { offload } from "../server/offload.js";
 import { weirFactory } from "../weir.js";
 
 export * from "../index.js";
@@ -8,4 +9,5 @@ export * from "../index.js";
 export const createWeir = weirFactory({
   AsyncLocalStorage,
   loadModule: moduleNow,
+  offload,
 });

@@ -4,6 +4,12 @@ import type { Journal } from "./types.js";
 const BATCH_MS = 10;
 const BATCH_LENGTH = 256 << 10;
 
+const flushes = new Set<() => void>();
+
+function flushAll(): void {
+  for (const flush of flushes) flush();
+}
+
 /** `journal`, with its writes gathered off the path of a server's replies. */
 export function batched(journal: Journal): Journal {
   let waiting = "";
@@ -18,7 +24,8 @@ export function batched(journal: Journal): Journal {
     }
   }
 
-  process.on("exit", flush);
+  if (flushes.size === 0) process.on("exit", flushAll);
+  flushes.add(flush);
   const { states } = journal;
   return {
     keep: journal.keep,

@@ -1,25 +1,8 @@
 import type { Engine } from "../core/engine.js";
 import { toJson } from "../core/json.js";
 import type { Runtime } from "../core/runtime.js";
-import type { CompressResult } from "../records/compress.js";
-import type { CompressionApi, CompressOptions } from "../types.js";
-import { isRecordedInCore, type Observer } from "./observer.js";
+import type { Observer } from "./observer.js";
 import type { JournalApi, Timeline } from "./types.js";
-
-/** `compression`, with each call of `compress` observed. */
-export function observed(compression: CompressionApi, observer: Observer): CompressionApi {
-  async function compress(text: string, options: CompressOptions | undefined): Promise<CompressResult> {
-    const startedAtMs = options?.startedAtMs ?? Date.now();
-    const result = await compression.compress(text, options);
-    observer.compressed(text, { ...options, startedAtMs }, result);
-    return result;
-  }
-  return {
-    ...compression,
-    compress: (text, options) =>
-      (observer.isListening && !isRecordedInCore(options) ? compress : compression.compress)(text, options),
-  };
-}
 
 export function journalApi(engine: Engine, observer: Observer): JournalApi {
   const { runtime } = engine;
@@ -47,8 +30,7 @@ function timeline(runtime: Runtime, isFull: boolean): Timeline {
     sessions: () => parsed(() => inner.sessions()),
     rows: (query = {}) => parsed(() => inner.rows(toJson(query))),
     call: (invocationId) => parsed(() => inner.call(invocationId)),
-    stats: (query) =>
-      parsed(() => inner.stats(toJson({ utcOffsetMinutes: -new Date().getTimezoneOffset(), ...query }))),
+    stats: (query = {}) => parsed(() => inner.stats(toJson(query))),
     clear() {
       runtime.call(() => inner.free(), core);
       [inner, core] = make();

@@ -1,14 +1,17 @@
 import { Counters, eventJson } from "../activity/counters.js";
 import type { EventPlace, Sink } from "../activity/types.js";
+import type { Parents } from "../activity/frame.js";
 import type { Engine } from "../core/engine.js";
 import { toJson } from "../core/json.js";
 import type { Core } from "../core/runtime.js";
 import { fail } from "../errors.js";
 import type { Bindings } from "../generated/glue.js";
+import type { ActivityEvent, Invocation } from "../records/activity.js";
 import type { CompressResult } from "../records/compress.js";
 import type { JournalRecord } from "../records/journal.js";
 import type { CompressOptions, WeirOptions } from "../types.js";
 import { memoryJournal } from "./memory.js";
+import { Tally } from "./tally.js";
 import type { Feed, Journal } from "./types.js";
 
 /** When a task runs and what is kept of it; see `Observation` in `src/journal/tracker.rs`. */
@@ -18,12 +21,20 @@ interface Observation {
   metadataOnly: boolean;
 }
 
+/** Makes one call's records, which go on from these counts. */
+type Maker = (weir: Bindings.Weir, core: Core, invocations: number, events: number) => string;
+
 /** The most that the core counts. */
 const MAX_COUNT = 2 ** 31;
 
-/** Whether the core makes a call's records itself, since its session numbers them or a hook reports them. */
-export const isRecordedInCore = (options: CompressOptions | undefined): boolean =>
-  Boolean(options?.session || options?.beforeHook);
+/** One call of `compress` on its way to the journal. */
+interface Watch {
+  /** What the core needs to record it itself; see `CallOptions` in `src/journal/tracker.rs`. */
+  call: object | undefined;
+  /** Takes those records. */
+  record(lines: string): void;
+  done(text: string, result: CompressResult): void;
+}
 
 /** Takes what happens to the sink and the journal. Observation never controls: a failure here reaches no tool call. */
 export class Observer implements Feed {
@@ -34,16 +45,22 @@ export class Observer implements Feed {
   readonly #collectors = new WeakMap<Core, Bindings.Collector>();
   /** Whether prompts, answers and commands stay out of sessions' state. */
   readonly keepsOnlyMetadata: boolean;
+  readonly tally = new Tally();
+  readonly #parents: Parents;
+  readonly #later: (work: () => void) => unknown;
   #journal: Journal | null | undefined;
 
-  constructor(engine: Engine, { sink, journal, statePlace }: WeirOptions) {
+  constructor(engine: Engine, options: WeirOptions, parents: Parents) {
+    const { sink, journal, statePlace, keepsOnlyMetadata, later = (work) => work() } = options;
     if (sink !== undefined && typeof sink !== "function") throw fail("invalid_option", "sink: expected a function");
     if (journal && typeof journal.append !== "function") throw fail("invalid_option", "journal: expected a journal");
     this.counters = new Counters(engine);
     this.#engine = engine;
     this.#sink = sink;
     this.#journal = journal;
-    this.keepsOnlyMetadata = journal ? journal.keep === "metadata" : statePlace !== undefined;
+    this.#parents = parents;
+    this.#later = later;
+    this.keepsOnlyMetadata = keepsOnlyMetadata ?? (journal ? journal.keep === "metadata" : statePlace !== undefined);
   }
 
   get isListening(): boolean {
@@ -70,7 +87,14 @@ export class Observer implements Feed {
     this.emit(line);
   }
 
-  emitEvent(json: string): void {
+  /** A wrapped call's terminal takes what the `inner` records of its one `compress` say of its result. */
+  emitEvent(json: string, inner?: string): void {
+    if (inner) {
+      const own: JournalRecord = JSON.parse(inner.trimEnd().split("\n").at(-1) ?? "");
+      const event: ActivityEvent = { ...JSON.parse(json), report: own.event?.report };
+      this.emit(`${JSON.stringify({ ...own, at: event.observed_at, event })}\n`);
+      return;
+    }
     if (this.#journal) quietly(() => this.#append(this.#engine.runtime.call(({ api }) => api.eventRecord(json))));
     this.#send(JSON.parse(json), {});
   }
@@ -79,36 +103,54 @@ export class Observer implements Feed {
     return { now: wholeNumber(now), records: this.isListening, metadataOnly: this.keepsOnlyMetadata };
   }
 
-  /** What the core needs to record a call itself; see `CallOptions` in `src/facade/sessions.rs`. */
-  callOptions(options: CompressOptions | undefined): object | undefined {
-    if (!isRecordedInCore(options)) return undefined;
-    const { startedAtMs = Date.now(), beforeHook } = options ?? {};
-    return {
-      observation: this.observation(),
-      startedAt: wholeNumber(startedAtMs),
-      beforeHook: beforeHook && wholeNumber(Math.min(beforeHook.sentChars, MAX_COUNT)),
+  /** Follows a call of `compress` that begins now. In a session, or before a hook, the core makes its records. */
+  watch(options: CompressOptions | undefined): Watch {
+    const { startedAtMs = Date.now(), beforeHook, session } = options ?? {};
+    const around = this.#parents.getStore();
+    const record = (lines: string): void => (around ? around.hold(lines, this) : this.emit(lines));
+    if (session || beforeHook) {
+      const sentChars = beforeHook && wholeNumber(Math.min(beforeHook.sentChars, MAX_COUNT));
+      const call = { observation: this.observation(), startedAt: wholeNumber(startedAtMs), beforeHook: sentChars };
+      return { call, record, done() {} };
+    }
+    const done = (text: string, result: CompressResult): void => {
+      const [call, now] = [(core: Core) => crossing(core, text, { ...options, startedAtMs }, result), Date.now()];
+      const made: Maker = (weir, core, ...counts) => weir.callRecords(...call(core), ...counts, now);
+      const work = (): void =>
+        quietly(() => record(around ? this.#engine.call((weir, core) => made(weir, core, 0, 0)) : this.#counted(made)));
+      this.#later(work);
     };
+    return { call: undefined, record, done: this.isListening ? done : () => {} };
   }
 
-  /** A text has been compressed outside any session. */
-  compressed(text: string, options: CompressOptions, result: CompressResult): void {
-    quietly(() => {
-      const call = (core: Core) => crossing(core, text, options, result);
-      this.emit(this.#counted((weir, core, ...counts) => weir.callRecords(...call(core), ...counts, Date.now())));
-    });
+  /** Takes records that were made apart. Each call outside any session gets its id and its numbers here. */
+  emitApart(lines: string): void {
+    const calls = new Map<string, Invocation>();
+    const numbered = (line: string): string => {
+      const record: JournalRecord = JSON.parse(line);
+      if (!record.event || record.scope) return `${line}\n`;
+      const call = calls.get(record.event.invocation_id) ?? this.counters.invocation();
+      calls.set(record.event.invocation_id, call);
+      const event = { ...record.event, ...call, event_sequence: ++this.counters.events };
+      return `${JSON.stringify({ ...record, event })}\n`;
+    };
+    if (lines) quietly(() => this.emit(lines.trimEnd().split("\n").map(numbered).join("")));
   }
 
   fetched(alias: number, text: string): void {
     if (!this.#journal) return;
-    quietly(() =>
-      this.#append(
-        this.#counted((weir, core, ...counts) => weir.fetchRecords(alias, core.input(text), ...counts, Date.now())),
-      ),
-    );
+    quietly(() => {
+      const lines = this.#counted((weir, core, ...counts) =>
+        weir.fetchRecords(alias, core.input(text), ...counts, Date.now()),
+      );
+      this.tally.addFetch(lines);
+      this.#append(lines);
+    });
   }
 
   /** Takes whole lines of records. */
   emit(lines: string): void {
+    this.tally.add(lines);
     quietly(() => this.#append(lines));
     this.#sendAll(lines);
   }
@@ -118,7 +160,7 @@ export class Observer implements Feed {
   }
 
   /** Numbers one whole call: a start and a terminal. */
-  #counted(make: (weir: Bindings.Weir, core: Core, invocations: number, events: number) => string): string {
+  #counted(make: Maker): string {
     const { counters } = this;
     const lines = this.#engine.call((weir, core) => make(weir, core, counters.invocations, counters.events));
     counters.invocations += 1;
@@ -134,8 +176,8 @@ export class Observer implements Feed {
 
   #sendAll(lines: string): void {
     for (const line of this.#sink ? lines.split("\n").filter(Boolean) : []) {
-      const { event, session, scope }: JournalRecord = JSON.parse(line);
-      if (event) this.#send(event, { session, scope });
+      const { event, session, scope, call_id: callId }: JournalRecord = JSON.parse(line);
+      if (event) this.#send(event, { session, scope, ...(callId && { callId }) });
     }
   }
 
@@ -149,10 +191,11 @@ export class Observer implements Feed {
 
 /** A call, its input and its output for the core: only as much of each text as a record can use. */
 function crossing(core: Core, text: string, options: CompressOptions, result: CompressResult) {
-  const { command, exitCode, toolName, startedAtMs = Date.now() } = options;
+  const { command, exitCode, toolName, callId, startedAtMs = Date.now() } = options;
   const length = core.api.recordTextBound() + 1;
   const call = toJson({
     operation: toolName?.trim() || "compress",
+    callId,
     command: command?.slice(0, length),
     exitCode,
     startedAt: Math.round(startedAtMs),

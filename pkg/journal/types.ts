@@ -11,6 +11,7 @@ import type {
   StatsQuery,
 } from "../records/journal.js";
 import type { Alias } from "../types.js";
+import type { Tally } from "./tally.js";
 
 /** A record as it is read. `seq` grows in the journal's order, with holes. */
 export interface NumberedRecord extends JournalRecord {
@@ -77,4 +78,5 @@ export interface Feed {
   open(): Journal | undefined;
   /** Records another process's event, masked again, or throws with the collector's code. */
   accept(event: unknown, place: EventPlace): void;
+  readonly tally: Tally;
 }

@@ -1,5 +1,6 @@
 // Generated from the Rust types: `UPDATE_RECORDS=1 cargo test --lib records`.
 import type { Finding, Gate, Kind, SkipReason } from "./compress.js";
+import type { Sighting } from "./redact.js";
 
 /**
  * One edge in the life of a tool call. It names no turn, iteration or form.
@@ -460,7 +461,11 @@ scope?: string,
 /**
  * An estimate of the tokens that later calls fetched back of its original, if it comes from a journal.
  */
-tokens_fetched?: number, };
+tokens_fetched?: number, 
+/**
+ * The credentials in it, and whether the model has them, if it comes from a journal.
+ */
+secrets?: Array<Sighting>, };
 
 /**
  * Where a call stands.

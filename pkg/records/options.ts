@@ -194,6 +194,10 @@ lossless: boolean,
  */
 session?: string, 
 /**
+ * The model's own id for the call, for its records and spans.
+ */
+callId?: string, 
+/**
  * In a session, the call's working directory. With it, a host that reads files has the text masked as the files
  * that it comes from would be, and the values in the project's `.env` files too.
  */

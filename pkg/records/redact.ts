@@ -28,3 +28,29 @@ reason: string,
  * The kind of text that it was taken to stand in, if that counted.
  */
 context: string | null, };
+
+/**
+ * One credential in one call, prompt or attachment. It never holds the secret.
+ */
+export type Sighting = { 
+/**
+ * The id of the rule that found it.
+ */
+rule: string, 
+/**
+ * The four digits of its mask. Without them, this stands for any credentials of that rule.
+ */
+tag?: string, 
+/**
+ * Whether the model has it.
+ */
+exposure: Exposure, 
+/**
+ * How often it stood there.
+ */
+count: number, };
+
+/**
+ * Whether a model has a credential, and how it came by it.
+ */
+export type Exposure = "masked" | "known" | "leaked";

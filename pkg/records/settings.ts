@@ -49,7 +49,24 @@ modelUrl?: string,
 /**
  * What the server asks its callers for.
  */
-token?: string, };
+token?: string, 
+/**
+ * The server's other callers.
+ */
+tenants: Array<Tenant>, };
+
+/**
+ * A caller of the server, whose originals, sessions and records no other can reach.
+ */
+export type Tenant = { 
+/**
+ * Its name.
+ */
+namespace: string, 
+/**
+ * What it sends as its bearer token.
+ */
+token: string, };
 
 /**
  * What the journal keeps.
@@ -96,4 +113,8 @@ key: string,
 /**
  * The projects' files that the user has trusted.
  */
-trusted: string, };
+trusted: string, 
+/**
+ * The journals of the server's tenants, each in a folder.
+ */
+tenants: string, };

@@ -1,76 +1,43 @@
 import { Hono } from "hono";
 import { agentOf } from "../agents/api.js";
-import { fail } from "../errors.js";
+import { fail, messageOf } from "../errors.js";
 import { version } from "../generated/version.js";
-import type { CompressOptions, Weir } from "../types.js";
-import { chunksOf, jsonBody } from "./body.js";
-import { jsonReply, reply } from "./reply.js";
+import type { Config } from "../records/options.js";
+import { servingOf } from "../serving.js";
+import type { Weir } from "../types.js";
+import { type Intake, SMALL_BYTES } from "./intake.js";
+import { JSON_TYPE, jsonReply, reply, TEXT_TYPE } from "./reply.js";
+import { type Body, MODEL, type Route, WORK } from "./work.js";
 
-/** whittle names its prose model here. Ours is the service's business. */
-const MODEL = "toolweir";
-
-/** The core counts in 32 bits, whittle in 64. No text has as many tokens. */
-const MAX_COUNT = 2 ** 31 - 1;
-
-const TEXT = "text/plain; charset=utf-8";
-
-/** The request's fields, and the options that they stand for. */
-const OPTIONS = new Map<string, keyof CompressOptions | "content">([
-  ["content", "content"],
-  ["tool_name", "toolName"],
-  ["content_type", "contentType"],
-  ["content_class", "contentClass"],
-  ["intent", "intent"],
-  ["rate", "rate"],
-  ["min_tokens", "minTokens"],
-  ["command", "command"],
-  ["exit_code", "exitCode"],
-  ["max_tokens", "maxTokens"],
-  ["lossless", "lossless"],
-  ["session", "session"],
-  ["repeats", "repeats"],
-]);
-
-/** Reads a body as whittle does: names in any case, and `null`, `""` or a negative minimum for the default. */
-function parseRequest(body: Record<string, unknown>): CompressOptions & { content?: unknown } {
-  const request: Record<string, unknown> = {};
-  for (const [field, value] of Object.entries(body)) {
-    const option = OPTIONS.get(field.toLowerCase());
-    if (option && value !== null && value !== "") request[option] = value;
-  }
-  if (Number(request.minTokens) < 0) request.minTokens = undefined;
-  if (Number(request.minTokens) > MAX_COUNT) request.minTokens = MAX_COUNT;
-  return request;
-}
-
-/** The routes that a client of whittle calls. */
-export function compressRoutes(weir: Weir): Hono {
+/** The routes that filter a text, and give its original back. A client of whittle calls most of them. */
+export function compressRoutes(weir: Weir, intake: Intake): Hono {
   const app = new Hono();
-  const { limits } = weir;
+  const [{ limits }, { offload, config }] = [weir, servingOf(weir)];
 
-  app.post("/v1/compress", async ({ req }) => {
-    const began = performance.now();
-    const { content = "", ...options } = parseRequest(await jsonBody(req.raw, limits.maxInputBytes));
-    if (typeof content !== "string") throw fail("invalid_option", "content: expected a string");
-    const result = await weir.compress(content, options);
-    return jsonReply({ ...result, latency_ms: Math.round(performance.now() - began), model: MODEL, version });
-  });
+  const answering = (route: Route) => async (body: Body) =>
+    (typeof body !== "string" && body.length > SMALL_BYTES && (await offload?.(route, body))) || WORK[route](weir, body);
 
-  // On an HTTP error the client sends the original, so there is none. An empty answer means "no change".
+  app.post("/v1/compress", async ({ req }) => reply(await intake.take(req.raw, answering("compress")), JSON_TYPE));
+
+  app.post("/v1/redact", async ({ req }) => reply(await intake.take(req.raw, answering("redact")), JSON_TYPE));
+
+  // On an HTTP error the client sends the original, so there is none. An event with no room is read as an oversized one.
   app.post("/hook", async ({ req }) => {
-    const answer = await weir.hook(chunksOf(req.raw), { readFiles: false }).catch(() => undefined);
-    return reply(answer ?? "", answer ? "application/json" : TEXT);
+    const clipped = async (chunks: AsyncIterable<Uint8Array>): Promise<Body> =>
+      (await weir.hook(chunks, { readFiles: false, clips: true })) ?? "";
+    const answer = await intake.take(req.raw, answering("hook"), clipped).catch(stopping);
+    return reply(answer, answer.length > 0 ? JSON_TYPE : TEXT_TYPE);
   });
 
   app.get("/get", async ({ req }) => {
     const { id = "", grep, session } = req.query();
-    if (!id && session) return reply(await agentOf(weir).listOriginals(session), TEXT);
+    if (!id && session) return reply(await agentOf(weir).listOriginals(session), TEXT_TYPE);
     const lines = req.queries("lines")?.join();
     const text = await weir.get(id, { lines, grep });
     if (text === undefined) throw fail("not_found", "no original has this alias: it may have expired");
     // A person who looks at an original takes back none of the savings.
     if (req.query("peek") === undefined) weir.recordFetch(id, text);
-    return reply(text, TEXT);
+    return reply(text, TEXT_TYPE);
   });
 
   app.get("/health", () => jsonReply({ status: "ok", version }));
@@ -86,8 +53,20 @@ export function compressRoutes(weir: Weir): Hono {
         max_chars: limits.maxChars,
         prose_max_chars: limits.proseMaxChars,
       },
+      settings: shown(config),
     }),
   );
 
   return app;
+}
+
+/** The reply to an event that could not be read, whose result then cannot be replaced: the agent is not to go on. */
+function stopping(error: unknown): string {
+  const stopReason = `toolweir could not check a tool's result for credentials: ${messageOf(error)}`;
+  return JSON.stringify({ continue: false, stopReason });
+}
+
+/** The settings that shape a result. Of the two that may hold a secret, only how many entries they have. */
+function shown({ secrets = [], allow = [], allowPaths, prose, fetchHint, ...rest }: Config): object {
+  return { ...rest, secrets: secrets.length, allow: allow.length, prose };
 }

@@ -7,13 +7,24 @@ const STATUS_OF: Record<string, number> = {
   forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
+  timeout: 408,
   too_large: 413,
   store_failed: 503,
+  busy: 503,
 };
+
+const HEADERS_OF: Record<string, Record<string, string>> = {
+  unauthorized: { "www-authenticate": "Bearer" },
+  timeout: { connection: "close" },
+  busy: { "retry-after": "2" },
+};
+
+export const JSON_TYPE = "application/json";
+export const TEXT_TYPE = "text/plain; charset=utf-8";
 
 /** Tool output is never kept by a cache, and never taken for a page or a script. */
 export function reply(
-  body: string | ReadableStream,
+  body: BodyInit,
   type: string,
   status = 200,
   headers?: Record<string, string>,
@@ -25,12 +36,11 @@ export function reply(
 }
 
 export function jsonReply(value: unknown, status?: number, headers?: Record<string, string>): Response {
-  return reply(JSON.stringify(value), "application/json", status, headers);
+  return reply(JSON.stringify(value), JSON_TYPE, status, headers);
 }
 
 /** The status follows from the error's `code`. */
 export function errorReply(error: unknown, headers?: Record<string, string>): Response {
   const code = codeOf(error) ?? "internal";
-  const challenge = code === "unauthorized" ? { "www-authenticate": "Bearer" } : undefined;
-  return jsonReply({ error: messageOf(error), code }, STATUS_OF[code] ?? 500, { ...challenge, ...headers });
+  return jsonReply({ error: messageOf(error), code }, STATUS_OF[code] ?? 500, { ...HEADERS_OF[code], ...headers });
 }

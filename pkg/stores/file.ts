@@ -17,5 +17,6 @@ export function fileStore(dir: string, options?: StoreOptions): SyncStore {
     put: (alias, text) => call((store, core) => store.put(String(alias), core.input(text))),
     delete: (alias) => call((store) => store.delete(String(alias))),
     clear: () => call((store) => store.clear()),
+    files: [folder, { maxBytes, ttlMs }],
   };
 }

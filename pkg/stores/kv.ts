@@ -1,5 +1,6 @@
 import { fail, messageOf } from "../errors.js";
 import type { PutOutcome, Store, StoreOptions } from "../types.js";
+import { kvSessions } from "./kv-sessions.js";
 import { keyMaker, storeLimits, utf8Length } from "./options.js";
 
 /** What is used of a Workers KV binding. */
@@ -13,6 +14,8 @@ export interface KvNamespace {
 export interface KvStoreOptions extends Pick<StoreOptions, "ttlMs"> {
   /** What each key starts with. By default `toolweir:`. */
   prefix?: string | undefined;
+  /** `false` keeps no session's state in KV. By default it is kept beside the originals, and for as long. */
+  sessions?: boolean | undefined;
 }
 
 // KV's own limits.
@@ -68,6 +71,7 @@ export function kvStore(namespace: KvNamespace, options: KvStoreOptions = {}): S
       return inTurn(() => put(keyOf(alias), text));
     },
     delete: (alias) => inTurn(() => namespace.delete(keyOf(alias))),
+    sessions: options.sessions === false ? undefined : kvSessions(namespace, options.prefix, expirationTtl),
   };
 }
 

@@ -21,6 +21,11 @@ export function keyMaker(prefix = "toolweir:"): (alias: Alias) => string {
   return (alias) => `${prefix}v1:${alias}`;
 }
 
+/** The same for sessions' state, which has its own version inside. */
+export function sessionKeyMaker(prefix = "toolweir:"): (key: string) => string {
+  return (key) => `${prefix}session:${key}`;
+}
+
 /** A text that would be evicted at once must not be given an alias. */
 export function checkFits(bytes: number, maxBytes: number): void {
   if (bytes > maxBytes) throw fail("too_large", `the text is larger than the whole store (${maxBytes} bytes)`);

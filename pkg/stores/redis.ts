@@ -1,6 +1,7 @@
 import { fail, messageOf } from "../errors.js";
 import type { Alias, PutOutcome, Store, StoreOptions } from "../types.js";
-import { keyMaker, positive, storeLimits } from "./options.js";
+import { keyMaker, positive, sessionKeyMaker, storeLimits } from "./options.js";
+import { redisSessions, type Send } from "./redis-sessions.js";
 
 interface NodeRedis {
   isReady?: boolean;
@@ -21,6 +22,8 @@ export interface RedisStoreOptions extends Pick<StoreOptions, "ttlMs"> {
   prefix?: string | undefined;
   /** How long a call waits for Redis before it fails. By default 2 s. */
   timeoutMs?: number | undefined;
+  /** `false` keeps no session's state in Redis. By default it is kept beside the originals, and for as long. */
+  sessions?: boolean | undefined;
 }
 
 /** An agent waits this long at most, and the largest original crosses a slow link within it. */
@@ -28,6 +31,9 @@ const TIMEOUT_MS = 2000;
 
 /** After a command went unanswered, calls fail at once until it is answered, or for this many timeouts. */
 const TIMEOUTS_TO_REST = 3;
+
+const SLICES = 10;
+const LONGEST_SLICE_MS = 200;
 
 // Scripts are atomic, and the one kind of command that both clients route alike to a cluster.
 const PUT = `
@@ -57,10 +63,9 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
     get: async (alias: Alias) => (await send(GET, keyOf(alias), ttl))?.toString(),
     put: async (alias: Alias, text: string) => String(await send(PUT, keyOf(alias), ttl, text)) as PutOutcome,
     delete: async (alias: Alias) => send(DELETE, keyOf(alias)),
+    sessions: options.sessions === false ? undefined : redisSessions(send, sessionKeyMaker(options.prefix), ttl),
   };
 }
-
-type Send = (script: string, key: string, ...values: string[]) => Promise<unknown>;
 
 /** Both clients queue commands while Redis is away, without bound. No call may wait for that, or add to it. */
 function sender(client: RedisClient, timeoutMs: number): Send {
@@ -74,17 +79,31 @@ function sender(client: RedisClient, timeoutMs: number): Send {
         "status" in client
           ? client.eval(script, 1, key, ...values)
           : client.eval(script, { keys: [key], arguments: values });
-      const timer = setTimeout(() => {
+      const cancel = afterWaiting(timeoutMs, () => {
         restUntil = Date.now() + TIMEOUTS_TO_REST * timeoutMs;
         refuse(`no answer within ${timeoutMs} ms`);
-      }, timeoutMs);
+      });
       answer
         .finally(() => {
-          clearTimeout(timer);
+          cancel();
           restUntil = 0;
         })
         .then(resolve, (error) => refuse(messageOf(error), error));
     });
+}
+
+/**
+ * Calls `giveUp` once this process has been free to hear an answer for `ms`. While its event loop is busy no command is
+ * sent and no answer read, which must not count against Redis: however long that lasts, it uses up one slice.
+ */
+function afterWaiting(ms: number, giveUp: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const slice = Math.min(ms / SLICES, LONGEST_SLICE_MS);
+  const wait = (left: number): void => {
+    timer = setTimeout(() => (left > slice ? wait(left - slice) : giveUp()), slice);
+  };
+  if (Number.isFinite(ms)) wait(ms);
+  return () => clearTimeout(timer);
 }
 
 /** ioredis connects by itself, so its first connection is worth waiting for. */

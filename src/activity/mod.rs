@@ -51,5 +51,6 @@ pub use row::{Counts, Row, State};
 pub use rows::Rows;
 
 pub(crate) use fit::json_len;
+pub(crate) use report::count;
 #[cfg(test)]
 pub(crate) use wire::WireEvent;

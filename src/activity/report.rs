@@ -61,13 +61,18 @@ impl From<&CompressResult> for Report {
             tokens_before: count(result.original_tokens),
             tokens_after: count(result.compressed_tokens),
             masks: count(result.redactions.len()),
-            findings: result.redactions.iter().take(MAX_EVENT_FINDINGS).cloned().collect(),
+            findings: result
+                .redactions
+                .iter()
+                .take(MAX_EVENT_FINDINGS)
+                .map(|it| Finding { tag: None, ..it.clone() })
+                .collect(),
             fetched: None,
         }
     }
 }
 
-fn count(number: usize) -> u32 {
+pub(crate) fn count(number: usize) -> u32 {
     u32::try_from(number).unwrap_or(u32::MAX)
 }
 

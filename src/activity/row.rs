@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Block, Classification, Diff, Format, InvocationId, Outcome, Presenter, Report, Start, Terminal};
 use crate::limits::MAX_RESOURCES;
+use crate::redact::Sighting;
 
 /// One call, as a person reads it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -106,6 +107,10 @@ pub struct Row {
     /// An estimate of the tokens that later calls fetched back of its original, if it comes from a journal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens_fetched: Option<u64>,
+    /// The credentials in it, and whether the model has them, if it comes from a journal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Sighting>>"))]
+    pub secrets: Vec<Sighting>,
 }
 
 /// Where a call stands.

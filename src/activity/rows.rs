@@ -75,11 +75,6 @@ impl Rows {
         }
     }
 
-    /// Every row, in the order in which the calls were first seen.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Row> {
-        self.calls.iter().map(|call| &call.row)
-    }
-
     pub(crate) fn index_of(&self, id: InvocationId) -> Option<usize> {
         self.by_id.get(&id).copied()
     }

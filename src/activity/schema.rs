@@ -85,7 +85,7 @@ fn event_schema_records() {
 fn activity_records() {
     #[rustfmt::skip]
     check_records!(
-        "activity", "import type { Finding, Gate, Kind, SkipReason } from \"./compress.js\";\n",
+        "activity", "import type { Finding, Gate, Kind, SkipReason } from \"./compress.js\";\nimport type { Sighting } from \"./redact.js\";\n",
         WireEvent, Invocation, Outcome, Presenter, Classification, Format, Block, Diff, DiffLine,
         LineKind, Report, Fetched, Row, State, Counts
     );

@@ -94,6 +94,8 @@ pub enum EventKind {
 pub struct Call {
     /// The agent's id, which pairs a start with its end.
     pub id: Option<String>,
+    /// When the tool began, in epoch milliseconds, if the agent says. It tells apart calls whose model repeats an id.
+    pub started_at: Option<u64>,
     /// The agent's name for the tool. It is only shown, and matched against the user's exemptions.
     pub name: Option<String>,
     /// What kind of tool it is.
@@ -164,7 +166,7 @@ pub struct CallResult {
     pub outputs: Vec<Output>,
     /// Whether the client lets a reply replace that.
     pub is_replaceable: bool,
-    /// Whether the command has only been started, or was moved to the background when it outlasted its timeout.
+    /// Whether the command or subagent has only been started, or was moved to the background after a timeout.
     pub is_still_running: bool,
     /// The id of the subagent that the call ran.
     pub subagent: Option<String>,

@@ -10,6 +10,8 @@ use crate::json::{Node, quote};
 pub struct Extraction {
     /// What the model would be shown: one text, or one for each text block.
     pub texts: Vec<String>,
+    /// The number that the reader sees before the first line, if that is not 1: a file may be read from an offset.
+    pub(crate) first_line: Option<usize>,
     response: String,
     slots: Vec<Slot>,
 }
@@ -36,7 +38,7 @@ impl Extraction {
             ))
         });
         let (texts, slots) = found.unzip();
-        Self { texts, response: response.0.to_owned(), slots }
+        Self { texts, first_line: None, response: response.0.to_owned(), slots }
     }
 
     /// MCP's `content`: its text blocks, or a bare string.
@@ -64,9 +66,16 @@ impl Extraction {
             let bare: Option<Vec<_>> = lines.map(|(line, number)| line.strip_prefix(&format!("{number}: "))).collect();
             if let Some(bare) = bare {
                 (*text, slot.numbered_from) = (bare.join("\n"), Some(first as usize));
+                self.first_line = slot.numbered_from.filter(|first| *first > 1);
             }
         }
         self
+    }
+
+    /// Says that the text is a file from the line `number` on.
+    pub(crate) fn starting_at(self, number: Option<Node>) -> Self {
+        let first = number.and_then(|number| number.0.parse::<u32>().ok()).filter(|first| *first > 1);
+        Self { first_line: first.map(|first| first as usize), ..self }
     }
 
     /// The response as JSON text, as it came.

@@ -4,6 +4,7 @@
 //! dialect has a folder here, and no code outside it knows the agent's field or tool names.
 
 mod allowance;
+pub(crate) mod aside;
 pub(crate) mod claude;
 mod codex;
 pub(crate) mod common;
@@ -13,6 +14,7 @@ mod edit;
 mod event;
 mod extraction;
 mod gemini;
+pub(crate) mod library;
 pub(crate) mod mcp;
 mod opencode;
 mod patch;

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Extraction;
+use super::aside::Aside;
 use crate::Weir;
+use crate::alias::Alias;
 use crate::compress::pipeline::{Processed, process, reduction};
 use crate::compress::{Action, CompressOptions, CompressResult, Kind, SkipReason};
 use crate::host::Link;
 use crate::json::Node;
-use crate::redact::{Redacted, Redaction, masks_in};
+use crate::redact::{Finding, Redacted, Redaction, masks_in};
 
 /// What the model gets for one call.
 #[derive(Debug, Clone)]
@@ -19,6 +21,29 @@ pub struct CallReport {
     pub result: CompressResult,
     /// The redacted original of each text that was made smaller.
     pub originals: Vec<Arc<Redacted<'static>>>,
+    /// The texts that `result.compressed` joins, in order.
+    pub(crate) pieces: Vec<Piece>,
+    /// What the model gets beside those, which is only masked.
+    pub(crate) aside: Option<Aside>,
+    /// How many tokens a command has fetched back among its other output.
+    pub(crate) fetched_tokens: Option<usize>,
+}
+
+/// One text of a response.
+#[derive(Debug, Clone)]
+pub(crate) struct Piece {
+    /// How many lines the model gets of it.
+    pub lines: usize,
+    pub first_line: Option<usize>,
+    pub alias: Option<Alias>,
+    /// Its place among the report's originals, if it was made smaller.
+    pub original: Option<usize>,
+}
+
+impl CallReport {
+    fn of(result: CompressResult) -> Self {
+        Self { result, originals: Vec::new(), pieces: Vec::new(), aside: None, fetched_tokens: None }
+    }
 }
 
 /// A response after its way through the weir.
@@ -31,21 +56,38 @@ pub(crate) struct Checked {
 /// Masks the strings of a response in place.
 pub(crate) fn mask(weir: &Weir, response: String) -> Checked {
     let result = CompressResult::unexamined(String::new(), "shape", SkipReason::NoCompressor);
-    mask_rest(weir, response, CallReport { result, originals: Vec::new() })
+    mask_rest(weir, response, CallReport::of(result))
 }
 
 /// Shrinks the extracted texts, if there are any, and masks the strings around them.
 pub(crate) async fn shrink(
     weir: &Weir,
     link: &Link<'static>,
-    mut extraction: Extraction,
+    extraction: Extraction,
     options: &CompressOptions,
 ) -> Checked {
-    let (mut texts, mut originals, mut merged) = (Vec::new(), Vec::new(), None);
-    for text in std::mem::take(&mut extraction.texts) {
-        let Processed { mut result, original } = process(weir, link, text.into(), options).await;
+    shrink_each(weir, link, extraction, std::slice::from_ref(options)).await
+}
+
+/// The same with options for each text. The last serve for any further ones.
+pub(crate) async fn shrink_each(
+    weir: &Weir,
+    link: &Link<'static>,
+    mut extraction: Extraction,
+    options: &[CompressOptions],
+) -> Checked {
+    let (mut texts, mut originals, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
+    let (first_line, mut merged, mut fetched) = (extraction.first_line, None, None);
+    for (at, text) in std::mem::take(&mut extraction.texts).into_iter().enumerate() {
+        let options = &options[at.min(options.len() - 1)];
+        let Processed { mut result, original, fetched_tokens } = process(weir, link, text.into(), options).await;
+        result.redactions.iter_mut().for_each(|finding| finding.line += first_line.map_or(0, |first| first - 1));
+        let lines = memchr::memchr_iter(b'\n', result.compressed.as_bytes()).count() + 1;
+        let place = original.as_ref().map(|_| originals.len());
+        pieces.push(Piece { lines, first_line, alias: result.alias, original: place });
         texts.push(std::mem::take(&mut result.compressed));
         originals.extend(original);
+        fetched = fetched.or(fetched_tokens);
         merged = Some(match merged {
             Some(merged) => merge(merged, result),
             None => result,
@@ -54,7 +96,7 @@ pub(crate) async fn shrink(
     let Some(merged) = merged else { return mask(weir, extraction.into_response()) };
     let json = extraction.filled(texts.iter().map(String::as_str));
     let result = CompressResult { compressed: texts.join("\n"), ..merged };
-    mask_rest(weir, json, CallReport { result, originals })
+    mask_rest(weir, json, CallReport { result, originals, pieces, aside: None, fetched_tokens: fetched })
 }
 
 /// The same for texts that stand for structured values: in JSON, all that is under a credential's key goes first.
@@ -70,12 +112,18 @@ pub(crate) async fn shrink_structured(
         findings.extend(masked.findings);
         *text = masked.text.into_inner().into_owned();
     }
-    let mut checked = shrink(weir, link, extraction, options).await;
-    if !findings.is_empty() {
-        checked.report.result.action = Action::Compressed;
-        checked.report.result.redactions.extend(findings);
+    shrink(weir, link, extraction, options).await.after(findings)
+}
+
+impl Checked {
+    /// Also counts what was masked before the texts were taken out.
+    pub fn after(mut self, findings: Vec<Finding>) -> Self {
+        if !findings.is_empty() {
+            self.report.result.action = Action::Compressed;
+            self.report.result.redactions.extend(findings);
+        }
+        self
     }
-    checked
 }
 
 /// Also masks what only a key further out gives away, as in `{"secrets": {"db": …}}`. A client ignores a replacement

@@ -2,5 +2,7 @@
 
 #[cfg(feature = "component")]
 mod component;
+#[cfg(feature = "embedded")]
+mod embedded;
 #[cfg(feature = "js")]
 mod js;

@@ -36,7 +36,7 @@ const LOG_READERS: &[&str] = &["journalctl", "dmesg", "logcat", "stern"];
 
 /// Commands that print nothing of their own, or only a heading.
 const QUIET: &[&str] =
-    &["cd", "pushd", "popd", "export", "set", "echo", "printf", "true", "sleep", "for", "done", "fi"];
+    &["cd", "pushd", "popd", "export", "set", "echo", "printf", "true", "false", "exit", "sleep", "for", "done", "fi"];
 
 /// Where a text came from. A command of several parts is the last of these that any part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,9 +71,20 @@ impl From<Provenance> for Hints {
 /// The hints of a call, and the option that gave them.
 pub(super) fn read(options: &CompressOptions) -> (Hints, Signal) {
     match options.tool_name.as_deref().map_or(Provenance::Unknown, of_tool) {
-        Provenance::Unknown => (of_command(options.command.as_deref().unwrap_or_default()), Signal::Command),
+        Provenance::Unknown => {
+            let mut script = Script::parse(options.command.as_deref().unwrap_or_default());
+            if options.fetched_lines.is_some() {
+                script.pipelines.retain(|part| of_pipeline(&part.commands) != Some(Provenance::Fetch));
+            }
+            (of_script(&script), Signal::Command)
+        }
         provenance => (provenance.into(), Signal::ToolName),
     }
+}
+
+/// Whether a script prints more than what it fetches back.
+pub(super) fn does_more_than_fetch(script: &Script) -> bool {
+    script.pipelines.iter().filter_map(|part| of_pipeline(&part.commands)).any(|part| part != Provenance::Fetch)
 }
 
 /// Whether a text is known to be what a command printed.
@@ -139,7 +150,7 @@ fn of_tool(name: &str) -> Provenance {
     }
 }
 
-fn of_command(command: &str) -> Hints {
+fn of_script(script: &Script) -> Hints {
     let of_part = |Pipeline { commands: stages, .. }: &Pipeline| {
         let (provenance, choice) = (of_pipeline(stages)?, choice_of(stages));
         // The end of a saved log was asked for, whatever wrote it.
@@ -152,7 +163,7 @@ fn of_command(command: &str) -> Hints {
         }
         Some(Hints { provenance, choice: if is_end_of_log { Choice::Exact } else { choice } })
     };
-    let parts: Vec<Hints> = Script::parse(command).pipelines.iter().filter_map(of_part).collect();
+    let parts: Vec<Hints> = script.pipelines.iter().filter_map(of_part).collect();
     let choice = parts.iter().map(|part| part.choice).min().unwrap_or(Choice::None);
     let is_chosen_log = |part: &Hints| *part == Hints { provenance: Provenance::Log, choice: Choice::Exact };
     let provenance = match parts.iter().map(|part| part.provenance).max().unwrap_or(Provenance::Unknown) {
@@ -254,6 +265,10 @@ pub(super) fn kind_of_type(content_type: &str) -> Option<Kind> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn of_command(command: &str) -> Hints {
+        of_script(&Script::parse(command))
+    }
 
     #[test]
     fn tells_reads_and_fetches_from_other_commands() {

@@ -4,6 +4,7 @@ mod base64;
 mod detect;
 pub(crate) mod excerpt;
 mod exempt;
+mod fetch;
 pub(crate) mod footer;
 mod hints;
 mod html;
@@ -12,7 +13,6 @@ mod json;
 mod lines;
 mod margin;
 mod outcome;
-mod page;
 pub(crate) mod pipeline;
 mod proof;
 mod range;
@@ -32,7 +32,7 @@ pub use json::expand;
 pub use outcome::{Action, CompressResult, Gate, Kind, SkipReason, WITHHELD};
 pub use request::CompressOptions;
 #[doc(hidden)]
-pub use shown::Shown;
+pub use shown::{Repeat, Shown};
 
 pub(crate) use hints::is_command;
 

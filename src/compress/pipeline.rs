@@ -21,6 +21,8 @@ pub(crate) struct Processed<'a> {
     pub result: CompressResult,
     /// The redacted original, when `result.compressed` is something else.
     pub original: Option<Arc<Redacted<'a>>>,
+    /// How many of its tokens were fetched back, if a command did that among other things.
+    pub fetched_tokens: Option<usize>,
 }
 
 /// A text that passed the guardrail, with its footer if it needs one.
@@ -48,15 +50,18 @@ pub(crate) async fn process<'a>(
     options: &CompressOptions,
 ) -> Processed<'a> {
     let original_tokens = estimate_tokens(&input);
-    let Redaction { text, findings } = weir.redactor().output(options.command.as_deref().unwrap_or_default(), input);
+    let command = options.command.as_deref().unwrap_or_default();
+    let Redaction { text, findings } = weir.redactor().output(command, input);
     let masked = !findings.is_empty();
     let tokens = if masked { estimate_tokens(&text) } else { original_tokens };
     let text = Arc::new(text);
     let longest_footer = footer(weir.fetch_hint(), MAX_ALIAS);
+    let (mut fitted, mut fetched_tokens) = (in_place_of_preview(options), None);
+    if let Some((lines, tokens)) = super::fetch::among(weir, link, command, &text).await {
+        (fitted.to_mut().fetched_lines, fetched_tokens) = (Some(lines), Some(tokens));
+    }
     let (detected, routing, outcome) =
-        Pipeline { weir, link, options: &in_place_of_preview(options), text: &text, masked, tokens, longest_footer }
-            .run()
-            .await;
+        Pipeline { weir, link, options: &fitted, text: &text, masked, tokens, longest_footer }.run().await;
 
     let skip_reason = outcome.as_ref().err().copied();
     let (Accepted { mut shrunk, tokens, alias }, original) = match outcome {
@@ -84,9 +89,9 @@ pub(crate) async fn process<'a>(
         redactions: findings,
     };
     if routing.signal == Signal::Fetch {
-        super::page::page_fetch(&mut result, options);
+        super::fetch::page_fetch(&mut result, options);
     }
-    Processed { result, original }
+    Processed { result, original, fetched_tokens }
 }
 
 /// The options with the most that may stand in for a preview as their budget. A fetch is paged by the client's own.

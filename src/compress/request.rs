@@ -40,6 +40,8 @@ pub struct CompressOptions {
     pub lossless: bool,
     /// The conversation that the text is shown in. The call takes its place there, and its alias is remembered.
     pub session: Option<String>,
+    /// The model's own id for the call, for its records and spans.
+    pub call_id: Option<String>,
     /// In a session, the call's working directory. With it, a host that reads files has the text masked as the files
     /// that it comes from would be, and the values in the project's `.env` files too.
     pub cwd: Option<String>,
@@ -51,4 +53,9 @@ pub struct CompressOptions {
     #[serde(skip)]
     #[cfg_attr(test, ts(skip))]
     pub shown: Shown,
+    /// The lines, from 1 and in order, that the command has fetched back among other output. The pipeline fills them in.
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub fetched_lines: Option<Vec<usize>>,
 }

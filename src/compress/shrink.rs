@@ -183,7 +183,9 @@ impl Shrinker<'_> {
             return self.by_lines(view, &Sample::new(view.text), wishes);
         }
         let route = Route::of(view, self.hints.provenance, self.options.failed());
-        if let Some(verdict) = self.without_margin(view, &route, redactor).or_else(|| self.shown_whole(view, &route)) {
+        let fetched = self.fetched_rows(view);
+        let whole = || self.without_margin(view, &route, redactor).or_else(|| self.shown_whole(view, &route));
+        if let Some(verdict) = fetched.is_empty().then(whole).flatten() {
             return verdict;
         }
         match route {
@@ -195,8 +197,18 @@ impl Shrinker<'_> {
                 let packed = Some(packed).filter(|packed| self.is_final(packed));
                 (kind, self.lossless_or_cut(view, kind, packed, || self.cut(view, kind)))
             }
-            Route::Lines(sample) => self.by_lines(view, &sample, Vec::new()),
+            Route::Lines(sample) => self.by_lines(view, &sample, fetched),
         }
+    }
+
+    /// The wish to keep each row that the command has fetched back, or nothing if there is none.
+    fn fetched_rows(&self, view: View) -> Vec<Wish> {
+        let Some(lines) = self.options.fetched_lines.as_ref().filter(|lines| !lines.is_empty()) else {
+            return Vec::new();
+        };
+        let rows = view.rows();
+        let is_fetched = |row: usize| lines.binary_search(&rows.lines(row..row + 1).0).is_ok();
+        (0..rows.len()).map(|row| if is_fetched(row) { Wish::Keep } else { Wish::None }).collect()
     }
 
     /// What the filters for this call want for each row. They have no say over a file, unless that is a log.

@@ -1,11 +1,15 @@
 //! The calls that every host makes on a [`Weir`].
 
+mod conversation;
+mod home;
 mod sessions;
 mod tools;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use conversation::{Advice, Told};
+pub use home::Home;
 pub use tools::ToolOptions;
 
 use crate::alias::{Alias, GetOptions, Selection, check_alias};

@@ -7,7 +7,7 @@ use crate::agent::common;
 use crate::compress::pipeline::{Processed, concealed, process};
 use crate::compress::{CompressOptions, CompressResult};
 use crate::host::{Job, Link, Need};
-use crate::journal::{CallOptions, DirectCall, Observation, Record, kept_text};
+use crate::journal::{CallOptions, DirectCall, Observation, Record, kept_text, lines_of, seeded};
 use crate::limits::{MAX_CONTEXT_CHARS, MAX_SUMMARY_BYTES};
 use crate::masks::{Masking, Sight};
 use crate::redact::Redaction;
@@ -94,7 +94,7 @@ impl Weir {
             let mut held = take_named(&weir, &link, options.session.as_deref()).await;
             let masking = masking_for(&weir, &link, &mut held, &options, &text).await;
             let showing = begin_showing(&masking.kept, &mut held, &mut options, call);
-            let Processed { result, original } =
+            let Processed { result, original, fetched_tokens } =
                 held.during(&weir, &link, process(&masking.shown, &link, text, &options)).await;
             if let Some(showing) = showing {
                 let lines =
@@ -108,6 +108,7 @@ impl Weir {
             if call.before_hook.is_some() {
                 held.give_back(&weir, &link).await;
                 let mut note = done.note(&weir, sent_tokens.unwrap_or(result.original_tokens));
+                (note.repeats, note.fetched_tokens) = (options.shown.named_in(&result), fetched_tokens);
                 note.has_left_any = masking.shown.redactor().has_left_any();
                 Mailbox::open(&link, call.observation.now, |mailbox| mailbox.leave_note(note)).await;
             } else if !held.key.is_empty() {
@@ -142,8 +143,9 @@ pub(super) async fn take_named(weir: &Weir, link: &Link<'_>, id: Option<&str>) -
 /// Gives `options` what the reader of a command's output has been shown, if that is known.
 fn begin_showing(weir: &Weir, held: &mut Held, options: &mut CompressOptions, call: CallOptions) -> Option<Showing> {
     let is_wanted = held.is_kept() && weir.folds_repeats() && options.repeats != Some(false);
+    let id = options.call_id.clone().unwrap_or_else(|| held.session.cursor().to_string());
     let windows = Some(&mut held.session.memory.windows).filter(|_| is_wanted)?;
-    let showing = Showing::in_call(windows, weir.redactor(), options, call.before_hook.is_some())?;
+    let showing = Showing::in_call(windows, weir.redactor(), (&id, options), call.before_hook.is_some())?;
     options.shown = showing.shown(windows);
     Some(showing)
 }
@@ -192,15 +194,16 @@ impl Compressed<'_> {
         for record in &mut records {
             (record.session, record.scope) = (Some(key.clone()), Some(scope.clone()));
         }
-        Some(records.iter().map(Record::to_line).collect())
+        (records[1].repeats, records[1].prints) = (options.shown.named_in(result), Vec::new());
+        Some(lines_of(&records))
     }
 
     fn records(&self, key: &str, operation: &str, activity: &mut Activity) -> Option<[Record; 2]> {
         let (now, command) = (self.call.observation.now, self.options.command.as_deref());
         let (exit_code, started_at) = (self.options.exit_code, self.call.started_at.unwrap_or(now));
-        let call = DirectCall { operation, command, exit_code, started_at, input: self.original, result: self.result };
-        // The core has no randomness, and no other call of the session has this time and number.
-        let seed = blake3::hash(format!("{key} {now} {}", activity.invocations).as_bytes());
-        call.records(self.weir.redactor(), activity, *seed.as_bytes().first_chunk()?, now).ok()
+        let (call_id, input, result) = (self.options.call_id.as_deref(), self.original, self.result);
+        let call = DirectCall { operation, call_id, command, exit_code, started_at, input, result };
+        let seed = seeded(&format!("{key} {now} {}", activity.invocations));
+        call.records(self.weir.redactor(), activity, seed, now).ok()
     }
 }

@@ -6,7 +6,8 @@ use super::sessions::take_named;
 use crate::agent::mcp::{McpCall, McpResponse, filtered_message};
 use crate::agent::{Decision, common};
 use crate::hook::Guard;
-use crate::host::Job;
+use crate::host::{Job, Need};
+use crate::journal::{DirectCall, Observation, lines_of};
 use crate::json::Node;
 use crate::masks::{Masking, Sight};
 use crate::{Error, Weir};
@@ -21,6 +22,15 @@ pub struct ToolOptions {
     pub cwd: Option<String>,
     /// Whether the tool writes the very files that the host reads, so that a write's masks can be turned back.
     pub restores: bool,
+    /// The time, and whether a result is recorded.
+    #[doc(hidden)]
+    pub observation: Observation,
+    /// When the tool began, in epoch milliseconds.
+    #[doc(hidden)]
+    pub started_at: Option<u64>,
+    /// Whether it has failed.
+    #[doc(hidden)]
+    pub is_error: bool,
 }
 
 impl Weir {
@@ -61,13 +71,23 @@ impl Weir {
                     (asked.command.as_deref(), asked.path.as_deref(), common::kind(call.tool_name.as_deref()));
                 masking.look_at(&link, &Sight { cwd, command, path, tool, output: "" }).await;
             }
+            let operation = call.tool_name.clone().filter(|name| !name.trim().is_empty()).unwrap_or("tool".into());
             let response = held.during(&weir, &link, filtered_message(&masking.shown, &link, message, call)).await;
             masking.close(&mut held);
+            let (now, seed) = (options.observation.now, format!("{} {options:?}", held.session.next_call()));
             held.give_back(&weir, &link).await;
-            response.map(|mut response| {
-                response.report = response.report.map(|report| masking.for_journal(&report).unwrap_or(report));
-                response
-            })
+            let mut response = response?;
+            response.report = response.report.map(|report| masking.for_journal(&report).map_or(report, |it| it.0));
+            if let Some(report) = response.report.as_ref().filter(|_| options.observation.records) {
+                let (exit_code, started_at) = (options.is_error.then_some(1), options.started_at.unwrap_or(now));
+                let (operation, result) = (operation.as_str(), &report.result);
+                let call =
+                    DirectCall { operation, call_id: None, command: None, exit_code, started_at, input: "", result };
+                if let Some(records) = call.proxied(masking.kept.redactor(), arguments.as_deref(), report, &seed, now) {
+                    link.ask(Need::Record(lines_of(&records))).await;
+                }
+            }
+            Ok(response)
         })
     }
 }

@@ -48,6 +48,8 @@ pub struct Layout {
     pub key: String,
     /// The projects' files that the user has trusted.
     pub trusted: String,
+    /// The journals of the server's tenants, each in a folder.
+    pub tenants: String,
 }
 
 impl Layout {
@@ -61,6 +63,7 @@ impl Layout {
             sessions: path("sessions"),
             key: path("mask.key"),
             trusted: path("trusted"),
+            tenants: path("tenants"),
         }
     }
 }

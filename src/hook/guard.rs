@@ -39,7 +39,8 @@ pub(crate) struct Guard<'a> {
     pub cwd: Option<&'a str>,
     /// Whether the tool is known to write the very file that the host reads, so that masks can be turned back.
     pub restores: bool,
-    /// Whether the model hears of a warning. If not, a call that may well destroy a credential is refused.
+    /// Whether the model hears of a warning. It does not in a program's own agent, whose tools may also do anything with
+    /// any argument: there a call that may well destroy a credential is refused.
     pub can_warn: bool,
 }
 
@@ -60,7 +61,7 @@ impl Guard<'_> {
 
     async fn other_call(&self, call: &Call) -> Result<Reply, String> {
         let address = call.label.as_ref().filter(|label| call.tool == Tool::Search && label.starts_with("http"));
-        let arguments = call.arguments.as_ref().filter(|_| matches!(call.tool, Tool::Mcp { .. }));
+        let arguments = call.arguments.as_ref().filter(|_| !self.can_warn || matches!(call.tool, Tool::Mcp { .. }));
         let Some(sent) = arguments.or(call.command.as_ref()).or(address) else { return Ok(Reply::default()) };
         if !tags_in(sent).is_empty() {
             return Err(gets_no_credential());

@@ -1,6 +1,7 @@
 //! Answers an agent's hook events: guards a call that is about to run, masks and shrinks a result, and moves the
 //! session on. It works on the typed events of [`agent`](crate::agent), and knows no agent's names.
 
+mod account;
 mod clip;
 mod doors;
 mod guard;
@@ -22,6 +23,7 @@ pub use withhold::{withhold, withhold_for};
 use crate::Weir;
 pub use crate::agent::Extraction;
 pub use crate::agent::claude::{extract_hook_text, extract_tool_text, hook_reply};
+use crate::agent::library::Own;
 #[doc(hidden)]
 pub use crate::agent::mcp::get_tool;
 pub use crate::agent::mcp::{McpCall, McpResponse, mcp_response};
@@ -30,9 +32,10 @@ use crate::agent::{Claude, Decision, Dialect, Event, EventKind, Reply};
 use crate::compress::Shown;
 pub use crate::compress::WITHHELD;
 use crate::host::{Link, Need};
-use crate::journal::{self, Observation, Record};
+use crate::journal::{self, Handling, Observation, Record};
 use crate::masks::Masking;
 use crate::session::{self, Held, Note, Session};
+use account::Account;
 
 /// An event's JSON text: as it came, from a `String`, or as a [`Clipper`] left it.
 #[derive(Clone)]
@@ -91,12 +94,22 @@ pub(crate) struct Arrival<'a> {
     pub note: Option<Note>,
     /// The earlier outputs that its own may refer to.
     pub shown: Shown,
+    /// What a program says of its own tool's call.
+    pub own: Option<Own>,
 }
 
 impl<'a> Arrival<'a> {
     pub fn new(dialect: &'a dyn Dialect, event: Event) -> Self {
-        Self { dialect, event, clipped: false, note: None, shown: Shown::default() }
+        Self { dialect, event, clipped: false, note: None, shown: Shown::default(), own: None }
     }
+}
+
+/// What came of an event in a session that is still held.
+pub(crate) struct Answered {
+    pub reply: Reply,
+    pub event: Event,
+    pub report: Option<CallReport>,
+    pub records: Vec<Record>,
 }
 
 pub(crate) async fn handle(
@@ -115,8 +128,8 @@ pub(crate) async fn answer(
     mut arrival: Arrival<'_>,
     options: &HookOptions,
 ) -> HookOutcome {
-    let observation = options.observation;
-    if arrival.dialect.shell_prefix().is_some() {
+    let (observation, dialect) = (options.observation, arrival.dialect);
+    if dialect.shell_prefix().is_some() {
         arrival.note = prefix::exchange(weir, link, &mut arrival.event, observation.now).await;
     }
 
@@ -125,74 +138,79 @@ pub(crate) async fn answer(
         Some(id) => Held::take(weir, link, id).await,
         None => Held::unkept(String::new()),
     };
+    let Answered { reply, event, report, records } = answer_in(weir, link, &mut held, arrival, options).await;
+    if observation.records && !records.is_empty() {
+        // While the session is still held, so that its sequence numbers follow the journal's order.
+        link.ask(Need::Record(journal::lines_of(&records))).await;
+    }
+    held.give_back(weir, link).await;
+    HookOutcome {
+        reply: (!reply.is_empty()).then(|| dialect.encode(&event, &reply)),
+        report: report.filter(|_| !matches!(event.kind, EventKind::Passage(..))),
+        event,
+        notes: reply.for_model,
+    }
+}
+
+/// The same in a session that the caller holds.
+pub(crate) async fn answer_in(
+    weir: &Weir,
+    link: &Link<'static>,
+    held: &mut Held,
+    mut arrival: Arrival<'_>,
+    options: &HookOptions,
+) -> Answered {
+    let observation = options.observation;
     if matches!(arrival.event.kind, EventKind::SessionStart | EventKind::Compaction) {
         held.session.memory.windows.start_anew(arrival.dialect.reports_contexts());
     }
-    let masking = Masking::open(weir, link, &held).await;
-    let found = masks::before(&masking, link, &mut held, &arrival).await;
-    let list = listing::answer(&arrival.event, &held);
-    let pending = repeats::before(&masking.kept, &mut held, &mut arrival);
+    let masking = Masking::open(weir, link, held).await;
+    let found = masks::before(&masking, link, held, &arrival).await;
+    let (list, is_news) = (listing::answer(&arrival.event, held), !arrival.own.as_ref().is_some_and(|own| own.is_old));
+    let pending = is_news.then(|| repeats::before(&masking.kept, held, &mut arrival)).flatten();
     let (mut reply, report) = held.during(weir, link, decide(&masking, link, &mut arrival)).await;
     reply.decision = list.unwrap_or(reply.decision);
     let has_findings = report.as_ref().is_some_and(|report| !report.result.redactions.is_empty());
-    reply.for_model.splice(..0, found.notices(&masking, &mut held, &arrival, has_findings));
-    let report = report.filter(|_| !matches!(arrival.event.kind, EventKind::Passage(..)));
+    reply.for_model.splice(..0, found.notices(&masking, held, &arrival, has_findings));
     if let Some(pending) = pending {
-        pending.after(&masking.shown, &mut held, &arrival.event, report.as_ref(), observation.metadata_only);
+        pending.after(&masking.shown, held, &arrival.event, report.as_ref(), observation.metadata_only);
     }
-    let Arrival { dialect, event, note, .. } = arrival;
+    let Arrival { dialect, event, note, shown, .. } = arrival;
 
-    let (mut leaks, mut is_refused) = (Vec::new(), false);
+    let (mut passed, mut is_refused, mut block) = (doors::Passed::default(), false, None);
     // Without a memory there is no telling what the client masks, nor that a prompt comes for the second time.
     if held.is_kept() && weir.config().redaction {
         let doors = &mut held.session.memory.doors;
-        let mut keeper = doors::Doorkeeper { masking: &masking, link, client: dialect, event: &event, doors, leaks };
+        let mut keeper = doors::Doorkeeper { masking: &masking, link, client: dialect, event: &event, doors, passed };
         let Reply { decision, for_model, .. } = keeper.look().await;
         is_refused = matches!(decision, Decision::Deny(_));
         if decision != Decision::Leave {
             reply.decision = decision;
         }
         reply.for_model.extend(for_model);
-        leaks = keeper.leaks;
-        reply.for_user.extend(leaks.iter().map(|leak| format!("toolweir: {leak}")));
+        passed = keeper.passed;
+        reply.for_user.append(&mut passed.news);
     }
     if options.context && matches!(event.kind, EventKind::SessionStart) {
         let limit = dialect.limits(&weir.config().limits).context_chars;
-        reply.for_model.push(session::context_block(weir, link, held.session.clone(), limit).await);
+        block = Some(session::context_block(weir, link, held.session.clone(), limit).await);
+        reply.for_model.extend(block.clone());
     }
     // Where nothing is remembered, only a session's start comes seldom enough to tell the user at.
     if takes_notices(&event.kind) && (held.is_kept() || matches!(event.kind, EventKind::SessionStart)) {
         reply.for_user.extend(untold(weir, &mut held.session, &options.notices));
     }
-    parcels::hand_over(link, dialect, &event, &mut reply, &mut held, observation.now).await;
-    masking.close(&mut held);
-    if held.is_kept() || observation.records {
-        let concealed = report.as_ref().and_then(|report| masking.for_journal(report));
-        let mut records = match is_refused {
-            true => Vec::new(),
-            false => journal::observe(
-                &masking.kept,
-                &mut held,
-                &event,
-                concealed.as_ref().or(report.as_ref()),
-                note,
-                observation,
-            ),
-        };
-        records.extend(leaks.into_iter().map(|leak| Record::leak(&held.key, observation.now, leak)));
-        records.iter_mut().for_each(|record| record.set_agent(dialect));
-        if observation.records && !records.is_empty() {
-            // While the session is still held, so that its sequence numbers follow the journal's order.
-            link.ask(Need::Record(records.iter().map(Record::to_line).collect())).await;
-        }
+    parcels::hand_over(link, dialect, &event, &mut reply, held, observation.now).await;
+    masking.close(held);
+    let mut records = Vec::new();
+    if is_news && (held.is_kept() || observation.records) {
+        let repeats = report.as_ref().map(|report| shown.named_in(&report.result)).unwrap_or_default();
+        let handling = Handling { report: report.as_ref(), note, repeats, secrets: passed.secrets };
+        let account = Account { masking: &masking, event: &event, handling, leaks: passed.leaks, block, is_refused };
+        records = account.records(held, observation);
+        records.iter_mut().for_each(|record| record.place(&held.key, dialect));
     }
-    held.give_back(weir, link).await;
-    HookOutcome {
-        reply: (!reply.is_empty()).then(|| dialect.encode(&event, &reply)),
-        event,
-        report,
-        notes: reply.for_model,
-    }
+    Answered { reply, event, report, records }
 }
 
 pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dialect) -> Option<Arrival<'a>> {
@@ -205,36 +223,19 @@ pub(crate) fn decode<'a>(weir: &Weir, mut input: HookInput, dialect: &'a dyn Dia
 }
 
 /// What becomes of the event's call or result.
-pub(crate) async fn decide(
-    masking: &Masking,
-    link: &Link<'static>,
-    arrival: &mut Arrival<'_>,
-) -> (Reply, Option<CallReport>) {
-    let Arrival { dialect, event, clipped, note, shown } = arrival;
-    let weir = &masking.shown;
+async fn decide(masking: &Masking, link: &Link<'static>, arrival: &mut Arrival<'_>) -> (Reply, Option<CallReport>) {
+    let Arrival { dialect, event, clipped, note, shown, own } = arrival;
+    let (dialect, clipped, note, own) = (*dialect, *clipped, note.as_ref(), own.as_ref());
+    let only_masking = matches!(event.kind, EventKind::Passage(..)).then(|| masking.shown.only_masking());
+    let weir = only_masking.as_ref().unwrap_or(&masking.shown);
     match &mut event.kind {
         EventKind::CallStart(call) => {
             let (words, cwd) = (dialect.vocabulary(), event.cwd.as_deref());
-            let restores = !*clipped && dialect.hides_rewrites();
-            (Guard { masking, link, words, cwd, restores, can_warn: true }.before_call(call).await, None)
+            let restores = !clipped && dialect.hides_rewrites();
+            (Guard { masking, link, words, cwd, restores, can_warn: own.is_none() }.before_call(call).await, None)
         }
-        EventKind::CallEnd(call, result) => {
-            let ending = result::EndedCall {
-                weir,
-                link,
-                dialect: *dialect,
-                call,
-                clipped: *clipped,
-                note: note.as_ref(),
-                shown,
-            };
-            ending.answer(result).await
-        }
-        EventKind::Passage(call, result) => {
-            let weir = &weir.only_masking();
-            let ending =
-                result::EndedCall { weir, link, dialect: *dialect, call, clipped: *clipped, note: None, shown };
-            ending.answer(result).await
+        EventKind::CallEnd(call, result) | EventKind::Passage(call, result) => {
+            result::EndedCall { weir, link, dialect, call, clipped, note, shown, own }.answer(result).await
         }
         _ => (Reply::default(), None),
     }

@@ -34,8 +34,9 @@ pub(super) fn before(weir: &Weir, held: &mut Held, arrival: &mut Arrival) -> Opt
     if call.id.as_ref().is_some_and(is_counted) {
         return None;
     }
-    let showing = Showing::in_hook(&memory.windows, weir.redactor(), event.subagent_id(), command)?;
+    let showing = Showing::in_hook(&memory.windows, weir.redactor(), event.subagent_id(), call)?;
     let has_original = arrival.note.is_none() && matches!(&result.outputs[..], [only] if only.content.texts.len() == 1);
+    let has_original = has_original && arrival.own.as_ref().is_none_or(|own| own.options.repeats != Some(false));
     if has_original {
         arrival.shown = showing.shown(&mut memory.windows);
     }
@@ -50,7 +51,7 @@ impl Pending {
         let Self { showing, options, has_original } = self;
         let lines = match (report, &event.kind) {
             _ if !has_original => String::new(),
-            (Some(CallReport { result, originals }), _) => {
+            (Some(CallReport { result, originals, .. }), _) => {
                 options.shown.given(originals.first().map_or(&result.compressed, |text| text), result, &options)
             }
             (None, EventKind::CallEnd(_, result)) if !result.is_replaceable => {

@@ -2,6 +2,7 @@
 
 use crate::Weir;
 use crate::activity::Outcome;
+use crate::agent::library::Own;
 use crate::agent::response::{self, CallReport, Checked};
 use crate::agent::{Allowance, Call, CallResult, Decision, Dialect, Extraction, Form, Output, Reply, Tool};
 use crate::compress::excerpt::excerpt;
@@ -25,12 +26,19 @@ pub(super) struct EndedCall<'a> {
     pub clipped: bool,
     pub note: Option<&'a Note>,
     pub shown: &'a Shown,
+    pub own: Option<&'a Own>,
 }
 
 impl EndedCall<'_> {
     /// The reply, and the report if `result` has an output that can be replaced. That output is taken out of it.
     pub async fn answer(&self, result: &mut CallResult) -> (Reply, Option<CallReport>) {
-        let checked = if result.is_replaceable { self.check(result).await } else { None };
+        let checked = match self.own {
+            Some(own) => own.filter(self.weir, self.link, self.options(result), result.outputs.pop()).await,
+            None if result.is_replaceable => {
+                self.check(result).await.map(|checked| checked.with_aside(&self.call.tool))
+            }
+            None => None,
+        };
         let mut reply = Reply::default();
         let Some(Checked { json, report }) = checked else { return (reply, None) };
         reply.for_model.extend(self.clipped.then(|| CLIPPED_NOTE.into()));

@@ -2,27 +2,17 @@
 
 use serde_json::Value;
 
-use super::record::kept_text;
+use super::given::{Given, Handling};
 use super::tracker::Tracker;
-use super::{Record, presenting};
-use crate::activity::{Ending, Fetched, InvocationId, Operation, Outcome, Phase, Report};
-use crate::agent::response::CallReport;
-use crate::agent::{Call, CallResult, Tool};
-use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
-use crate::session::{Calls, Note, Running};
-use crate::text::{bounded_text, estimate_tokens};
+use super::{Record, presenting, prints};
+use crate::activity::{Ending, Fetched, InvocationId, Operation, Outcome, Phase, count};
+use crate::agent::{Call, CallResult, EventKind, Tool};
+use crate::limits::MAX_SUMMARY_BYTES;
+use crate::session::{Calls, Running};
+use crate::text::bounded_text;
 
 /// Far more than an agent runs at once. Past it, the oldest call is settled.
 const RUNNING_CALLS: usize = 256;
-
-/// What the model got of a call.
-#[derive(Default)]
-struct Shown {
-    report: Option<Report>,
-    received: Option<String>,
-    /// The original, if nothing else holds it.
-    original: Option<String>,
-}
 
 impl Tracker<'_> {
     /// Without an id, nothing could pair a start with its end, so the end alone makes both.
@@ -35,48 +25,54 @@ impl Tracker<'_> {
             let oldest = self.calls().running[0].invocation;
             self.settle(&|_, call| call.invocation == oldest);
         }
-        let running = self.open(call, id, self.now);
+        let running = self.open(call, id, self.now, None);
         self.calls().running.extend(running);
     }
 
-    pub(super) fn end_call(
-        &mut self,
-        call: &Call,
-        result: &CallResult,
-        report: Option<&CallReport>,
-        note: Option<Note>,
-    ) {
+    pub(super) fn end_call(&mut self, call: &Call, result: &CallResult, handling: Handling) {
         let made_up = format!("{} {}", self.now, self.session.memory.calls.activity.events);
         let id = self.id_of(call).unwrap_or_else(|| InvocationId::derived(self.key, &made_up));
         let began = result.duration_ms.map(|duration| self.now.saturating_sub(duration));
-        let running = match self.calls().position(id) {
-            Some(at) => Some(self.calls().running.remove(at)),
-            None if self.calls().has_ended(id) => None,
-            None => self.open(call, id, began.unwrap_or(self.now)),
+        let settled = self.calls().take_settled(id);
+        let running = match (self.calls().position(id), &settled) {
+            (Some(at), _) => Some(self.calls().running.remove(at)),
+            // A call has one terminal, so its late result makes another, which a timeline puts in its place.
+            (None, Some(late)) => {
+                self.open(call, InvocationId::derived(self.key, &made_up), late.started_at, Some(late))
+            }
+            (None, None) if self.calls().has_ended(id) => None,
+            (None, None) => self.open(call, id, began.unwrap_or(self.now), None),
         };
         let Some(running) = running else { return };
-
-        let mut shown = report.map_or_else(|| self.unchanged(result), changed);
-        if let Some((report, original)) = note.map(|note| note.merged(shown.report.take())) {
-            (shown.report, shown.original) = (Some(report), original);
+        if let Some(agent) = result.subagent.as_ref().filter(|_| !result.is_still_running).map(|id| self.name(id)) {
+            self.settle(&|_, call| call.agent.as_ref() == Some(&agent));
         }
+
+        let Given { mut report, fetched_tokens, record: mut facts } = handling.given(self.weir.redactor(), result);
         // The time since the start would include waiting for the user's approval.
         let mut ending = Ending::new(result.outcome, began.unwrap_or(running.started_at));
         if result.outcome != Outcome::Succeeded {
-            ending.error = shown.received.clone().map(Into::into);
+            ending.error = facts.received.clone().map(Into::into);
         } else if call.tool == Tool::Edit {
             ending.changes.extend(presenting::change(call, result));
         } else {
-            ending.result = shown.received.as_deref().map(beginning);
+            ending.result = facts.received.as_deref().map(beginning);
         }
-        if let (Some(report), Outcome::Succeeded) = (&mut shown.report, result.outcome) {
-            report.fetched =
-                presenting::fetched_alias(call).map(|alias| Fetched { alias, tokens: report.tokens_after });
+        let is_piped;
+        (facts.prints, is_piped) = prints::within(self.weir.redactor(), call);
+        // A command may fail after its fetch, as `grep` does. The tool's error is no part of an original.
+        let has_fetched = result.outcome == Outcome::Succeeded || !call.is_fetch();
+        if let Some(report) = report.as_mut().filter(|_| has_fetched) {
+            let tokens = fetched_tokens.map_or(u32::MAX, count).min(report.tokens_after);
+            let alias = facts.prints.iter().find_map(|print| prints::fetched_alias(print));
+            report.fetched = alias.map(|alias| Fetched { alias, tokens });
         }
-        (ending.report, ending.subagent_id) = (shown.report, result.subagent.clone());
+        (ending.report, ending.subagent_id) = (report, result.subagent.clone());
 
-        let Some(mut record) = self.close(&running, &ending) else { return };
-        (record.received, record.original) = (shown.received, shown.original);
+        let Some(Record { v, at, event, scope, .. }) = self.close(&running, &ending) else { return };
+        (facts.call_id, facts.call, facts.is_piped) =
+            (self.call_id(call), settled.map(|_| id), is_piped.then_some(true));
+        let record = Record { v, at, event, scope, ..facts };
         self.remember(call, &running, &record);
         self.records.push(record);
     }
@@ -92,6 +88,7 @@ impl Tracker<'_> {
                 let record =
                     self.close(&running, &Ending { error, ..Ending::new(Outcome::Cancelled, running.started_at) });
                 self.records.extend(record);
+                self.calls().note_settled(running);
             }
         }
     }
@@ -101,26 +98,35 @@ impl Tracker<'_> {
     }
 
     fn id_of(&self, call: &Call) -> Option<InvocationId> {
-        call.id.as_ref().map(|id| InvocationId::derived(self.key, id))
+        let salt = call.started_at.map(|time| format!(" {time}")).unwrap_or_default();
+        call.id.as_ref().map(|id| InvocationId::derived(self.key, &[id.as_str(), &salt].concat()))
+    }
+
+    fn call_id(&self, call: &Call) -> Option<String> {
+        call.id.as_ref().map(|id| self.name(id))
     }
 
     fn rooted(&self, operation: &Operation) -> Operation {
         Operation { workspace_root: self.event.cwd.clone(), ..operation.clone() }
     }
 
-    /// Records a call's start.
-    fn open(&mut self, call: &Call, id: InvocationId, started_at: u64) -> Option<Running> {
+    /// Records a call's start. One that was `settled` before keeps its place.
+    fn open(&mut self, call: &Call, id: InvocationId, started_at: u64, settled: Option<&Running>) -> Option<Running> {
         let (redactor, subagent) = (self.weir.redactor(), self.subagent());
-        let (parent, scope) = match &subagent {
-            Some((agent, kind)) => self.place_in_subagent(agent, kind.clone()),
-            None => (None, self.next_scope()),
+        let (parent, scope) = match (settled, &subagent) {
+            (Some(settled), _) => (settled.invocation.parent_invocation_id, settled.scope.clone()),
+            (None, Some((agent, kind))) => self.place_in_subagent(agent, kind.clone()),
+            (None, None) => (None, self.next_scope()),
         };
         let operation = presenting::operation(redactor, call);
         let (rooted, opening) = (self.rooted(&operation), presenting::opening(call, self.event.subagent.as_ref()));
         let activity = &mut self.calls().activity;
         let invocation = activity.invocation_with_id(id, parent.filter(|parent| *parent != id));
         let mut record = Record::of(activity.start_event(redactor, &invocation, &rooted, &opening, started_at).ok()?);
-        record.scope = Some(scope.clone());
+        (record.scope, record.call_id) = (Some(scope.clone()), self.call_id(call));
+        record.call = settled.map(|settled| settled.invocation.invocation_id);
+        let is_start = matches!(self.event.kind, EventKind::CallStart(_));
+        (record.arguments, record.secrets) = presenting::arguments(redactor, call, is_start);
         self.records.push(record);
         let awaits = if let Tool::Subagent { kind } = &call.tool { Some(self.name(kind)) } else { None };
         Some(Running { invocation, operation, started_at, scope, agent: subagent.map(|(agent, _)| agent), awaits })
@@ -163,29 +169,13 @@ impl Tracker<'_> {
         if let Some(report) = &terminal.report {
             memory.count_masks(report.masks as usize);
             let source = format!("{} {} {label}", running.scope, running.operation.name);
-            report.alias.into_iter().for_each(|alias| memory.recap.stored(alias, &source, self.weir.fetch_hint()));
+            let aliases = record.parts.iter().filter_map(|part| part.alias).chain(report.alias);
+            aliases.for_each(|alias| memory.recap.stored(alias, &source, self.weir.fetch_hint()));
         }
         if let Some(agent) = &terminal.subagent_id {
             memory.calls.bind(agent, running);
         }
     }
-
-    /// A result that no hook can replace reached the model as it was. Only our copy is masked.
-    fn unchanged(&self, result: &CallResult) -> Shown {
-        if result.is_replaceable {
-            return Shown::default();
-        }
-        let text = result.outputs.first().map(|output| output.content.framed_text()).unwrap_or_default();
-        let received = kept_text(&self.weir.redactor().bounded(&text, MAX_RECORD_TEXT_BYTES));
-        Shown { report: Some(Report::untouched(estimate_tokens(&text), "failure")), received, original: None }
-    }
-}
-
-fn changed(CallReport { result, originals }: &CallReport) -> Shown {
-    let unstored = originals.iter().filter(|_| result.alias.is_none());
-    let originals: Vec<_> = unstored.filter_map(|original| kept_text(original)).collect();
-    let (received, original) = (kept_text(&result.compressed), kept_text(&originals.join("\n")));
-    Shown { report: Some(result.into()), received, original }
 }
 
 /// As much of a masked text as a summary holds. A detail would only repeat what the record keeps beside the event.

@@ -1,17 +1,22 @@
 //! Calls that toolweir serves itself, and no hook sees: `compress`, `run` and `get`.
 
+use super::given::Given;
+use super::prints;
 use super::record::{Record, kept_text};
 use crate::activity::{Activity, Ending, EventError, Fetched, Opening, Operation, Outcome, Presenter, Report};
+use crate::agent::response::CallReport;
 use crate::alias::Alias;
 use crate::compress::CompressResult;
-use crate::limits::MAX_RECORD_TEXT_BYTES;
-use crate::redact::Redactor;
+use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES};
+use crate::redact::{Exposure, Redactor, Sighting};
 use crate::text::estimate_tokens;
 
 /// A finished call that no hook saw.
 pub struct DirectCall<'a> {
     /// The tool's name.
     pub operation: &'a str,
+    /// The model's own id for the call.
+    pub call_id: Option<&'a str>,
     /// The command, if a command printed the text.
     pub command: Option<&'a str>,
     /// Any exit code but 0 makes the call `failed`.
@@ -42,10 +47,34 @@ impl DirectCall<'_> {
             (ending.outcome, ending.error) = (Outcome::Failed, Some(format!("Exit code {code}").into()));
         }
         let operation = Operation::new(self.operation, presenter);
-        let [start, mut end] = pair(redactor, activity, random, (&operation, &opening, &ending), now)?;
+        let [mut start, mut end] = pair(redactor, activity, random, (&operation, &opening, &ending), now)?;
         end.received = kept_text(&self.result.compressed);
         end.original = unstored_original(redactor, self.result, self.input);
+        end.secrets = Sighting::all(&self.result.redactions, Exposure::Masked);
+        end.prints.extend(match self.operation {
+            "run" => Some(prints::of_run(redactor, self.command.unwrap_or_default())),
+            "compress" => Some(prints::COMPRESS.into()),
+            _ => None,
+        });
+        start.call_id = self.call_id.map(|id| redactor.bounded(id, MAX_SUMMARY_BYTES));
+        end.call_id.clone_from(&start.call_id);
         Ok([start, end])
+    }
+
+    /// The same for a call that an MCP proxy has filtered, with these `arguments`.
+    pub(crate) fn proxied(
+        &self,
+        redactor: &Redactor,
+        arguments: Option<&str>,
+        report: &CallReport,
+        seed: &str,
+        now: u64,
+    ) -> Option<[Record; 2]> {
+        let [start, mut end] = self.records(redactor, &mut Activity::default(), seeded(seed), now).ok()?;
+        let Record { original, parts, .. } = Given::changed(report).record;
+        (end.original, end.parts) = (original, parts);
+        end.prints = vec![prints::of_tool(redactor, self.operation, arguments)];
+        Some([start, end])
     }
 }
 
@@ -62,8 +91,15 @@ impl Record {
         report.fetched = Some(Fetched { alias, tokens: report.tokens_after });
         let opening = Opening { label: Some(alias.to_string()), ..Opening::default() };
         let ending = Ending { report: Some(report), ..Ending::new(Outcome::Succeeded, now) };
-        pair(redactor, activity, random, (&Operation::new("get", Presenter::Observation), &opening, &ending), now)
+        let operation = Operation::new("get", Presenter::Observation);
+        let [start, end] = pair(redactor, activity, random, (&operation, &opening, &ending), now)?;
+        Ok([start, Self { prints: vec![prints::of_fetch(Some(alias))], ..end }])
     }
+}
+
+/// Bytes for an id. The core has no randomness, so `seed` has to be a text that no other call has.
+pub(crate) fn seeded(seed: &str) -> [u8; 16] {
+    blake3::hash(seed.as_bytes()).as_bytes().first_chunk().copied().unwrap_or_default()
 }
 
 /// The masked input, if it was rewritten and no alias holds it.

@@ -4,11 +4,10 @@ use serde_json::{Map, Value};
 
 use crate::activity::{Classification, FileChange, Opening, Operation, Presenter};
 use crate::agent::{Call, CallResult, FileEdit, Subagent, Tool};
-use crate::alias::{Alias, parse_alias};
-use crate::json::Node;
-use crate::limits::{MAX_INPUT_BYTES, MAX_SUMMARY_BYTES};
-use crate::redact::Redactor;
-use crate::shell::{Command, Script, file_name};
+use crate::limits::{MAX_BLOCK_BYTES, MAX_DETAIL_BYTES, MAX_INPUT_BYTES, MAX_SUMMARY_BYTES};
+use crate::redact::{Exposure, Redactor, Sighting};
+use crate::shell::{Script, file_name};
+use crate::text::bounded_text;
 
 /// Words that, among the first of a command, say what it does.
 const COMMAND_KINDS: [(Presenter, &str); 3] = [
@@ -76,14 +75,19 @@ pub(super) fn change(call: &Call, result: &CallResult) -> Option<FileChange> {
     Some(FileChange { path, before: change.before, after: change.after })
 }
 
-/// The alias that the call fetches, through the MCP tool or the command.
-pub(super) fn fetched_alias(call: &Call) -> Option<Alias> {
-    if call.is_fetch() {
-        let input = Node(call.arguments.as_ref()?);
-        return parse_alias(input.get("id").or_else(|| input.get("alias"))?.0.trim_matches('"')).ok();
-    }
-    let command = call.command.as_ref()?;
-    Script::parse(command).commands().find_map(Command::fetch_arguments)?.iter().find_map(|word| parse_alias(word).ok())
+/// A call's arguments at more length than its event has room for, and the credentials that the model has put in them.
+pub(super) fn arguments(redactor: &Redactor, call: &Call, is_start: bool) -> (Option<String>, Vec<Sighting>) {
+    /// Larger arguments are a generated file, whose scan would slow the call's start.
+    const MAX_SCANNED_BYTES: usize = 1 << 20;
+    let masked = |json: &Option<String>| {
+        let masked = redactor.json(json.as_deref().filter(|json| json.len() <= MAX_SCANNED_BYTES)?);
+        Some((bounded_text(&masked.text, MAX_BLOCK_BYTES).into_owned(), masked.findings))
+    };
+    let (text, findings) = masked(&call.arguments).unzip();
+    // By its end, an edit's masks have been turned back.
+    let in_edit = is_start.then(|| masked(&call.edit_arguments)).flatten().map(|(_, findings)| findings);
+    let known = Sighting::all(&in_edit.or(findings).unwrap_or_default(), Exposure::Known);
+    (text.filter(|text| text.len() > MAX_DETAIL_BYTES), known)
 }
 
 #[test]

@@ -3,19 +3,21 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::activity::{Diff, Event, Phase};
+use crate::activity::{Diff, Event, InvocationId, Phase};
 use crate::agent::{Claude, Dialect};
+use crate::alias::Alias;
+use crate::compress::Repeat;
 use crate::json::read;
 use crate::limits::{MAX_RECORD_TEXT_BYTES, MAX_SUMMARY_BYTES, RECORD_VERSIONS};
-use crate::redact::Redactor;
+use crate::redact::{Redactor, Sighting};
 use crate::text::bounded_text;
 
 /// One line of a journal. Every text in it is masked and bounded.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JournalRecord", optional_fields))]
 pub struct Record {
-    /// The format's version: 2 if it has an `agent`, and else 1.
-    v: u32,
+    /// The format's version.
+    pub(crate) v: u32,
     /// What it records.
     #[serde(rename = "type")]
     pub kind: RecordKind,
@@ -40,21 +42,74 @@ pub struct Record {
     /// Beside a terminal: the original, up to 64 KiB, when it differs by more than masks and no alias holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<String>,
-    /// The prompt at a turn's start, the answer at its end, or what the user was told of a leak.
+    /// The prompt at a turn's start, the answer at its end, what the user was told of a leak, or a `<context>` block.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// At a turn's start or end: the snapshot of the session's context.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(type = "Record<string, unknown>", optional))]
     pub context: Option<Value>,
+    /// Beside an event: the model's own id for the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_id: Option<String>,
+    /// Beside a start: the arguments, up to 16 KiB, if the event's detail is too short for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    /// The credentials in a start's arguments, a terminal's result, a leak or an attachment.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Sighting>>"))]
+    pub secrets: Vec<Sighting>,
+    /// Beside a terminal: the texts that `received` joins, unless it is one that starts at line 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Part>>"))]
+    pub parts: Vec<Part>,
+    /// Beside a terminal: the earlier outputs that its markers name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Repeat>>"))]
+    pub repeats: Vec<Repeat>,
+    /// Beside a terminal: what a call of toolweir itself is known by, both in its own record and in a hook's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<String>>"))]
+    pub prints: Vec<String>,
+    /// Beside those in a hook's record: the command has sent what toolweir printed down a pipe or into a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_piped: Option<bool>,
+    /// The call that a leak is of. Beside an event: the call that was given up on, and whose result has now come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
+    pub call: Option<InvocationId>,
+    /// Where a leak or an attachment came from, such as a path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+/// One text of a result that has several, or that starts in the middle of a file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Part {
+    /// `stderr`, or `fields` for a response of unknown shape, which is written as a line for each value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// How many lines of `received` it takes.
+    pub lines: usize,
+    /// The number of its first line in its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_line: Option<usize>,
+    /// The alias of its original.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Alias>,
+    /// Or the beginning of that original, if it differs by more than masks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<String>,
 }
 
 /// What a record records.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum RecordKind {
     /// An edge of a call.
+    #[default]
     Event,
     /// The user's prompt.
     TurnStart,
@@ -62,6 +117,10 @@ pub enum RecordKind {
     TurnEnd,
     /// A credential that went to the model unmasked.
     Leak,
+    /// A text that the client has attached, in which credentials were masked.
+    Attachment,
+    /// The model's history has begun anew. If it was given a `<context>` block, that is the message.
+    Context,
 }
 
 /// How much a journal keeps.
@@ -75,21 +134,8 @@ pub enum Keep {
 }
 
 impl Record {
-    pub(super) fn new(kind: RecordKind, at: u64) -> Self {
-        let (session, scope, received, original, message) = (None, None, None, None, None);
-        Self {
-            v: *RECORD_VERSIONS.start(),
-            kind,
-            at,
-            session,
-            agent: None,
-            scope,
-            event: None,
-            received,
-            original,
-            message,
-            context: None,
-        }
+    pub(crate) fn new(kind: RecordKind, at: u64) -> Self {
+        Self { v: *RECORD_VERSIONS.end(), kind, at, ..Self::default() }
     }
 
     /// The record of an event, in no session.
@@ -98,17 +144,15 @@ impl Record {
         Self { event: Some(event), ..Self::new(RecordKind::Event, at) }
     }
 
-    /// The record of a leak. `message` says what kind of credential it was and where from, and never holds it.
-    pub(crate) fn leak(session: &str, at: u64, message: String) -> Self {
-        let session = Some(session.to_owned()).filter(|session| !session.is_empty());
-        Self { session, message: Some(message), ..Self::new(RecordKind::Leak, at) }
+    /// Says in which session it was made, and whose hook made it.
+    pub(crate) fn place(&mut self, session: &str, agent: &dyn Dialect) {
+        self.session = Some(session.to_owned()).filter(|session| !session.is_empty());
+        self.agent = Some(agent.name()).filter(|name| *name != Claude.name()).map(Into::into);
     }
 
-    /// Says whose hook has made it. Claude Code's stay in version 1, so that what read that goes on reading them.
-    pub(crate) fn set_agent(&mut self, agent: &dyn Dialect) {
-        if agent.name() != Claude.name() {
-            (self.v, self.agent) = (*RECORD_VERSIONS.end(), Some(agent.name().into()));
-        }
+    /// The id of the call that its event is of, as a timeline knows it.
+    pub(crate) fn invocation_id(&self) -> Option<InvocationId> {
+        self.call.or(self.event.as_ref().map(|event| event.invocation.invocation_id))
     }
 
     /// The record of an event that another process made, which is masked again.
@@ -133,10 +177,12 @@ impl Record {
 
     /// The record with no more than `keep` allows.
     pub fn kept(mut self, keep: Keep) -> Self {
-        if keep == Keep::Full || self.kind == RecordKind::Leak {
+        if keep == Keep::Full || matches!(self.kind, RecordKind::Leak | RecordKind::Context) {
             return self;
         }
-        (self.received, self.original, self.message) = (None, None, None);
+        (self.received, self.original, self.message, self.arguments) = (None, None, None, None);
+        self.parts.iter_mut().for_each(|part| part.original = None);
+        self.repeats.clear();
         match self.event.as_mut().map(|event| &mut event.phase) {
             Some(Phase::Start(start)) => {
                 (start.label, start.phrase, start.argument_summary, start.detail) = (None, None, None, None);
@@ -151,6 +197,11 @@ impl Record {
         }
         self
     }
+}
+
+/// Records as lines of a journal.
+pub(crate) fn lines_of(records: &[Record]) -> String {
+    records.iter().map(Record::to_line).collect()
 }
 
 /// What a record keeps of a text that is already masked.

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BinaryHeap};
 use chrono::{DateTime, NaiveDate};
 use serde::{Deserialize, Serialize};
 
-use super::Timeline;
-use super::timeline::{fetched, is_in_session};
+use super::query::is_in_session;
+use super::timeline::fetched;
+use super::{Bill, Leak, Timeline};
 use crate::activity::{Row, State};
+use crate::agent::{Claude, Dialect};
 
 const MINUTE_MS: u64 = 60_000;
 
@@ -26,7 +28,7 @@ pub struct StatsQuery {
     pub session: Option<String>,
     /// Only those that began at or after this time, in epoch milliseconds.
     pub since: Option<u64>,
-    /// How far the reader's clock is ahead of UTC.
+    /// How far the reader's clock is ahead of UTC, all year round.
     pub utc_offset_minutes: Option<i32>,
 }
 
@@ -40,6 +42,14 @@ pub struct Stats {
     pub by_tool: Vec<Group>,
     /// By `YYYY-MM-DD`, in order.
     pub by_day: Vec<Group>,
+    /// By the folder that a session began in. The empty key stands for calls of which that is not known.
+    pub by_project: Vec<Group>,
+    /// By agent, such as `claude` or `codex`. The empty key stands for calls that no agent has reported.
+    pub by_agent: Vec<Group>,
+    /// Commands alone, by their main program, such as `git diff`.
+    pub by_command: Vec<Group>,
+    /// What the savings come to on a provider's bill.
+    pub bill: Bill,
     /// By stretches of `bucket_ms`, in order. The key is where one starts, in epoch milliseconds. None is empty.
     pub over_time: Vec<Group>,
     /// The length of those stretches.
@@ -48,18 +58,6 @@ pub struct Stats {
     pub largest_uncompressed: Vec<Row>,
     /// The credentials that went to the model unmasked, oldest first.
     pub leaks: Vec<Leak>,
-}
-
-/// A credential that went to the model by a way that toolweir could see and not close.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Leak {
-    /// When it was found, in epoch milliseconds.
-    pub at: u64,
-    /// The session's id.
-    pub session: String,
-    /// What the user was told: its kind, and where it was from.
-    pub message: String,
 }
 
 /// The totals of one tool, day or stretch of time.
@@ -98,14 +96,19 @@ impl Totals {
         self.failed += u64::from(row.state == State::Failed);
         let Some(report) = &row.report else { return };
         self.masks += u64::from(report.masks);
-        if report.fetched.is_none() {
-            self.tokens_before += u64::from(report.tokens_before);
-            self.tokens_after += u64::from(report.tokens_after);
-            self.tokens_saved += i64::from(report.tokens_before) - i64::from(report.tokens_after);
+        // What a page of an original leaves out is still to be fetched, and no saving.
+        let fetched = report.fetched.map_or(0, |fetched| fetched.tokens);
+        if report.fetched.is_none() || fetched < report.tokens_after {
+            let [before, after] = [report.tokens_before, report.tokens_after].map(|it| it.saturating_sub(fetched));
+            self.tokens_before += u64::from(before);
+            self.tokens_after += u64::from(after);
+            self.tokens_saved += i64::from(before) - i64::from(after);
         }
     }
 
-    fn add_fetch(&mut self, tokens: u32) {
+    /// Counts what the call has fetched back, which [`Self::add_call`] leaves out.
+    pub(crate) fn add_fetch(&mut self, row: &Row) {
+        let tokens = fetched(row).map_or(0, |fetched| fetched.tokens);
         self.tokens_fetched += u64::from(tokens);
         self.tokens_saved -= i64::from(tokens);
     }
@@ -131,55 +134,72 @@ impl Tally {
 }
 
 impl Timeline {
-    /// The savings of the calls that match `query`.
-    pub fn stats(&self, query: &StatsQuery) -> Stats {
+    /// The savings of the calls that match `query`. `zone` says how many minutes the reader's clock is ahead of UTC at a
+    /// time, unless the query does.
+    pub fn stats(&self, query: &StatsQuery, zone: &dyn Fn(u64) -> i32) -> Stats {
         let wanted = |row: &Row| is_in_session(row, &query.session) && query.since <= Some(row.started_at);
-        let calls: Vec<_> = self.counted().filter(|(row, _)| wanted(row)).collect();
-        let times = || calls.iter().map(|(row, _)| row.started_at);
+        let calls: Vec<usize> = self.counted().filter(|&index| wanted(self.row(index))).collect();
+        let times = || calls.iter().map(|&index| self.row(index).started_at);
         let minutes = (times().max().unwrap_or(0) - times().min().unwrap_or(0)) / MINUTE_MS;
         let width = BUCKET_MINUTES.into_iter().find(|width| minutes / width < MAX_BUCKETS);
         let bucket_ms = width.unwrap_or(minutes / MAX_BUCKETS + 1) * MINUTE_MS;
-        let offset_ms = i64::from(query.utc_offset_minutes.unwrap_or(0)) * MINUTE_MS as i64;
+        let offset = |time| i64::from(query.utc_offset_minutes.unwrap_or_else(|| zone(time))) * MINUTE_MS as i64;
 
-        let (mut total, mut tools, mut days, mut buckets) = <(Totals, Tally, Tally, Tally)>::default();
-        for &(row, source) in &calls {
-            let local = row.started_at.saturating_add_signed(offset_ms);
-            let tokens = fetched(row).map_or(0, |fetched| fetched.tokens);
-            // Padded, so that the keys sort as numbers.
-            let bucket = format!("{:>16}", row.started_at.saturating_sub(local % bucket_ms));
-            for totals in [&mut total, days.of(date(local)), buckets.of(bucket)] {
-                totals.add_call(row);
-                totals.add_fetch(tokens);
+        let mut total = Totals::default();
+        let [mut tools, mut days, mut buckets, mut projects, mut agents, mut commands] = <[Tally; 6]>::default();
+        for &index in &calls {
+            let (row, extra) = (self.row(index), &self.extras[index]);
+            let (session, ahead) = (&self.sessions[extra.session], offset(row.started_at));
+            let local = row.started_at.saturating_add_signed(ahead);
+            let mut bucket = row.started_at.saturating_sub(local % bucket_ms);
+            if bucket_ms > 60 * MINUTE_MS {
+                // The clock may have changed since the stretch began.
+                bucket = bucket.saturating_add_signed(ahead - offset(bucket));
             }
+            let of_hook = if session.turns.is_empty() || row.scope.is_none() { "" } else { Claude.name() };
+            let agent = session.agent.clone().filter(|_| row.scope.is_some()).unwrap_or(of_hook.into());
+            let project = session.project.clone().filter(|_| row.scope.is_some()).unwrap_or_default();
+            // Padded, so that the keys sort as numbers.
+            let bucket = buckets.of(format!("{bucket:>16}"));
+            for totals in [&mut total, days.of(date(local)), bucket, projects.of(project), agents.of(agent)] {
+                totals.add_call(row);
+                totals.add_fetch(row);
+            }
+            let source = extra.source.unwrap_or(index);
             tools.of(row.operation.clone()).add_call(row);
-            tools.of(source.unwrap_or(row).operation.clone()).add_fetch(tokens);
+            tools.of(self.row(source).operation.clone()).add_fetch(row);
+            extra.program.iter().for_each(|program| commands.of(program.clone()).add_call(row));
+            self.extras[source].program.iter().for_each(|program| commands.of(program.clone()).add_fetch(row));
         }
-        let (by_tool, by_day, over_time) = (tools.groups(), days.groups(), buckets.groups());
         let is_wanted =
             |leak: &&Leak| query.session.as_ref().is_none_or(|id| *id == leak.session) && query.since <= Some(leak.at);
-        let leaks = self.leaks.iter().filter(is_wanted).cloned().collect();
         Stats {
             total,
-            by_tool,
-            by_day,
-            over_time,
+            by_tool: tools.groups(),
+            by_day: days.groups(),
+            by_project: projects.groups(),
+            by_agent: agents.groups(),
+            by_command: commands.groups(),
+            bill: self.bill(&calls),
+            over_time: buckets.groups(),
             bucket_ms,
-            largest_uncompressed: largest_uncompressed(&calls),
-            leaks,
+            largest_uncompressed: self.largest_uncompressed(&calls),
+            leaks: self.leaks.iter().filter(is_wanted).cloned().collect(),
         }
     }
-}
 
-fn largest_uncompressed(calls: &[(&Row, Option<&Row>)]) -> Vec<Row> {
-    let size = |(at, (row, _)): (usize, &(&Row, _))| {
-        let report = row.report.as_ref().filter(|report| report.skip_reason.is_some() && report.fetched.is_none())?;
-        (report.tokens_after > 0).then_some((report.tokens_after as usize, at))
-    };
-    let mut largest: BinaryHeap<_> = calls.iter().enumerate().filter_map(size).collect();
-    let mut rows: Vec<Row> =
-        std::iter::from_fn(|| largest.pop()).take(LARGEST).map(|(_, at)| calls[at].0.clone()).collect();
-    rows.iter_mut().for_each(Row::shed);
-    rows
+    fn largest_uncompressed(&self, calls: &[usize]) -> Vec<Row> {
+        let size = |&index: &usize| {
+            let report =
+                self.row(index).report.as_ref().filter(|it| it.skip_reason.is_some() && it.fetched.is_none())?;
+            (report.tokens_after > 0).then_some((report.tokens_after as usize, index))
+        };
+        let mut largest: BinaryHeap<_> = calls.iter().filter_map(size).collect();
+        let mut rows: Vec<Row> =
+            std::iter::from_fn(|| largest.pop()).take(LARGEST).map(|(_, index)| self.row(index).clone()).collect();
+        rows.iter_mut().for_each(Row::shed);
+        rows
+    }
 }
 
 /// The date of a time in epoch milliseconds, such as `2026-01-05`.

@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 
-use super::{Record, RecordKind};
+use super::{Handling, Record, RecordKind};
 use crate::Weir;
-use crate::agent::response::CallReport;
 use crate::agent::{Event, EventKind};
 use crate::limits::{MAX_BLOCK_BYTES, MAX_SUMMARY_BYTES};
-use crate::session::{Enrichment, Held, Note, Session, TurnEnding, TurnState};
+use crate::session::{Enrichment, Held, Session, TurnEnding, TurnState};
 
 /// When a job runs, and what its host keeps of it.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -44,20 +43,17 @@ pub(super) struct Tracker<'a> {
     pub records: Vec<Record>,
 }
 
-/// The records for a session's next event. `report` says what the hook made of its result, and `note` what a prefix did.
+/// The records for a session's next event, which are not yet [placed](Record::place).
 pub(crate) fn observe(
     weir: &Weir,
     Held { key, session, .. }: &mut Held,
     event: &Event,
-    report: Option<&CallReport>,
-    note: Option<Note>,
+    handling: Handling,
     Observation { now, metadata_only, .. }: Observation,
 ) -> Vec<Record> {
     let mut tracker = Tracker { weir, key, session, event, now, keeps_texts: !metadata_only, records: Vec::new() };
-    tracker.follow(report, note);
-    let mut records = tracker.records;
-    records.iter_mut().for_each(|record| record.session = Some(key.clone()).filter(|key| !key.is_empty()));
-    records
+    tracker.follow(handling);
+    tracker.records
 }
 
 impl Tracker<'_> {
@@ -72,7 +68,7 @@ impl Tracker<'_> {
         Some((self.name(&subagent.id), subagent.kind.as_ref().map(|kind| self.name(kind))))
     }
 
-    fn follow(&mut self, report: Option<&CallReport>, note: Option<Note>) {
+    fn follow(&mut self, handling: Handling) {
         let event = self.event;
         if self.session.memory.recap.root.is_none() {
             self.session.memory.recap.root = event.cwd.as_ref().map(|cwd| self.name(cwd));
@@ -81,7 +77,7 @@ impl Tracker<'_> {
             (EventKind::Prompt { is_notification: true, .. }, _) if self.session.memory.in_turn => {}
             (EventKind::Prompt { text, .. }, _) => self.start_turn(text.as_deref()),
             (EventKind::CallStart(call), _) => self.start_call(call),
-            (EventKind::CallEnd(call, result), _) => self.end_call(call, result, report, note),
+            (EventKind::CallEnd(call, result), _) => self.end_call(call, result, handling),
             (EventKind::BatchEnd, None) => {
                 self.session.memory.sees_batches = true;
                 self.next_iteration();

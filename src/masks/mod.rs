@@ -14,10 +14,11 @@ use crate::Weir;
 use crate::agent::response::CallReport;
 use crate::compress::pipeline::concealed;
 use crate::host::{Answer, Link, Need};
+use crate::redact::Finding;
 use crate::session::Held;
 
 /// What a model without hooks is told of masks, in the get tool's description: that is in its context once.
-#[cfg(feature = "js")]
+#[cfg(any(feature = "js", feature = "embedded"))]
 pub(crate) const TOOL_NOTICE: &str = "In any result, [REDACTED:kind#tag] masks a credential, which cannot be fetched; \
     equal tags mean equal values. Keep masks out of your calls: edit around them, and move a value with cp, sed or `source`.";
 
@@ -74,12 +75,16 @@ impl Masking {
         }
     }
 
-    /// `report` as it may be recorded, if that differs: without the values that only the model may see.
-    pub fn for_journal(&self, report: &CallReport) -> Option<CallReport> {
-        let mut report = self.shown.redactor().has_left_any().then(|| report.clone())?;
-        report.result.compressed = self.kept.redactor().text(report.result.compressed.as_str()).text.to_string();
+    /// Masks in a copy of `report` the values that only the model may see, if there are any, and gives those too.
+    pub fn for_journal(&self, report: &CallReport) -> Option<(CallReport, Vec<Finding>)> {
+        let (mut report, mut left) = (self.shown.redactor().has_left_any().then(|| report.clone())?, Vec::new());
+        for text in report.aside.iter_mut().map(|aside| &mut aside.text).chain([&mut report.result.compressed]) {
+            let masked = self.kept.redactor().text(std::mem::take(text));
+            *text = masked.text.into_inner().into_owned();
+            left.extend(masked.findings);
+        }
         report.originals.iter_mut().for_each(|original| *original = concealed(&self.shown, original));
-        Some(report)
+        Some((report, left))
     }
 
     /// What the model is told of masks, once in a context. `old_text` is its editing tool's name for what to replace.

@@ -118,9 +118,10 @@ pub(super) fn write(
         // A hit that starts before the range has had its mask written already.
         if hit.range.start >= done {
             let line = copy(out, done..hit.range.start);
-            write_mask(&text[hit.range.clone()], hit, tag(hit), out);
+            let tag = tag(hit);
+            write_mask(&text[hit.range.clone()], hit, tag, out);
             if hit.form != Form::Continued {
-                findings.push(Finding { rule: hit.rule.to_owned(), line });
+                findings.push(Finding { rule: hit.rule.to_owned(), line, tag });
             }
         }
         done = hit.range.end.min(range.end);

@@ -22,6 +22,7 @@ mod mask;
 mod reason;
 mod repeats;
 mod scan;
+mod sighting;
 mod stream;
 mod triggers;
 mod words;
@@ -46,6 +47,7 @@ pub(crate) use lens::{Credential, MadeUp, Standing};
 pub use mask::masks_in;
 pub(crate) use mask::tags_in;
 use repeats::Repeats;
+pub use sighting::{Exposure, Sighting};
 pub use stream::RedactStream;
 
 /// How many bytes past its limit [`Redactor::bounded`] reads, to recognise a secret that the cut goes through.
@@ -85,6 +87,11 @@ pub struct Finding {
     pub rule: String,
     /// The line that it is on, from 1.
     pub line: usize,
+    /// The tag of its mask, in a session.
+    #[doc(hidden)]
+    #[serde(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub tag: Option<u16>,
 }
 
 /// Text that has been through the redactor, which alone can make one.

@@ -8,6 +8,9 @@ use crate::activity::{Activity, Invocation, InvocationId, Operation};
 /// Enough to know a result that is delivered twice, as it is when the hook is installed twice.
 const ENDED_CALLS: usize = 64;
 
+/// More than run at once when a user interrupts.
+const SETTLED_CALLS: usize = 16;
+
 /// Far more than run at once.
 const SUBAGENTS: usize = 64;
 
@@ -17,6 +20,9 @@ pub(crate) struct Calls {
     pub activity: Activity,
     pub running: Vec<Running>,
     ended: Vec<InvocationId>,
+    /// The latest that were given up on. A result may still come.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    settled: Vec<Running>,
     /// Each subagent's id, and the id and scope of the call that runs it.
     subagents: Vec<(String, InvocationId, String)>,
 }
@@ -69,6 +75,16 @@ impl Calls {
 
     pub fn has_ended(&self, id: InvocationId) -> bool {
         self.ended.contains(&id)
+    }
+
+    pub fn note_settled(&mut self, call: Running) {
+        push_recent(&mut self.settled, call, SETTLED_CALLS);
+    }
+
+    /// The call, if it was given up on. It says so once.
+    pub fn take_settled(&mut self, id: InvocationId) -> Option<Running> {
+        let at = self.settled.iter().position(|call| call.invocation.invocation_id == id)?;
+        Some(self.settled.remove(at))
     }
 
     pub fn note_end(&mut self, id: InvocationId) {

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::held::take_state;
 use super::memory::push_recent;
 use crate::activity::Report;
-use crate::compress::CompressResult;
+use crate::compress::{CompressResult, Repeat};
 use crate::host::{Link, Need};
 use crate::json::read;
 use crate::limits::{MAX_DETAIL_BYTES, MAX_EVENT_FINDINGS};
-use crate::redact::{Redactor, masks_in};
+use crate::redact::{Exposure, Redactor, Sighting, masks_in};
 
 /// Where the host keeps it, beside the sessions.
 const KEY: &str = "toolweir-handoff";
@@ -65,7 +65,16 @@ pub(crate) struct Note {
     ending_chars: usize,
     report: Report,
     /// The masked original, if the journal wants it and no alias holds it.
-    original: Option<String>,
+    pub original: Option<String>,
+    /// The credentials that were masked.
+    #[serde(default)]
+    pub secrets: Vec<Sighting>,
+    /// The earlier outputs that its markers name.
+    #[serde(default)]
+    pub repeats: Vec<Repeat>,
+    /// How many tokens the command has fetched back among its other output.
+    #[serde(default)]
+    pub fetched_tokens: Option<usize>,
     /// The command's own.
     #[serde(default)]
     pub exit_code: Option<i32>,
@@ -164,6 +173,9 @@ impl Note {
             ending: digest(&ending),
             report: Report { tokens_before: sent_tokens.try_into().unwrap_or(u32::MAX), ..result.into() },
             original,
+            secrets: Sighting::all(&result.redactions, Exposure::Masked),
+            repeats: Vec::new(),
+            fetched_tokens: None,
             exit_code: None,
             has_mask: !masks_in(&result.compressed).is_empty(),
             has_left_any: false,
@@ -175,9 +187,9 @@ impl Note {
         self.report.tokens_after = self.report.tokens_before;
     }
 
-    /// The prefix's report and original, with whatever the hook went on to mask or save.
-    pub fn merged(self, hook: Option<Report>) -> (Report, Option<String>) {
-        let mut report = self.report;
+    /// The prefix's report, with whatever the hook went on to mask or save.
+    pub fn merged(&self, hook: Option<Report>) -> Report {
+        let mut report = self.report.clone();
         if let Some(hook) = hook {
             report.tokens_after =
                 report.tokens_after.saturating_add(hook.tokens_after).saturating_sub(hook.tokens_before);
@@ -187,7 +199,7 @@ impl Note {
             report.findings.extend(hook.findings);
             report.findings.truncate(MAX_EVENT_FINDINGS);
         }
-        (report, self.original)
+        report
     }
 }
 

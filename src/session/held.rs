@@ -41,6 +41,12 @@ impl Held {
         Self { session: Session::new(&key), key, taken: None }
     }
 
+    /// A new session that its holder keeps as it is, for one event after another.
+    #[cfg(any(feature = "viewer", all(test, not(target_arch = "wasm32"))))]
+    pub fn in_memory(key: String) -> Self {
+        Self { taken: Some(String::new()), ..Self::unkept(key) }
+    }
+
     /// Whether what changes in it will be there for the next job.
     pub fn is_kept(&self) -> bool {
         self.taken.is_some()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recap::Recap;
 use super::windows::Windows;
-use super::{Calls, Doors, Enrichment};
+use super::{Calls, Doors, Enrichment, History};
 
 /// Far more things than a user is told in one session. Past it, the oldest may be said again.
 const MENTIONS: usize = 64;
@@ -34,6 +34,8 @@ pub(crate) struct Memory {
     pub values: Values,
     #[serde(default, skip_serializing_if = "Parcels::is_default")]
     pub parcels: Parcels,
+    #[serde(default, skip_serializing_if = "History::is_default")]
+    pub history: History,
 }
 
 /// The replacements that have been left in files for the client to read.
@@ -108,6 +110,6 @@ pub(super) fn push_recent<T>(items: &mut Vec<T>, item: T, limit: usize) {
     items.drain(..items.len().saturating_sub(limit));
 }
 
-pub(super) fn short_digest(text: &str) -> String {
+pub(crate) fn short_digest(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..DIGEST_DIGITS].into()
 }

@@ -20,6 +20,7 @@ mod calls;
 mod doors;
 mod handoff;
 mod held;
+mod history;
 mod memory;
 mod recap;
 mod repeats;
@@ -37,6 +38,8 @@ pub(crate) use calls::{Calls, Running};
 pub(crate) use doors::Doors;
 pub(crate) use handoff::{Address, Mailbox, Note};
 pub(crate) use held::{Held, context_block};
+pub(crate) use history::{History, Placed};
+pub(crate) use memory::short_digest;
 pub(crate) use repeats::Showing;
 pub(crate) use view::render_block;
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::{push_recent, short_digest};
 use super::windows::Windows;
+use crate::agent::Call;
 use crate::compress::shown::{DIGITS_PER_LINE, Earlier, Shown};
 use crate::compress::{CompressOptions, is_command};
 use crate::limits::{MAX_DETAIL_BYTES, REMEMBERED_LINES, REMEMBERED_OUTPUTS};
@@ -32,6 +33,9 @@ struct Output {
     number: u32,
     /// A digest of that command.
     command: String,
+    /// A digest of its call's id.
+    #[serde(default)]
+    call: String,
     label: String,
     lines: String,
 }
@@ -50,6 +54,7 @@ pub(super) struct Started {
 /// A command's output on its way into one window.
 pub(crate) struct Showing {
     agent: Option<String>,
+    call: String,
     command: String,
     label: String,
 }
@@ -69,6 +74,12 @@ impl Windows {
         let call = short_digest(id);
         let at = self.started.iter().position(|started| started.call == call);
         at.map(|at| self.started.remove(at).is_filtered)
+    }
+
+    /// Whether each output that the main agent's markers may refer to is of a call with one of these ids.
+    pub fn refer_only_to(&mut self, ids: &[&str]) -> bool {
+        let calls: Vec<_> = ids.iter().map(|id| short_digest(id)).collect();
+        self.of(None).outputs.kept.iter().all(|output| calls.contains(&output.call))
     }
 
     /// Forgets the oldest outputs of the windows that have been quiet longest, until all fit twice one window's share.
@@ -97,36 +108,44 @@ impl Outputs {
 
 impl Showing {
     /// For a hook's event, which names its agent.
-    pub fn in_hook(windows: &Windows, redactor: &Redactor, subagent: Option<&str>, command: &str) -> Option<Self> {
-        windows.are_followed.then(|| Self::new(redactor, subagent.map(short_digest), command))
+    pub fn in_hook(windows: &Windows, redactor: &Redactor, subagent: Option<&str>, call: &Call) -> Option<Self> {
+        let (id, command) = (call.id.as_deref().unwrap_or_default(), call.command.as_ref()?);
+        windows.are_followed.then(|| Self::new(redactor, subagent.map(short_digest), id, command))
     }
 
     /// For a call of `compress`. In an agent's session it is for the agent that has begun the command, and for nobody if
-    /// two have. A session that no hook reports is one window, which its host ends by taking a new id.
+    /// two have. A session that no hook reports is one window, which its host ends by taking a new id. `id` names the
+    /// call, unless an agent has.
     pub fn in_call(
         windows: &mut Windows,
         redactor: &Redactor,
-        options: &CompressOptions,
+        (id, options): (&str, &CompressOptions),
         is_prefix: bool,
     ) -> Option<Self> {
         if !is_command(options) {
             return None;
         }
-        let showing = Self::new(redactor, None, options.command.as_deref().unwrap_or_default());
+        let showing = Self::new(redactor, None, id, options.command.as_deref().unwrap_or_default());
         let mut begun: Vec<_> =
             windows.started.iter_mut().filter(|started| started.command == showing.command).collect();
-        let Some(agent) = begun.first().map(|started| started.agent.clone()) else {
+        let Some((agent, call)) = begun.last().map(|started| (started.agent.clone(), started.call.clone())) else {
             return (!is_prefix && (windows.are_followed || !windows.has_hook)).then_some(showing);
         };
         if begun.iter().any(|started| started.agent != agent) {
             return None;
         }
         begun.iter_mut().for_each(|started| started.is_filtered = true);
-        Some(Self { agent, ..showing })
+        Some(Self { agent, call, ..showing })
     }
 
-    fn new(redactor: &Redactor, agent: Option<String>, command: &str) -> Self {
-        Self { agent, command: digest(redactor, command), label: label(&redactor.bounded(command, MAX_DETAIL_BYTES)) }
+    fn new(redactor: &Redactor, agent: Option<String>, id: &str, command: &str) -> Self {
+        let label = label(&redactor.bounded(command, MAX_DETAIL_BYTES));
+        Self {
+            agent,
+            call: if id.is_empty() { String::new() } else { short_digest(id) },
+            command: digest(redactor, command),
+            label,
+        }
     }
 
     /// What its window has been shown so far.
@@ -145,8 +164,11 @@ impl Showing {
                 label => format!("`{label}`, {ago}"),
             }
         };
-        let outputs = kept.iter().map(|output| Earlier { name: name(output), lines: output.lines.clone() });
-        Shown::new(outputs.collect())
+        let earlier =
+            |output: &Output| Earlier { name: name(output), call: output.call.clone(), lines: output.lines.clone() };
+        // Some models repeat their ids. Whoever looks a result up by its id must not find one that refers to itself.
+        let others = kept.iter().filter(|output| output.call.is_empty() || output.call != self.call);
+        Shown::new(others.map(earlier).collect())
     }
 
     /// Counts the command, and remembers the `lines` that [`Shown::given`] has made of its output. With
@@ -157,7 +179,7 @@ impl Showing {
         // A run that left nothing to remember is still this command's last.
         if !lines.is_empty() || outputs.kept.iter().any(|output| output.command == self.command) {
             let label = if metadata_only { String::new() } else { self.label };
-            let output = Output { number: outputs.commands, command: self.command, label, lines };
+            let output = Output { number: outputs.commands, command: self.command, call: self.call, label, lines };
             push_recent(&mut outputs.kept, output, REMEMBERED_OUTPUTS);
             windows.trim();
         }

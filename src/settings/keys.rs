@@ -1,7 +1,7 @@
 //! Every setting. docs/settings.md describes each one, and a test holds it to that.
 
 use super::given::Given;
-use super::{Exempt, Filter, JournalMode, ReadyFilter, Settings};
+use super::{Exempt, Filter, JournalMode, ReadyFilter, Settings, Tenant};
 use crate::Error;
 use crate::home::DAY_MS;
 use crate::limits::COMMAND_CHARS;
@@ -75,7 +75,28 @@ pub(super) const KEYS: &[Key] = &[
         command_chars(given).map(|chars| to.config.limits.command_chars = chars)
     }),
     user("token", &["TOOLWEIR_TOKEN"], |to, given| given.text().map(|token| to.token = Some(token))),
+    user("tenants", &["TOOLWEIR_TENANTS"], |to, given| tenants(given).map(|tenants| to.tenants = tenants)),
 ];
+
+/// In a variable, `name:token` for each, with commas between. They stand or fall together.
+fn tenants(given: &Given) -> Option<Vec<Tenant>> {
+    let tenant =
+        |namespace: &str, token: &str| Tenant { namespace: namespace.trim().into(), token: token.trim().into() };
+    if let Some(list) = given.variable_text() {
+        let pairs = list.split(',').filter(|pair| !pair.trim().is_empty()).map(|pair| pair.split_once(':'));
+        let all: Option<Vec<_>> = pairs.map(|pair| pair.map(|(namespace, token)| tenant(namespace, token))).collect();
+        return all.or_else(|| given.refuse("expected NAMESPACE:TOKEN for each tenant, with commas between"));
+    }
+    let mut all = Vec::new();
+    given.each(&mut |item| {
+        let mut texts = [None, None];
+        item.members(&["namespace", "token"], &mut |at, member| member.text().map(|text| texts[at] = Some(text)))?;
+        let [Some(namespace), Some(token)] = texts else { return item.refuse("expected a namespace and a token") };
+        all.push(tenant(&namespace, &token));
+        Some(())
+    })?;
+    Some(all)
+}
 
 fn journal_mode(given: &Given) -> Option<JournalMode> {
     let modes = [JournalMode::Off, JournalMode::Metadata, JournalMode::Full];

@@ -56,10 +56,11 @@ pub fn load(files: &dyn Files, Surroundings { home, directory, variables }: &Sur
     }
     mistakes.extend(from_variables(&mut settings, variables));
 
-    // The server's token is a credential wherever it was set.
-    let token = settings.token.as_deref().map(|token| ("TOOLWEIR_TOKEN", token));
+    // The server's tokens are credentials wherever they were set.
+    let tokens = settings.token.iter().chain(settings.tenants.iter().map(|tenant| &tenant.token));
+    let tokens = tokens.map(|token| ("TOOLWEIR_TOKEN", token.as_str()));
     let named = variables.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    settings.config.secrets.extend(secrets_from_env(named.chain(token)));
+    settings.config.secrets.extend(secrets_from_env(named.chain(tokens)));
     settings.config.prose = settings.model_url.is_some();
     Loaded { settings, layout, notice: notice(&mistakes), mistakes }
 }

@@ -41,6 +41,18 @@ pub struct Settings {
     /// What the server asks its callers for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// The server's other callers.
+    pub tenants: Vec<Tenant>,
+}
+
+/// A caller of the server, whose originals, sessions and records no other can reach.
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tenant {
+    /// Its name.
+    pub namespace: String,
+    /// What it sends as its bearer token.
+    pub token: String,
 }
 
 /// What the journal keeps.
@@ -65,6 +77,7 @@ fn settings_records() {
         "import type { Config } from \"./options.js\";\n",
         Loaded,
         Settings,
+        Tenant,
         JournalMode,
         StoreLimits,
         crate::home::Layout

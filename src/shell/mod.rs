@@ -59,6 +59,22 @@ impl Script {
             .or_else(|| self.commands().find_map(Command::invocation))
     }
 
+    /// What it is counted under: `pytest` for `cd api && python -m pytest -x | tail`.
+    pub fn program(&self) -> String {
+        /// Programs whose first word after their options says what they do.
+        const WITH_VERBS: &str = "git gh npm npx pnpm yarn bun deno cargo go docker kubectl helm terraform uv poetry pip \
+            pip3 make dotnet mvn gradle gradlew bundle mix toolweir";
+        let Some((name, arguments)) = self.main_invocation() else { return String::new() };
+        let is_verb =
+            |word: &&&str| word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-') && !word.starts_with('-');
+        let options_end = if matches!(arguments[..], ["-C", _, ..]) { 2 } else { 0 };
+        match (&arguments[..], arguments[options_end..].iter().find(is_verb)) {
+            (["-m", module, ..], _) if name.starts_with("python") => (*module).into(),
+            (_, Some(verb)) if WITH_VERBS.split(' ').any(|known| known == name) => format!("{name} {verb}"),
+            _ => name.into(),
+        }
+    }
+
     /// The commands of all its pipelines.
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.pipelines.iter().flat_map(|pipeline| &pipeline.commands)
@@ -102,8 +118,13 @@ impl Command {
 
     /// What follows `toolweir get`, if this fetches an original, through `npx` or any other launcher.
     pub fn fetch_arguments(&self) -> Option<&[String]> {
+        self.own_arguments("get")
+    }
+
+    /// The same for any of toolweir's commands.
+    pub fn own_arguments(&self, verb: &str) -> Option<&[String]> {
         let is_ours = |word: &str| matches!(file_name(word).split(['@', '.']).next(), Some("toolweir" | "whittle"));
-        let at = self.words.windows(2).position(|pair| is_ours(&pair[0]) && pair[1] == "get")?;
+        let at = self.words.windows(2).position(|pair| is_ours(&pair[0]) && pair[1] == verb)?;
         Some(&self.words[at + 2..])
     }
 }
@@ -114,6 +135,27 @@ fn cmdlet(name: &str) -> &str {
     let known =
         ALIASES.iter().find(|(full, alias)| name.eq_ignore_ascii_case(full) || name.eq_ignore_ascii_case(alias));
     known.map_or(name, |(full, _)| full)
+}
+
+/// A program and its arguments as a person would type them, for hints and records. It is never run.
+///
+/// ```
+/// assert_eq!(toolweir::output::command_line(&["grep", "it's", "a.txt"]), r"grep 'it'\''s' a.txt");
+/// assert_eq!(toolweir::output::command_line(&["/bin/sh", "-c", "make | tail"]), "make | tail");
+/// ```
+pub fn command_line(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    if let [program, "-c" | "-lc", script, ..] = words[..]
+        && matches!(file_name(program), "sh" | "bash" | "zsh" | "dash")
+    {
+        return script.into();
+    }
+    let is_bare = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_@%+=:,./-".contains(&byte));
+    let typed = |word: &str| match !word.is_empty() && is_bare(word) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    words.into_iter().map(typed).collect::<Vec<_>>().join(" ")
 }
 
 /// The last component of a Unix or Windows path.

@@ -66,3 +66,10 @@ proptest::proptest! {
         proptest::prop_assert_eq!(first_word(&quoted), (word, " rest"));
     }
 }
+
+#[test]
+fn a_command_counts_under_its_program() {
+    let lines =
+        ["cd api && python3 -m pytest -x | tail", "git -C api --no-pager diff a", "./deploy.sh staging", "make"];
+    assert_eq!(lines.map(|line| Script::parse(line).program()), ["pytest", "git diff", "deploy.sh", "make"]);
+}

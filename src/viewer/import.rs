@@ -1,21 +1,23 @@
 //! Reads a journal, a file of hook events, an agent's transcript or an export, and gives masked journal records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use serde::Serialize;
 
+use crate::Weir;
 use crate::agent::claude::transcript::is_hook_event;
 use crate::agent::transcript::Transcript;
-use crate::agent::{Claude, Event, EventKind};
+use crate::agent::{Claude, EventKind};
 use crate::alias::{Alias, Put, parse_alias};
-use crate::hook::{self, Arrival};
+use crate::compress::footer::has_footer;
+use crate::hook::{self, Arrival, HookOptions};
 use crate::host::{Answer, Host, Job, Need};
-use crate::journal::{self, Observation, Record, kept_text};
+use crate::journal::{Observation, Record, lines_of};
 use crate::json::{Members, Node};
 use crate::limits::{MAX_IMPORT_BYTES, MAX_RECORD_TEXT_BYTES, RECORD_VERSIONS};
-use crate::session::{Address, Held, Note};
-use crate::{CompressOptions, Weir};
+use crate::redact::tags_in;
+use crate::session::Held;
 
 /// The key of an export's first line. Its value is the format's version.
 const EXPORT_KEY: &str = "toolweir_export";
@@ -42,17 +44,46 @@ pub(crate) struct Batch {
     pub skipped: usize,
 }
 
-impl Host for Batch {
+/// What a reader should know of all the files together.
+#[derive(Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ImportRemarks"))]
+pub(crate) struct Remarks {
+    /// How many subagents were started whose own transcripts are not among them.
+    pub absent_subagents: usize,
+    /// How many results toolweir had already shortened or masked when they were recorded.
+    pub filtered: usize,
+}
+
+/// Stores into a batch.
+struct Keeper<'a> {
+    batch: &'a mut Batch,
+    key: &'a str,
+}
+
+impl Host for Keeper<'_> {
     fn answer(&mut self, need: Need) -> Answer {
-        let Need::Put { alias, text, .. } = need else { return Answer::Nothing };
-        self.originals.push((alias, text.to_string()));
-        Answer::Put(Put::Stored)
+        match need {
+            Need::Put { alias, text, .. } => {
+                self.batch.originals.push((alias, text.to_string()));
+                Answer::Put(Put::Stored)
+            }
+            Need::Get(alias) => {
+                let found = self.batch.originals.iter().rfind(|(stored, _)| *stored == alias);
+                found.map_or(Answer::Nothing, |(_, text)| Answer::Text(text.clone()))
+            }
+            Need::MaskKey => Answer::Text(self.key.into()),
+            _ => Answer::Nothing,
+        }
     }
 }
 
 /// Reads files that belong together, each in pieces that may end anywhere.
 pub(crate) struct Importer {
     weir: Weir,
+    /// The key behind masks' tags, which nobody keeps.
+    key: String,
+    /// Whether a session is given its `<context>` block.
+    pub context: bool,
     transcript: Transcript,
     /// By key. They stay as they are between events, which spares saving and loading each a million times.
     sessions: BTreeMap<String, Held>,
@@ -60,6 +91,9 @@ pub(crate) struct Importer {
     clock: u64,
     file: Progress,
     batch: Batch,
+    /// The ids of the subagents that a transcript has started, and of those whose events were read.
+    subagents: [BTreeSet<String>; 2],
+    filtered: usize,
 }
 
 #[derive(Default)]
@@ -73,10 +107,16 @@ struct Progress {
 }
 
 impl Importer {
-    /// `clock` is the time to give the first event that has none.
-    pub fn new(weir: &Weir, clock: u64) -> Self {
-        let (transcript, sessions, file, batch) = Default::default();
-        Self { weir: weir.clone(), transcript, sessions, clock, file, batch }
+    /// `clock` is the time to give the first event that has none, and `key` is random.
+    pub fn new(weir: &Weir, clock: u64, key: &str) -> Self {
+        let (transcript, sessions, file, batch, subagents, filtered) = Default::default();
+        let (weir, key) = (weir.clone(), key.into());
+        Self { weir, key, context: false, transcript, sessions, clock, file, batch, subagents, filtered }
+    }
+
+    pub fn remarks(&self) -> Remarks {
+        let [started, read] = &self.subagents;
+        Remarks { absent_subagents: started.difference(read).count(), filtered: self.filtered }
     }
 
     /// Starts the next file, and refuses one that is too large.
@@ -169,6 +209,12 @@ impl Importer {
             Some("hook events")
         } else {
             for event in self.transcript.events(members)? {
+                if let EventKind::CallEnd(_, result) = &event.kind {
+                    self.subagents[0].extend(result.subagent.clone());
+                    let shown = self.transcript.shown_text(members, &event);
+                    self.filtered += usize::from(has_footer(&shown) || !tags_in(&shown).is_empty());
+                }
+                self.subagents[1].extend(event.subagent_id().map(Into::into));
                 self.replay(Arrival::new(self.transcript.dialect(), event));
             }
             Some("transcript")
@@ -179,8 +225,15 @@ impl Importer {
     fn record(&mut self, mut record: Record) {
         let redactor = self.weir.redactor();
         record.event.iter_mut().for_each(|event| event.redact(redactor));
-        let Record { session, agent, scope, received, original, message, context, .. } = &mut record;
-        for text in [session, agent, scope, received, original, message].into_iter().flatten() {
+        #[rustfmt::skip]
+        let Record {
+            session, agent, scope, received, original, message, context, call_id, arguments, source, parts, repeats,
+            secrets, prints, ..
+        } = &mut record;
+        let texts = [session, agent, scope, received, original, message, call_id, arguments, source].into_iter();
+        let texts = texts.chain(parts.iter_mut().flat_map(|part| [&mut part.title, &mut part.original])).flatten();
+        let names = repeats.iter_mut().map(|it| &mut it.name).chain(secrets.iter_mut().map(|it| &mut it.rule));
+        for text in texts.chain(names).chain(prints) {
             *text = redactor.bounded(text, MAX_RECORD_TEXT_BYTES);
         }
         context.iter_mut().for_each(|context| *context = redactor.value(context));
@@ -189,39 +242,24 @@ impl Importer {
 
     /// Does with an event what the hook would have done.
     fn replay(&mut self, mut arrival: Arrival<'static>) {
-        let (agent, event) = (arrival.dialect, &mut arrival.event);
-        let duration = if let EventKind::CallEnd(_, result) = &event.kind { result.duration_ms } else { None };
-        let duration = duration.and_then(|ms| u32::try_from(ms).ok()).unwrap_or(0);
+        let (event, mut duration) = (&mut arrival.event, 0);
+        if let EventKind::CallEnd(call, result) = &mut event.kind {
+            duration = result.duration_ms.and_then(|ms| u32::try_from(ms).ok()).unwrap_or(0);
+            // The shell prefix would have filtered a failing command.
+            result.is_replaceable |= call.command.is_some() && result.exit_code.is_some();
+        }
         let stated = event.time.as_deref().and_then(epoch_ms);
         self.clock = stated.unwrap_or(self.clock.saturating_add(u64::from(duration) + 1));
-        let note = self.filter_failure(event);
 
-        let weir = self.weir.clone();
-        let job = Job::new(|link| async move {
-            (hook::decide(&crate::masks::Masking::plain(&weir), &link, &mut arrival).await.1, arrival.event)
-        });
-        let (report, event) = job.run(&mut self.batch);
         let key = Held::key_of(self.weir.redactor(), event.session.as_deref().unwrap_or_default());
-        let held = self.sessions.entry(key.clone()).or_insert_with(|| Held::unkept(key));
-        let observation = Observation { now: self.clock, ..Observation::default() };
-        for mut record in journal::observe(&self.weir, held, &event, report.as_ref(), note, observation) {
-            record.set_agent(agent);
-            self.batch.records += &record.to_line();
-        }
-    }
-
-    /// Where no hook can replace a failing command's output, this does to it what the shell prefix would have.
-    fn filter_failure(&mut self, event: &mut Event) -> Option<Note> {
-        let EventKind::CallEnd(call, result) = &mut event.kind else { return None };
-        let (command, exit_code) = (call.command.as_ref()?, result.exit_code.filter(|_| !result.is_replaceable)?);
-        let text = result.outputs.first_mut()?.content.texts.first_mut()?;
-        let options =
-            CompressOptions { command: Some(command.clone()), exit_code: Some(exit_code), ..Default::default() };
-        let done = self.weir.compress(&**text, &options).run(&mut self.batch).ok()?;
-        let (redactor, input) = (self.weir.redactor(), std::mem::replace(text, done.compressed.clone()));
-        let is_unstored = done.alias.is_none() && done.skip_reason.is_none();
-        let original = is_unstored.then(|| kept_text(&redactor.bounded(&input, MAX_RECORD_TEXT_BYTES))).flatten();
-        Some(Note::new(Address::new(redactor, None, command), &done, done.original_tokens, original, self.clock))
+        let (weir, mut held) = (self.weir.clone(), self.sessions.remove(&key).unwrap_or_else(|| Held::in_memory(key)));
+        let observation = Observation { now: self.clock, records: true, metadata_only: false };
+        let options = HookOptions { observation, context: self.context, ..HookOptions::default() };
+        let job =
+            Job::new(|link| async move { (hook::answer_in(&weir, &link, &mut held, arrival, &options).await, held) });
+        let (answered, held) = job.run(&mut Keeper { batch: &mut self.batch, key: &self.key });
+        self.batch.records += &lines_of(&answered.records);
+        self.sessions.insert(held.key.clone(), held);
     }
 }
 

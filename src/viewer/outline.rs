@@ -1,11 +1,12 @@
 //! Sessions, turns and calls as the lines of one tree, arranged once and read a page at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use crate::activity::Row;
-use crate::journal::{RowQuery, SessionInfo, Timeline, Totals};
+use crate::alias::Alias;
+use crate::journal::{Leak, RowQuery, Search, SessionInfo, Timeline, Totals, Turn};
 
 /// The lines of a tree, as places in a [`Timeline`].
 #[derive(Default)]
@@ -58,6 +59,8 @@ pub(crate) struct Line {
     pub totals: Totals,
     /// When the first of those calls began, and when the last ended.
     pub span: (u64, u64),
+    /// How many leaks its turn or session has had, in calls or beside them.
+    pub leaks: usize,
     /// The call, without its large parts.
     pub row: Option<Row>,
 }
@@ -79,20 +82,33 @@ pub(crate) struct Page {
 impl Outline {
     /// The calls that match `query`, under their turns and sessions. What is under a key in `collapsed` is left out.
     pub fn new(timeline: &Timeline, query: &RowQuery, collapsed: &[String]) -> Self {
-        let searches = query.search.as_ref().is_some_and(|text| !text.is_empty());
-        let is_filtered = searches || query.tool.is_some() || query.failed == Some(true) || query.masked == Some(true);
+        let (search, wants_leaks) = (Search::new(query), query.leaked == Some(true));
+        let wants_calls = query.tool.is_some() || query.failed == Some(true) || query.masked == Some(true);
         let (mut outline, by_turn) = (Self::default(), by_turn(timeline, query));
         for (_, session) in by_latest_prompt(timeline.sessions()) {
             let (info, turns) = (&timeline.sessions()[session], &by_turn[session]);
-            let shows_idle = !is_filtered && query.session.as_ref().is_none_or(|id| *id == info.id);
+            // A turn is shown for its own sake too: its prompt may be what is sought, or what has leaked.
+            let matches = |turn: &Turn| {
+                let is_sought =
+                    search.is_empty() || [&turn.prompt, &turn.answer].into_iter().flatten().any(|it| search.is_in(it));
+                !wants_calls
+                    && query.session.as_ref().is_none_or(|id| *id == info.id)
+                    && is_sought
+                    && (!wants_leaks || leaks_in(timeline, info, Some(turn)).next().is_some())
+            };
+            let is_shown = |(turn, calls): &(usize, &Vec<Place>)| !calls.is_empty() || matches(&info.turns[*turn]);
+            let shown: Vec<_> = turns[1..].iter().enumerate().filter(is_shown).collect();
             let calls = || turns.iter().flatten();
-            if calls().next().is_none() && (!shows_idle || info.turns.is_empty()) {
+            if turns[0].is_empty() && shown.is_empty() {
                 continue;
             }
             outline.add_group(timeline, (session, None), &mut calls());
-            calls().for_each(|&(call, _)| outline.total.add_call(timeline.row(call)));
+            for row in calls().map(|&(call, _)| timeline.row(call)) {
+                outline.total.add_call(row);
+                outline.total.add_fetch(row);
+            }
             outline.add_calls(&turns[0], 1);
-            for (turn, calls) in turns[1..].iter().enumerate().filter(|(_, calls)| shows_idle || !calls.is_empty()) {
+            for (turn, calls) in shown {
                 outline.add_group(timeline, (session, Some(turn)), &mut calls.iter());
                 outline.add_calls(calls, 2);
             }
@@ -125,6 +141,7 @@ impl Outline {
         let (mut totals, mut span) = (Totals::default(), (u64::MAX, 0));
         for row in calls.map(|&(call, _)| timeline.row(call)) {
             totals.add_call(row);
+            totals.add_fetch(row);
             span = (span.0.min(row.started_at), span.1.max(row.started_at + row.duration_ms.unwrap_or(0)));
         }
         if totals.calls == 0 {
@@ -174,10 +191,17 @@ impl Outline {
         let known = turn.map(|turn| &session.turns[turn]);
         let scope = known.map(|turn| turn.scope.clone());
         let prompt = known.filter(|_| row.is_none()).and_then(|turn| turn.prompt.clone());
+        let leaks = if row.is_none() { leaks_in(timeline, session, known).count() } else { 0 };
         let (key, agent, session) = (self.key(timeline, entry), session.agent.clone(), session.id.clone());
         let &Entry { depth, parent, expanded, .. } = entry;
-        Line { key, depth, parent, expanded, session, agent, turn, scope, prompt, totals, span, row }
+        Line { key, depth, parent, expanded, session, agent, turn, scope, prompt, totals, span, leaks, row }
     }
+}
+
+fn leaks_in<'a>(timeline: &'a Timeline, session: &SessionInfo, turn: Option<&Turn>) -> impl Iterator<Item = &'a Leak> {
+    let is_in =
+        |leak: &Leak, turn: &Turn| leak.scope.as_ref().and_then(|scope| scope.split('/').next()) == Some(&turn.scope);
+    timeline.leaks.iter().filter(move |leak| leak.session == session.id && turn.is_none_or(|turn| is_in(leak, turn)))
 }
 
 /// A call's index, and how many calls it stands under.
@@ -224,24 +248,38 @@ fn turn_of(session: &SessionInfo, row: &Row) -> Option<usize> {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Catalogue {
-    /// The sessions, each with its first turn alone.
+    /// The sessions that have a turn or a call, each with its first turn and its last context alone.
     pub sessions: Vec<SessionInfo>,
     /// The names of the tools, in order.
     pub tools: Vec<String>,
+    /// Every leak, the oldest first.
+    pub leaks: Vec<Leak>,
 }
 
 pub(crate) fn catalogue(timeline: &Timeline) -> Catalogue {
-    let mut tools = BTreeMap::new();
-    for (row, _) in timeline.counted() {
-        if !tools.contains_key(&row.operation) {
-            tools.insert(row.operation.clone(), 0usize);
-        }
-    }
+    let tools: BTreeSet<_> = timeline.counted().map(|index| &timeline.row(index).operation).collect();
     let brief = |it: &SessionInfo| SessionInfo {
         id: it.id.clone(),
         agent: it.agent.clone(),
+        project: it.project.clone(),
         turns: it.turns.iter().take(1).cloned().collect(),
+        contexts: it.contexts.iter().rfind(|sent| sent.block.is_some()).into_iter().cloned().collect(),
         ..*it
     };
-    Catalogue { sessions: timeline.sessions().iter().map(brief).collect(), tools: tools.into_keys().collect() }
+    let has_leaked = |it: &SessionInfo| leaks_in(timeline, it, None).next().is_some();
+    let sessions = timeline.sessions().iter().filter(|it| it.calls > 0 || !it.turns.is_empty() || has_leaked(it));
+    Catalogue {
+        sessions: sessions.map(brief).collect(),
+        tools: tools.into_iter().cloned().collect(),
+        leaks: timeline.leaks.clone(),
+    }
+}
+
+/// The originals that one `session`'s calls have stored, or all calls, the latest first.
+pub(crate) fn aliases(timeline: &Timeline, session: Option<&str>) -> Vec<Alias> {
+    let is_wanted =
+        |index: &usize| session.is_none_or(|id| id == timeline.row(*index).session.as_deref().unwrap_or_default());
+    let mut all: Vec<_> = timeline.counted().filter(is_wanted).flat_map(|index| timeline.aliases_of(index)).collect();
+    all.reverse();
+    all
 }

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
-use super::import::{Batch, Refusal, epoch_ms};
+use super::import::{Batch, Refusal, Remarks, epoch_ms};
 use super::outline::{Catalogue, Line, Page};
-use super::{Importer, Outline, catalogue, marks};
+use super::{Importer, Outline, aliases, catalogue, contexts, marks, secrets};
 use crate::Weir;
 use crate::activity::State;
 use crate::journal::{Keep, RowQuery, Timeline};
@@ -10,7 +10,7 @@ use crate::journal::{Keep, RowQuery, Timeline};
 const SESSION: &str = include_str!("../../tests/host/events/session.ndjson");
 
 fn import(file: &[u8], piece: usize) -> Result<Batch, Refusal> {
-    let mut importer = Importer::new(&Weir::default(), 1_000_000);
+    let mut importer = Importer::new(&Weir::default(), 1_000_000, "key");
     importer.open(file.len() as u64)?;
     let mut all = Batch::default();
     for bytes in file.chunks(piece).chain([&[][..]]) {
@@ -43,8 +43,13 @@ fn token() -> String {
 fn viewer_records() {
     crate::records::check_records!(
         "viewer",
-        "import type { Row } from \"./activity.js\";\nimport type { SessionInfo, Totals } from \"./journal.js\";\n",
+        "import type { Diff, Row } from \"./activity.js\";\nimport type { Leak, SessionInfo, Totals } from \"./journal.js\";\n\
+         import type { Exposure } from \"./redact.js\";\n",
         Batch,
+        Remarks,
+        super::contexts::Context,
+        super::secrets::Secret,
+        super::secrets::Place,
         Line,
         Page,
         Catalogue
@@ -84,13 +89,13 @@ fn a_refusal_names_the_cause() {
         (b"id,total\n1,2\n", "no JSON objects"),
         (b"{\n  \"name\": \"shop\",\n  \"type\": \"module\"\n}\n", "JSON, but not"),
         (b"{\"toolweir_export\":2}\n", "newer toolweir"),
-        (b"{\"v\":3,\"type\":\"event\",\"at\":1}\n", "newer toolweir"),
+        (b"{\"v\":4,\"type\":\"event\",\"at\":1}\n", "newer toolweir"),
     ];
     for (file, cause) in cases {
         let refusal = import(file, 64).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
     }
-    let mut importer = Importer::new(&Weir::default(), 0);
+    let mut importer = Importer::new(&Weir::default(), 0, "key");
     assert!(importer.open(1 << 30).unwrap_err().contains("256 MiB"));
     assert!(importer.push("a log line\n".repeat(200).as_bytes()).is_err(), "it need not be read to its end");
 }
@@ -205,9 +210,87 @@ fn another_agents_transcript_is_imported_under_its_name() {
         r#"{"type":"message","message":{"role":"assistant","content":[{"id":"a","name":"bash","arguments":{"command":"env"}}]}}"#,
         r#"{"type":"message","message":{"role":"toolResult","toolCallId":"a","content":"DB_PASSWORD=hunter2"}}"#,
     ];
-    let (mut importer, mut timeline) = (Importer::new(&Weir::default(), 0), Timeline::new(Keep::Full));
+    let (mut importer, mut timeline) = (Importer::new(&Weir::default(), 0, "key"), Timeline::new(Keep::Full));
     let records = importer.push((rows.join("\n") + "\n").as_bytes()).unwrap().records;
     assert_eq!((timeline.add_lines(&records), records.contains("hunter2")), ((3, 0), false));
     let session = &timeline.sessions()[0];
     assert_eq!((session.agent.as_deref(), session.calls, session.turns.len()), (Some("pi"), 1, 1));
+}
+
+fn transcript_row(kind: &str, content: Value) -> Value {
+    json!({ "type": kind, "sessionId": "s", "message": { "content": content } })
+}
+
+#[test]
+fn a_slash_command_is_a_turn_only_if_the_model_answers_it() {
+    let command = |name: &str, rest: &str| {
+        let text = format!("<command-message>x</command-message>\n<command-name>{name}</command-name>\n{rest}");
+        transcript_row("user", json!(text))
+    };
+    let answer = || transcript_row("assistant", json!([{ "type": "text", "text": "So." }]));
+    let rows = [
+        command("/model", "<command-args></command-args>"),
+        transcript_row("user", json!("<local-command-stdout>Set model</local-command-stdout>")),
+        transcript_row("user", json!("Why does <command-name>a</command-name> show?")),
+        answer(),
+        transcript_row("user", json!([{ "type": "text", "text": "[Request interrupted by user]" }])),
+        command("/review", "<command-args>12</command-args>"),
+        answer(),
+        command("/exit", ""),
+    ];
+    let timeline = timeline(&read(&lines(&rows)));
+    let prompts: Vec<_> = timeline.sessions()[0].turns.iter().filter_map(|turn| turn.prompt.as_deref()).collect();
+    assert_eq!(prompts, ["Why does <command-name>a</command-name> show?", "/review 12"]);
+}
+
+#[test]
+fn absent_subagents_and_results_that_were_filtered_are_remarked_on() {
+    let call = |id: &str, name: &str, shown: &str, response: Value| {
+        let mut end = transcript_row("user", json!([{ "type": "tool_result", "tool_use_id": id, "content": shown }]));
+        end["toolUseResult"] = response;
+        [transcript_row("assistant", json!([{ "type": "tool_use", "id": id, "name": name, "input": {} }])), end]
+    };
+    let mut of_subagent =
+        transcript_row("assistant", json!([{ "type": "tool_use", "id": "d", "name": "LS", "input": {} }]));
+    of_subagent["agentId"] = "here".into();
+    let rows = [
+        call("a", "Agent", "Done.", json!({ "agentId": "here" })),
+        call("b", "Agent", "Done.", json!({ "agentId": "absent" })),
+        call("c", "Bash", "ok\n[original: toolweir_get id=7]", json!({ "stdout": "ok" })),
+    ];
+    let mut importer = Importer::new(&Weir::default(), 0, "key");
+    importer.push((lines(&rows.concat()) + &lines(&[of_subagent])).as_bytes()).unwrap();
+    assert_eq!(importer.remarks(), Remarks { absent_subagents: 1, filtered: 1 });
+}
+
+#[test]
+fn each_credential_is_told_with_all_that_became_of_it() {
+    let event = |name: &str, id: &str, more: Value| {
+        let mut event = json!({ "hook_event_name": name, "session_id": "s", "tool_use_id": id, "tool_name": id });
+        event.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        event
+    };
+    let (other, log) = (token().replace('a', "z"), "INFO GET /orders 200\n".repeat(300));
+    let events = [
+        event("UserPromptSubmit", "", json!({ "prompt": "go" })),
+        event(
+            "PostToolUse",
+            "Bash",
+            json!({ "tool_response": { "stdout": format!("{log}{0} {0} {other}", token()) } }),
+        ),
+        event("PostToolUseFailure", "mcp__a__b", json!({ "error": token() })),
+        event("SessionStart", "", json!({})),
+        event("UserPromptSubmit", "", json!({ "prompt": token() })),
+    ];
+    let mut importer = Importer::new(&Weir::default(), 0, "key");
+    importer.context = true;
+    let timeline = timeline(&importer.push(lines(&events).as_bytes()).unwrap());
+    let all = secrets(&timeline, None);
+    assert_eq!(all.iter().map(|it| (it.masked, it.leaked)).collect::<Vec<_>>(), [(2, 2), (1, 0)]);
+    assert_eq!(all[0].places.iter().map(|it| &it.source).collect::<Vec<_>>(), ["Bash", "mcp__a__b", "your prompt"]);
+    assert!(secrets(&timeline, Some("another")).is_empty());
+
+    let leaking = Outline::new(&timeline, &RowQuery { leaked: Some(true), ..RowQuery::default() }, &[]);
+    assert_eq!(leaking.page(&timeline, 0, 9).lines.iter().map(|line| line.leaks).collect::<Vec<_>>(), [2, 1, 0, 1]);
+    assert_eq!(contexts(&timeline, "s")[0].aliases, aliases(&timeline, None));
 }

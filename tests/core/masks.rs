@@ -410,7 +410,8 @@ fn a_tool_of_the_hosts_own_gets_values_back_only_if_all_it_does_is_write_that_fi
     let in_session = CompressOptions { session: Some("one".into()), ..CompressOptions::default() };
     let shown = agent.weir.compress(env.clone(), &in_session).run(&mut agent).unwrap().compressed;
     let mut judged = |name: &str, input: Value, restores| {
-        let options = ToolOptions { session: Some("one".into()), cwd: Some(CWD.into()), restores };
+        let options =
+            ToolOptions { session: Some("one".into()), cwd: Some(CWD.into()), restores, ..Default::default() };
         agent.weir.guard(name, input.to_string(), options).run(&mut agent).unwrap()
     };
     let write = |content: &str| json!({ "path": ".env", "content": content });

@@ -1,4 +1,4 @@
-// The two example hosts, run as a user runs them.
+// The example host in Rust, run as a user runs it.
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { constants, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -8,15 +8,12 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { createWeir } from "toolweir";
-import { cli, fakeToken, isolated, ROOT, sample, scratch, serviceLog } from "../support/index.mjs";
-import { CACHE_ENV, python, rustHost } from "../support/wasmtime.mjs";
+import { cli, fakeToken, isolated, sample, scratch, serviceLog } from "../support/index.mjs";
+import { CACHE_ENV, rustHost } from "../support/wasmtime.mjs";
 
 const WITHHELD = "[toolweir withheld this output: it could not be checked for credentials]";
 
-const HOSTS = {
-  Python: [python(), join(ROOT, "examples/python/host.py")],
-  Rust: [rustHost("toolweir-host")],
-};
+const program = rustHost("toolweir-host");
 
 const weir = await createWeir();
 const log = serviceLog(400);
@@ -28,13 +25,12 @@ function saved(content) {
   return path;
 }
 
-for (const [name, [program, ...leading]] of Object.entries(HOSTS)) {
   async function host(words, home = scratch()) {
     const options = { cwd: home, env: isolated(home, CACHE_ENV), maxBuffer: 2 ** 26 };
-    return (await promisify(execFile)(program, [...leading, ...words], options)).stdout;
+    return (await promisify(execFile)(program, words, options)).stdout;
   }
 
-  describe(`the ${name} host`, () => {
+  describe("the Rust host", () => {
     test("prints exactly what the package gives, and keeps originals for their owner alone", async () => {
       const odd = [`\ufeffé\r\n${fakeToken()}\r\n`, Buffer.from([0x61, 0xff, 0xe2, 0x82, 0x0a]), ""];
       const inputs = [...JSON.parse(sample("manifest.json")).map(({ file }) => sample(file)), ...odd, log, log];
@@ -85,4 +81,3 @@ for (const [name, [program, ...leading]] of Object.entries(HOSTS)) {
       await assert.rejects(host([]), { stderr: /usage/ });
     });
   });
-}

@@ -2,6 +2,7 @@
 // be real answers.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { runInWasmtime } from "../cases/hosts/component.mjs";
 import { runInJavaScript } from "../cases/hosts/javascript.mjs";
@@ -9,6 +10,7 @@ import { runInProgram } from "../cases/hosts/program.mjs";
 import { table } from "../cases/index.mjs";
 import { bundle, launchChromium, servePage } from "../support/chromium.mjs";
 import { ROOT, sample } from "../support/index.mjs";
+import { installWheel } from "../support/python.mjs";
 import { startWorker } from "../support/workerd.mjs";
 
 const IMPORT = 'import { runInJavaScript } from "./tests/cases/hosts/javascript.mjs";';
@@ -125,6 +127,18 @@ for (const [host, run] of Object.entries(HOSTS)) {
     t.diagnostic(`${native.flat().length} outputs of ${cases.length} cases`);
   });
 }
+
+test("the Python package gives the native outputs, for the steps that it offers", (t) => {
+  const isPlayed = ({ group, files }) => !files && !["events", "context"].includes(group);
+  const script = join(ROOT, "tests/cases/hosts/python.py");
+  const own = JSON.parse(installWheel().python([script], { input: JSON.stringify(cases.filter(isPlayed)) }));
+  const compared = own.flat().filter((output) => !output?.skipped).length;
+  const filled = (outputs, at) => outputs.map((output, step) => (output?.skipped ? native[at][step] : output));
+  const found = differences(cases.map((each, at) => (isPlayed(each) ? filled(own.shift(), at) : native[at])));
+  assert.equal(found.length, 0, `${found.length} outputs differ:\n${found.slice(0, 12).join("\n")}`);
+  assert.ok(compared > 2000);
+  t.diagnostic(`${compared} outputs`);
+});
 
 test("the native program gives the native outputs, for the cases that its commands can play", async () => {
   const own = await runInProgram(cases.filter(({ group }) => group === "program"));

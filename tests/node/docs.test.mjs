@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { blocks } from "../support/docs.mjs";
 import { CLI, isolated, ROOT, scratch } from "../support/index.mjs";
 
 const read = (path) => fs.readFileSync(join(ROOT, path), "utf8");
@@ -13,11 +14,6 @@ const PAGES = [
   "ARCHITECTURE.md",
   ...fs.readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`),
 ].filter((path) => path.endsWith(".md"));
-
-const blocks = (page, language) =>
-  [...read(page).matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)]
-    .filter((block) => block[1] === language)
-    .map((block) => block[2]);
 
 test("every link leads to a file, and to a heading in it", () => {
   const anchor = (heading) =>

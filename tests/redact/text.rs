@@ -12,7 +12,7 @@ fn only_the_secret_goes_and_findings_give_its_line() {
         &*done.text,
         "one\r\nurl=postgres://app:[REDACTED:password]@db/orders\n\nGH_TOKEN=[REDACTED:github-token]\n"
     );
-    let finding = |rule: &str, line| Finding { rule: rule.into(), line };
+    let finding = |rule: &str, line| Finding { rule: rule.into(), line, tag: None };
     assert_eq!(done.findings, [finding("password", 2), finding("github-token", 4)]);
     let secrets: Vec<_> = Redactor::default().secrets_in(&text).into_iter().map(|range| &text[range]).collect();
     assert_eq!(secrets, [random(12, 1), token(2)]);

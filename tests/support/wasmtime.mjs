@@ -16,13 +16,13 @@ export const CACHE_ENV = { XDG_CACHE_HOME: join(ROOT, "target/cache"), PYTHONDON
  */
 const run = (program, words) => execFileSync(program, words, { cwd: ROOT, stdio: ["ignore", 2, 2] });
 
-/** A Python that has the example's requirements. */
+/** A Python that has wasmtime. */
 export function python() {
   const environment = join(ROOT, "target/venv");
   const program = join(environment, "bin/python");
   if (!existsSync(join(environment, "bin/pip"))) run("python3", ["-m", "venv", environment]);
   const quietly = ["--quiet", "--disable-pip-version-check"];
-  run(program, ["-m", "pip", "install", ...quietly, "--requirement", "examples/python/requirements.txt"]);
+  run(program, ["-m", "pip", "install", ...quietly, "--requirement", ".ci/requirements.txt"]);
   return program;
 }
 

@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { droppedFiles } from "./dropped.js";
 
-/** Takes files that are dropped anywhere on the page. */
-export function DropTarget(props: { onFiles(files: File[]): void; children: ComponentChildren }): JSX.Element {
+/** Takes files and folders that are dropped anywhere on the page. */
+export function DropTarget(props: { onFiles(files: Promise<File[]>): void; children: ComponentChildren }): JSX.Element {
   const [isOver, setOver] = useState(false);
 
   useEffect(() => {
@@ -18,14 +19,14 @@ export function DropTarget(props: { onFiles(files: File[]): void; children: Comp
     }
     on("dragover", () => {});
     on("dragleave", () => {});
-    on("drop", (event) => props.onFiles([...(event.dataTransfer?.files ?? [])]));
+    on("drop", ({ dataTransfer }) => dataTransfer && props.onFiles(droppedFiles(dataTransfer)));
     return () => listening.abort();
   }, []);
 
   return (
     <>
       {props.children}
-      {isOver && <div class="drop">Drop a journal, hook events, an agent's transcript or an export</div>}
+      {isOver && <div class="drop">Drop a journal, hook events, an agent's transcript, an export, or a folder of them</div>}
     </>
   );
 }

@@ -6,6 +6,8 @@ export interface ViewProps {
   source: string;
   /** Grows when the source has. */
   revision: number;
+  /** Whether some of its records may be still to come. */
+  isLoading: boolean;
   catalogue: Catalogue;
   route: Route;
   go: Go;

@@ -37,14 +37,19 @@ export function useServer(): { connection: Connection; revision: number } {
 
   useEffect(() => {
     let isDue = false;
+    let last: Connection | undefined;
     function refresh(): void {
       isDue = false;
       setRevision((count) => count + 1);
+      // With the revision, so that no view takes what it has for all that there is.
+      if (last) setConnection(last);
     }
     if (isServed) void connect(takeToken());
     return onNews((news) => {
-      if (news.news === "connection") setConnection(news.connection);
-      if (news.news !== "changed" || isDue) return;
+      // What could not be fetched while the server was away is asked for again.
+      const isBack = news.news === "connection" && news.connection !== last;
+      if (news.news === "connection") last = news.connection;
+      if ((news.news !== "changed" && !isBack) || isDue) return;
       isDue = true;
       setTimeout(refresh, REFRESH_MS);
     });

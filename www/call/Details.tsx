@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Row } from "../../pkg/records/activity.js";
+import type { CallView } from "../protocol.js";
 import { visible } from "../text/layout.js";
 import { clock } from "../ui/format.js";
 import { Markdown } from "./Markdown.js";
@@ -31,8 +31,9 @@ function Facts({ facts }: { facts: [string, string | undefined][] }): JSX.Elemen
 }
 
 /** A call's arguments, and what else is known of it. */
-export function Details({ row }: { row: Row }): JSX.Element {
-  const given = row.argument_detail ?? row.argument_summary;
+export function Details({ call }: { call: CallView }): JSX.Element {
+  const { row } = call;
+  const given = call.arguments ?? row.argument_detail ?? row.argument_summary;
   const isMarkdown = row.summary_format === "markdown";
   return (
     <>
@@ -42,6 +43,8 @@ export function Details({ row }: { row: Row }): JSX.Element {
       {isMarkdown && <Markdown text={[row.label, row.phrase].filter(Boolean).join("\n\n")} />}
       <Facts
         facts={[
+          ["Tool", row.operation],
+          ["About", given || isMarkdown ? undefined : row.label],
           ["Purpose", isMarkdown ? undefined : row.phrase],
           ["Provider", row.extension],
           ["Resources", row.resources?.join("\n")],
@@ -50,6 +53,7 @@ export function Details({ row }: { row: Row }): JSX.Element {
           ["Session", row.session],
           ["Scope", row.scope],
           ["Subagent", row.agent_id],
+          ["The model's id", call.call_id ?? undefined],
           ["Invocation", row.invocation_id],
         ]}
       />

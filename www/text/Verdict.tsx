@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../pkg/records/activity.js";
 import type { SkipReason } from "../../pkg/records/compress.js";
-import { percent, whole } from "../ui/format.js";
+import { counted, percent, toneOf, whole } from "../ui/format.js";
 
 const SKIP_REASONS: Record<SkipReason, string> = {
   too_short: "too short to be worth it",
@@ -19,7 +19,8 @@ const SKIP_REASONS: Record<SkipReason, string> = {
 const SIGNALS: Record<string, string> = {
   fetch: "it is an original that was fetched back",
   failure: "no hook can replace a failing call's output",
-  shape: "the response has no text to compress",
+  shape: "the response has a shape that toolweir only masks",
+  settings: "your settings exempt it, or compression was switched off",
 };
 
 export type Judged = Omit<Report, "masks" | "findings" | "fetched">;
@@ -32,7 +33,7 @@ export function whySkipped({ skip_reason, gate }: Judged): string | undefined {
 /** Why a text was compressed or skipped, and what that saved. */
 export function Verdict({ report, fetched }: { report: Judged; fetched?: number }): JSX.Element {
   const { kind, gate, strategy, lossless, alias, tokens_before, tokens_after } = report;
-  const why = whySkipped(report);
+  const [why, saved] = [whySkipped(report), tokens_before - tokens_after - (fetched ?? 0)];
   return (
     <p class="verdict">
       {why ? (
@@ -41,8 +42,10 @@ export function Verdict({ report, fetched }: { report: Judged; fetched?: number 
         </span>
       ) : (
         <span>
-          <b class="good">Saved {percent(1 - tokens_after / tokens_before)}</b>
-          {lossless && " losslessly"}
+          <b class={toneOf(saved)}>
+            {saved < 0 ? `Cost ${counted(-saved, "token")} more` : `Saved ${percent(saved / tokens_before)}`}
+          </b>
+          {lossless && saved > 0 && " losslessly"}
         </span>
       )}
       <span>

@@ -29,8 +29,8 @@ export interface TextRow {
 export interface Layout {
   count: number;
   row(index: number): TextRow | undefined;
-  /** The first row of a line. */
-  rowOf(text: MarkedText, line: number): number;
+  /** The row that shows the character at `offset`. */
+  rowOf(text: MarkedText, offset: number): number;
 }
 
 /** How many of `count` sorted things come before the first of which `isBefore` is false. */
@@ -93,26 +93,34 @@ export function layOut(runs: Run[], columns: number): Layout {
       const end = Math.min(whole(text.text, start + width), lineEnd(text, line));
       return { text, line, start: whole(text.text, start), end, isWrapped: part > 0 };
     },
-    rowOf(text, line) {
+    rowOf(text, offset) {
+      const line = lineAt(text, offset);
       const at = runs.findIndex((run) => run.text === text && line < run.to);
-      return rowsBefore[(linesBefore[at] ?? 0) + line - (runs[at]?.from ?? 0)] ?? 0;
+      const part = Math.floor((offset - (text.lineStarts[line] ?? 0)) / widthFor(lengthOf(text, line)));
+      return (rowsBefore[(linesBefore[at] ?? 0) + line - (runs[at]?.from ?? 0)] ?? 0) + part;
     },
   };
 }
 
-export function piecesOf({ text, start, end }: TextRow): { text: string; mark?: Mark }[] {
-  const pieces: { text: string; mark?: Mark }[] = [];
+export interface Piece {
+  text: string;
+  start: number;
+  mark?: Mark;
+}
+
+export function piecesOf({ text, start, end }: TextRow): Piece[] {
+  const pieces: Piece[] = [];
   const count = text.marks.length / 4;
   let done = start;
   for (let index = countBefore(count, (at) => markAt(text, at).end <= start); index < count; index++) {
     const mark = markAt(text, index);
     if (mark.start >= end) break;
     const from = Math.max(mark.start, start);
-    pieces.push({ text: text.text.slice(done, from) });
+    pieces.push({ text: text.text.slice(done, from), start: done });
     done = Math.min(mark.end, end);
-    pieces.push({ text: text.text.slice(from, done), mark });
+    pieces.push({ text: text.text.slice(from, done), start: from, mark });
   }
-  return [...pieces, { text: text.text.slice(done, end) }];
+  return [...pieces, { text: text.text.slice(done, end), start: done }];
 }
 
 /** Keys' symbols, which more fonts have than the control pictures. */

@@ -12,15 +12,17 @@ interface Props {
   tools: string[];
   /** Over the calls that match. */
   totals: Totals | undefined;
+  /** How many originals are gone, out of reach, or too much to hold. */
+  unsearched: number;
   onChange(filters: Filters): void;
 }
 
-export function FilterBar({ filters, tools, totals, onChange }: Props): JSX.Element {
+export function FilterBar({ filters, tools, totals, unsearched, onChange }: Props): JSX.Element {
   const search = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
     function focus(event: KeyboardEvent): void {
-      if (event.key !== "/" || event.target === search.current) return;
+      if (event.key !== "/" || (event.target as Element).matches("[type=search], .find")) return;
       event.preventDefault();
       search.current?.select();
     }
@@ -28,7 +30,7 @@ export function FilterBar({ filters, tools, totals, onChange }: Props): JSX.Elem
     return () => removeEventListener("keydown", focus);
   }, []);
 
-  const check = (name: "failed" | "masked", label: string): JSX.Element => (
+  const check = (name: "failed" | "masked" | "leaked", label: string): JSX.Element => (
     <label>
       <input
         type="checkbox"
@@ -45,7 +47,7 @@ export function FilterBar({ filters, tools, totals, onChange }: Props): JSX.Elem
         ref={search}
         type="search"
         aria-label="Search calls"
-        placeholder="Search commands and output  ( / )"
+        placeholder="Search calls, output and prompts  ( / )"
         value={filters.search ?? ""}
         onInput={({ currentTarget }) => onChange({ ...filters, search: currentTarget.value })}
       />
@@ -57,9 +59,12 @@ export function FilterBar({ filters, tools, totals, onChange }: Props): JSX.Elem
       />
       {check("failed", "Failed")}
       {check("masked", "Masked")}
+      {check("leaked", "Leaked")}
+      {unsearched > 0 && <span class="dim">{counted(unsearched, "original")} could not be searched.</span>}
       {totals && (
         <span class="dim sums">
-          {counted(totals.calls, "call")} · {compact(totals.tokens_before)} → {compact(totals.tokens_after)} tokens ·{" "}
+          {counted(totals.calls, "call")} · {compact(totals.tokens_before)} → {compact(totals.tokens_after)} tokens
+          {totals.tokens_fetched > 0 && `, ${compact(totals.tokens_fetched)} fetched back`} ·{" "}
           {counted(totals.masks, "mask")}
         </span>
       )}

@@ -14,17 +14,21 @@ import { Tree } from "./Tree.js";
 /** A call's key is its UUID; a session's or a turn's has no dash. */
 const isCall = (key: string): boolean => key.includes("-");
 
-export function Timeline({ source, revision, catalogue, route, go }: ViewProps): JSX.Element {
+export function Timeline({ source, revision, isLoading, catalogue, route, go }: ViewProps): JSX.Element {
   const { session, call: key } = route;
   const [filters, setFilters] = useState<Filters>({});
   const [collapsed, setCollapsed] = useState<string[]>([]);
   const query = useMemo(() => ({ ...filters, session, collapsed }), [filters, session, collapsed]);
-  const { value: outline, error } = useAnswer(() => core.page(source, query, 0, 0), [source, revision, query]);
+  const { value: outline, error, isStale } = useAnswer(() => core.page(source, query, 0, 0), [source, revision, query]);
 
   // The line that was just chosen stands in until the core has found it, so that no key press acts on the one before.
   const [chosen, setChosen] = useState<Located>();
   const found = useAnswer(async () => (key ? core.locate(source, query, key) : undefined), [revision, query, key]);
   const selected = [found.value, found.isStale ? chosen : undefined].find((it) => key && it?.line.key === key);
+
+  // The query that the count and the selection's place are both of.
+  const [settled, setSettled] = useState(query);
+  if (!isStale && !found.isStale && settled !== query) setSettled(query);
 
   function select(located: Located): void {
     setChosen(located);
@@ -38,16 +42,17 @@ export function Timeline({ source, revision, catalogue, route, go }: ViewProps):
 
   useEffect(() => {
     const onKey = ({ key, target }: KeyboardEvent) =>
-      key === "Escape" && !(target as Element).matches("[type=search]") && close();
+      key === "Escape" && !(target as Element).matches("[type=search], .find") && close();
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
 
   function panel(): JSX.Element | undefined {
     const shared = { source, revision, onClose: close };
-    if (key && isCall(key)) return <CallPanel id={key} link={new URL(hashOf(route), location.href).href} {...shared} />;
+    const linkTo = (call: string): string => new URL(hashOf({ ...route, call }), location.href).href;
+    if (key && isCall(key)) return <CallPanel id={key} {...{ ...shared, linkTo, isLoading }} />;
     const line = selected?.line;
-    return line && line.turn !== null ? <TurnPanel session={line.session} turn={line.turn} {...shared} /> : undefined;
+    return line && line.turn !== null ? <TurnPanel session={line.session} turn={line.turn} leaks={catalogue.leaks} {...shared} /> : undefined;
   }
 
   const toggle = (key: string): void =>
@@ -58,7 +63,7 @@ export function Timeline({ source, revision, catalogue, route, go }: ViewProps):
       <p class="empty">{error ?? (isFiltered ? "No call matches these filters." : "No tool has been called yet.")}</p>
     ) : (
       <Tree
-        {...{ source, revision, query, selected }}
+        {...{ source, revision, query, settled, selected }}
         count={outline?.count ?? 0}
         onSelect={select}
         onToggle={toggle}
@@ -67,7 +72,7 @@ export function Timeline({ source, revision, catalogue, route, go }: ViewProps):
 
   return (
     <>
-      <FilterBar filters={filters} tools={catalogue.tools} totals={outline?.totals} onChange={setFilters} />
+      <FilterBar filters={filters} tools={catalogue.tools} totals={outline?.totals} unsearched={outline?.unsearched ?? 0} onChange={setFilters} />
       <Split share={40} upper={tree} lower={panel()} />
     </>
   );

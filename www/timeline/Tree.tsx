@@ -17,6 +17,8 @@ interface Props {
   source: string;
   revision: number;
   query: TreeQuery;
+  /** The latest query for which the selection has been found. */
+  settled: TreeQuery;
   /** How many lines the tree has. */
   count: number;
   selected: Located | undefined;
@@ -25,7 +27,7 @@ interface Props {
 }
 
 /** Sessions, turns and calls. Only the lines in view are asked for and rendered. */
-export function Tree({ source, revision, query, count, selected, onSelect, onToggle }: Props): JSX.Element {
+export function Tree({ source, revision, query, settled, count, selected, onSelect, onToggle }: Props): JSX.Element {
   const scroller = useScroller(ROW_HEIGHT);
   const { style, indices: wanted, reveal } = useVirtual(scroller, count, ROW_HEIGHT, source === LIVE && !selected);
   const top = wanted[0] ?? 0;
@@ -40,7 +42,9 @@ export function Tree({ source, revision, query, count, selected, onSelect, onTog
   const lag = page && !wanted.some(lineAt) ? page.top - top : 0;
   const indices = wanted.map((index) => index + lag);
 
-  useLayoutEffect(() => selected && reveal(selected.index), [selected?.line.key, count > 0, scroller.height]);
+  // Folding a line elsewhere is no reason to scroll.
+  const filters = JSON.stringify({ ...settled, collapsed: undefined });
+  useLayoutEffect(() => selected && reveal(selected.index), [selected?.line.key, filters, count > 0, scroller.height]);
 
   async function moveTo(place: number): Promise<void> {
     const index = Math.max(0, Math.min(place, count - 1));

@@ -1,4 +1,6 @@
 /** Numbers, times and names as the page writes them. */
+import type { Row } from "../../pkg/records/activity.js";
+
 const WHOLE = new Intl.NumberFormat("en");
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
@@ -33,14 +35,26 @@ export function duration(ms: number): string {
 }
 
 const AGENT_TITLES = new Map(
-  Object.entries({ opencode: "OpenCode", gemini: "Gemini CLI", copilot: "Copilot CLI", codex: "Codex" }),
+  Object.entries({ opencode: "OpenCode", gemini: "Gemini CLI", copilot: "Copilot CLI", codex: "Codex", claude: "Claude Code", "ai-sdk": "AI SDK", langchain: "LangChain" }),
 );
+
+export const agentName = (agent: string): string => AGENT_TITLES.get(agent) ?? agent;
 
 /** Another agent's ids than Claude Code's may start with the time, and so differ at their end. */
 export function sessionName(id: string, agent?: string | null): string {
-  if (agent) return `${AGENT_TITLES.get(agent) ?? agent} session ${id.slice(-8)}`;
+  if (agent) return `${agentName(agent)} session ${id.slice(-8)}`;
   return id ? `Session ${id.slice(0, 8)}` : "Outside any session";
 }
 
 /** `t3` as `Turn 3`. */
 export const turnName = (scope: string): string => `Turn ${scope.replace(/^t/, "")}`;
+
+/** A call's tool, as the timeline shows it. */
+export const toolName = ({ extension, symbol, operation }: Row): string =>
+  extension && symbol ? `${extension}.${symbol}` : operation;
+
+/** A credential as its mask names it. */
+export const secretName = ({ rule, tag }: { rule: string; tag?: string | null }): string => (tag ? `${rule}#${tag}` : rule);
+
+/** The class for a saving, which may be a loss. */
+export const toneOf = (saved: number): string => (saved < 0 ? "bad" : saved > 0 ? "good" : "dim");

@@ -1,4 +1,5 @@
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
+import { useState } from "preact/hooks";
 import type { Stats, Totals } from "../../pkg/records/journal.js";
 import { compact, dateTime, duration, whole } from "../ui/format.js";
 
@@ -27,14 +28,26 @@ function roundedUp(number: number): number {
   return Math.ceil(number / step) * step;
 }
 
-/** Tokens over time. */
+/** Tokens over time. A bar's values stand below it when it is pointed at, tapped, or reached with the arrow keys. */
 export function Chart({ stats: { over_time, bucket_ms } }: { stats: Stats }): JSX.Element {
+  const [chosen, choose] = useState<string>();
+  const current = over_time.find(({ key }) => key === chosen) ?? over_time.at(-1);
   const start = Number(over_time[0]?.key ?? 0);
   const placeOf = (key: string): number => Math.round((Number(key) - start) / bucket_ms);
   const bars = Math.max(FEWEST_BARS, placeOf(over_time.at(-1)?.key ?? "0") + 1);
   const most = roundedUp(Math.max(...over_time.map(({ totals }) => extent(totals)), 10));
   const describe = (key: string, { tokens_after, tokens_fetched, tokens_saved }: Totals): string =>
     `${dateTime(Number(key))}: ${whole(tokens_after)} sent, ${whole(tokens_fetched)} fetched back, ${whole(tokens_saved)} saved`;
+
+  function step(event: TargetedKeyboardEvent<HTMLElement>): void {
+    const { previousElementSibling, nextElementSibling, parentElement } = event.currentTarget;
+    const [Home, End] = [parentElement?.firstElementChild, parentElement?.lastElementChild];
+    const to = { ArrowLeft: previousElementSibling, ArrowRight: nextElementSibling, Home, End }[event.key];
+    if (!(to instanceof HTMLElement)) return;
+    event.preventDefault();
+    to.focus();
+  }
+
   return (
     <figure class="chart" aria-label="Tokens over time">
       <figcaption>
@@ -51,7 +64,16 @@ export function Chart({ stats: { over_time, bucket_ms } }: { stats: Stats }): JS
       </div>
       <div class="plot" style={{ gridTemplateColumns: `repeat(${bars}, 1fr)` }}>
         {over_time.map(({ key, totals }) => (
-          <div role="img" title={describe(key, totals)} style={{ gridColumn: String(placeOf(key) + 1) }}>
+          <div
+            role="img"
+            aria-label={describe(key, totals)}
+            class={key === current?.key ? "chosen" : undefined}
+            tabIndex={key === current?.key ? 0 : -1}
+            onFocus={() => choose(key)}
+            onPointerEnter={() => choose(key)}
+            onKeyDown={step}
+            style={{ gridColumn: String(placeOf(key) + 1) }}
+          >
             <Stack totals={totals} most={most} />
           </div>
         ))}
@@ -61,6 +83,7 @@ export function Chart({ stats: { over_time, bucket_ms } }: { stats: Stats }): JS
           <span>{dateTime(start + share * bars * bucket_ms)}</span>
         ))}
       </div>
+      <p class="reading">{current && describe(current.key, current.totals)}</p>
     </figure>
   );
 }

@@ -1,17 +1,16 @@
 import type { JSX } from "preact";
 import type { Row } from "../../pkg/records/activity.js";
-import type { Group, Totals } from "../../pkg/records/journal.js";
+import type { Totals } from "../../pkg/records/journal.js";
 import { core } from "../app/client.js";
 import type { ViewProps } from "../app/props.js";
 import { hashOf, type Route } from "../app/route.js";
 import { useAnswer } from "../app/useAnswer.js";
 import { visible } from "../text/layout.js";
 import { whySkipped } from "../text/Verdict.js";
-import { percent, whole } from "../ui/format.js";
-import { Chart, extent, Stack } from "./Chart.js";
-
-const share = ({ tokens_saved, tokens_before }: Totals): string =>
-  percent(tokens_before && tokens_saved / tokens_before);
+import { agentName, toneOf, toolName, whole } from "../ui/format.js";
+import { BillView } from "./BillView.js";
+import { Chart } from "./Chart.js";
+import { bySize, Groups, share } from "./Groups.js";
 
 function Summary({ total }: { total: Totals }): JSX.Element {
   const figures = {
@@ -24,47 +23,13 @@ function Summary({ total }: { total: Totals }): JSX.Element {
   };
   return (
     <dl class="figures">
-      {Object.entries(figures).map(([name, value]) => (
+      {Object.entries(figures).map(([name, value], at) => (
         <div>
           <dt>{name}</dt>
-          <dd>{value}</dd>
+          <dd class={at === 0 ? toneOf(total.tokens_saved) : undefined}>{value}</dd>
         </div>
       ))}
     </dl>
-  );
-}
-
-function ByTool({ groups }: { groups: Group[] }): JSX.Element {
-  const sorted = groups.toSorted((one, other) => extent(other.totals) - extent(one.totals));
-  const most = sorted[0] ? extent(sorted[0].totals) : 0;
-  return (
-    <table class="list" aria-label="By tool">
-      <thead>
-        <tr>
-          <th>Tool</th>
-          {["Calls", "Without", "Sent", "Fetched", "Saved", "Share"].map((title) => (
-            <th class="number">{title}</th>
-          ))}
-          <th class="wide">Tokens</th>
-        </tr>
-      </thead>
-      <tbody>
-        {sorted.map(({ key, totals }) => (
-          <tr>
-            <td>{visible(key)}</td>
-            {[totals.calls, totals.tokens_before, totals.tokens_after, totals.tokens_fetched, totals.tokens_saved].map(
-              (number) => (
-                <td class="number">{whole(number)}</td>
-              ),
-            )}
-            <td class="number">{share(totals)}</td>
-            <td class="wide">
-              <Stack totals={totals} most={most} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
   );
 }
 
@@ -80,16 +45,16 @@ function Largest({ rows, route }: { rows: Row[]; route: Route }): JSX.Element {
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ invocation_id: call, operation, label, report }) => (
+        {rows.map((row) => (
           <tr>
-            <td class="number">{whole(report?.tokens_after ?? 0)}</td>
+            <td class="number">{whole(row.report?.tokens_after ?? 0)}</td>
             <td>
-              <a href={hashOf({ ...route, view: "timeline", call })}>
-                {visible(operation)} <code>{visible(label ?? "")}</code>
+              <a href={hashOf({ ...route, view: "timeline", call: row.invocation_id })}>
+                {visible(toolName(row))} <code>{visible(row.label ?? "")}</code>
               </a>
             </td>
             <td class="dim">
-              {report && `${report.kind === "unknown" ? "" : `${report.kind}: `}${whySkipped(report)}`}
+              {row.report && `${row.report.kind === "unknown" ? "" : `${row.report.kind}: `}${whySkipped(row.report)}`}
             </td>
           </tr>
         ))}
@@ -104,9 +69,13 @@ export function Savings({ source, revision, route }: ViewProps): JSX.Element {
   return (
     <section class="sheet savings" aria-label="Savings" tabIndex={0}>
       <Summary total={stats.total} />
+      <BillView bill={stats.bill} />
       <Chart stats={stats} />
-      <h2>By tool</h2>
-      <ByTool groups={stats.by_tool} />
+      <Groups kind="day" groups={stats.by_day.toReversed()} />
+      <Groups kind="tool" groups={bySize(stats.by_tool)} />
+      <Groups kind="command" groups={bySize(stats.by_command)} />
+      <Groups kind="project" groups={bySize(stats.by_project)} />
+      <Groups kind="agent" groups={bySize(stats.by_agent)} nameOf={agentName} />
       <h2>Largest outputs left uncompressed</h2>
       <Largest rows={stats.largest_uncompressed} route={route} />
       <p class="dim">Tokens are estimates. A fetch counts against the tool whose output it fetched.</p>

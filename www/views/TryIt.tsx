@@ -1,18 +1,11 @@
 import type { JSX } from "preact";
 import { core } from "../app/client.js";
 import { useAnswer } from "../app/useAnswer.js";
-import type { Trial } from "../protocol.js";
+import type { Connection, Trial, TrialSettings } from "../protocol.js";
 import { Compare } from "../text/Compare.js";
 import { Verdict } from "../text/Verdict.js";
-import { whole } from "../ui/format.js";
 import { Split } from "../ui/Split.js";
-
-/** A browser lays out all of a text box, which for megabytes takes seconds. A longer text is held outside it. */
-const EDITABLE_LENGTH = 100_000;
-
-/** A text box turns a lone carriage return into a line break, which would undo a progress bar. This stands for one. */
-const RETURN = "\u240d";
-const LONE_RETURNS = /\r(?!\n)/g;
+import { Editor } from "./Editor.js";
 
 /** As typed. It lives as long as the page, and is never stored. */
 export const BLANK_TRIAL = { text: "", command: "", exitCode: "", maxTokens: "", lossless: false };
@@ -22,54 +15,35 @@ type Input = typeof BLANK_TRIAL;
 function run({ text, command, exitCode, maxTokens, lossless }: Input): Promise<Trial> {
   const number = (typed: string): number | undefined => (typed === "" ? undefined : Math.trunc(Number(typed)));
   const hints = { command: command || undefined, exitCode: number(exitCode) };
-  return core.tryIt(text.replaceAll(RETURN, "\r"), { ...hints, maxTokens: number(maxTokens), lossless });
+  return core.tryIt(text, { ...hints, maxTokens: number(maxTokens), lossless });
 }
 
-function Editor({ text, onChange }: { text: string; onChange(text: string): void }): JSX.Element {
-  function divert(event: Event, inserted: string | null | undefined): void {
-    const box = event.currentTarget as HTMLTextAreaElement;
-    const { value, selectionStart: start, selectionEnd: end } = box;
-    if (!inserted) return;
-    if (value.length + inserted.length > EDITABLE_LENGTH) {
-      event.preventDefault();
-      onChange(value.slice(0, start) + inserted + value.slice(end));
-    } else if (inserted.search(LONE_RETURNS) >= 0) {
-      event.preventDefault();
-      box.setRangeText(inserted.replace(LONE_RETURNS, RETURN), start, end, "end");
-      onChange(box.value);
-    }
-  }
-
-  if (text.length > EDITABLE_LENGTH) {
-    return <p class="empty">{whole(text.length)} characters: too many to edit here. Clear them to start again.</p>;
-  }
-  return (
-    <textarea
-      aria-label="Tool output"
-      placeholder="Paste a test run, a build, a log, JSON or any other output. It never leaves this page."
-      spellcheck={false}
-      autocomplete="off"
-      wrap="off"
-      value={text}
-      onPaste={(event) => divert(event, event.clipboardData?.getData("text/plain"))}
-      onBeforeInput={(event) => divert(event, event.data)}
-      onInput={({ currentTarget }) => onChange(currentTarget.value)}
-    />
-  );
-}
-
-function Outcome({ trial: { result, ...shown } }: { trial: Trial }): JSX.Element {
+function Outcome({ trial: { result, comparison } }: { trial: Trial }): JSX.Element {
   const { detected: kind, original_tokens: tokens_before, compressed_tokens: tokens_after } = result;
+  const rules = [...new Set(result.redactions.map(({ rule }) => rule))];
   return (
     <>
       <Verdict report={{ ...result, kind, tokens_before, tokens_after, alias: null }} />
-      <Compare {...shown} />
+      <Compare comparison={comparison} secrets={rules.map((rule) => ({ rule, exposure: "masked", count: 1 }))} />
     </>
   );
 }
 
-export function TryIt({ input, onChange }: { input: Input; onChange(input: Input): void }): JSX.Element {
-  const { value: trial, error, isStale } = useAnswer(async () => (input.text ? run(input) : undefined), [input]);
+function settingsText({ areTheUsers, leftOut }: TrialSettings): string {
+  if (!areTheUsers) return "With the default settings: your own rules, secrets and filters do not apply here.";
+  const list = new Intl.ListFormat("en").format(leftOut);
+  return `With the server's settings${list && `, but without ${list}, which this page is not given`}.`;
+}
+
+interface Props {
+  input: Input;
+  connection: Connection;
+  onChange(input: Input): void;
+}
+
+export function TryIt({ input, connection, onChange }: Props): JSX.Element {
+  const settings = useAnswer(() => core.trialSettings(), [connection]).value;
+  const { value: trial, error, isStale } = useAnswer(async () => (input.text ? run(input) : undefined), [input, settings]);
 
   const field = (name: "command" | "exitCode" | "maxTokens", label: string): JSX.Element => (
     <label>
@@ -99,6 +73,7 @@ export function TryIt({ input, onChange }: { input: Input; onChange(input: Input
           />
           Lossless
         </label>
+        <span class="dim settings">{settings && settingsText(settings)}</span>
         <button type="button" class="sums" disabled={!input.text} onClick={() => onChange({ ...input, text: "" })}>
           Clear
         </button>

@@ -1,7 +1,7 @@
 /** Moves files into the core, and a session out into one. */
 import { codeOf, messageOf } from "../../pkg/errors.js";
 import type { JournalRecord } from "../../pkg/records/journal.js";
-import type { ImportBatch } from "../../pkg/records/viewer.js";
+import type { ImportBatch, ImportRemarks } from "../../pkg/records/viewer.js";
 import type { Alias } from "../../pkg/types.js";
 import { ready, viewerApi } from "./core.js";
 import { Source } from "./source.js";
@@ -19,18 +19,23 @@ export interface Reading {
   read: { name: string; format: string }[];
   skipped: number;
   refusals: string[];
+  remarks: ImportRemarks;
 }
 
 type Progress = (name: string, share: number) => void;
 
 /** Reads files that belong together, such as a transcript and its subagents'. A refused one leaves nothing behind. */
-export async function readFiles(files: File[], progress: Progress): Promise<Reading> {
+export async function readFiles(files: File[], progress: Progress, withContext: boolean): Promise<Reading> {
   const { engine, weir } = await ready;
   const originals = new Map<Alias, string>();
   const source = new Source(engine.runtime, async (alias) => originals.get(alias));
-  const reading: Reading = { source, originals, read: [], skipped: 0, refusals: [] };
+  const remarks = { absent_subagents: 0, filtered: 0 };
+  const reading: Reading = { source, originals, read: [], skipped: 0, refusals: [], remarks };
   const clock = files[0]?.lastModified ?? 0;
-  const [importer, core] = engine.call((own, core) => [new (viewerApi(core).Importer)(own, clock), core] as const);
+  const key = crypto.getRandomValues(new BigUint64Array(4)).join(" ");
+  const [importer, core] = engine.call(
+    (own, core) => [new (viewerApi(core).Importer)(own, clock, key, withContext), core] as const,
+  );
 
   async function batchesOf(file: File, name: string): Promise<ImportBatch[]> {
     const batches: ImportBatch[] = [];
@@ -59,6 +64,7 @@ export async function readFiles(files: File[], progress: Progress): Promise<Read
       if (codeOf(error) === "core_failed") return reading;
     }
   }
+  reading.remarks = JSON.parse(importer.remarks());
   importer.free();
   return reading;
 }
@@ -66,17 +72,16 @@ export async function readFiles(files: File[], progress: Progress): Promise<Read
 /** The header, a session's records (or all), and the originals that they name. */
 export async function exported(source: Source, session?: string): Promise<{ file: Blob; missing: number }> {
   const parts: BlobPart[] = [EXPORT_HEADER];
-  const aliases = new Set<Alias>();
+  const aliases = source.aliases(session).reverse();
   for (const piece of [...source.pieces]) {
     const lines = (await piece.text()).split("\n").filter(Boolean);
     const records = lines.map((line): JournalRecord => JSON.parse(line));
     const wanted = records.filter((record) => session === undefined || session === (record.session ?? ""));
-    for (const { event } of wanted) if (event?.report?.alias) aliases.add(event.report.alias);
     parts.push(new Blob(wanted.map((record) => `${JSON.stringify(record)}\n`)));
   }
   let missing = 0;
   for (const alias of aliases) {
-    const text = await source.original(alias);
+    const text = await source.original(alias).catch(() => undefined);
     if (text === undefined) missing++;
     else parts.push(new Blob([JSON.stringify({ alias, text }), "\n"]));
   }

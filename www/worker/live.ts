@@ -18,13 +18,13 @@ const STREAMING_TABS = 3;
 
 export interface Listener {
   records(lines: string): void;
-  /** Records were deleted, and what follows is all that the journal has. */
-  gap(): void;
+  /** Records were deleted, or the journal is another one. What follows is all that it has. */
+  gap(isReplaced: boolean): void;
   connection(state: Connection): void;
 }
 
 interface Page {
-  records: object[];
+  records: { seq: number }[];
   next: number;
   gap: boolean;
   more: boolean;
@@ -48,7 +48,9 @@ export class Feed {
   token: string | undefined;
   readonly #base: string;
   readonly #listener: Listener;
-  #after = 0;
+  /** The last record, and where to ask for it again. Each request starts with it, since another journal has the same numbers. */
+  #last: { seq: number; json: string; after: number } | undefined;
+  #expectsLast = false;
 
   constructor(base: string, listener: Listener) {
     this.#base = base;
@@ -72,9 +74,16 @@ export class Feed {
     return (await this.#get("v1/info").catch(() => undefined))?.status !== 401;
   }
 
+  /** `undefined` means that it is gone. If the server cannot say, this throws. */
   async original(alias: Alias): Promise<string | undefined> {
-    const response = await this.#get(`get?id=${alias}&peek`).catch(() => undefined);
-    return response?.ok ? response.text() : undefined;
+    const response = await this.#get(`get?id=${alias}&peek`);
+    if (!response.ok && response.status !== 404) throw new Error(`the server answered ${response.status}`);
+    return response.ok ? response.text() : undefined;
+  }
+
+  /** What `/v1/info` says of the server's settings, if it can be asked. */
+  async settings(): Promise<Record<string, unknown> | undefined> {
+    return (await (await this.#get("v1/info").catch(() => undefined))?.json().catch(() => undefined))?.settings;
   }
 
   /** `EventSource` cannot send a token, so the stream too is read through `fetch`. */
@@ -83,15 +92,24 @@ export class Feed {
     return fetch(new URL(path, this.#base), { headers, signal, cache: "no-store" });
   }
 
+  /** Where a request starts. */
+  #resume(): number {
+    this.#expectsLast = this.#last !== undefined;
+    return this.#last?.after ?? 0;
+  }
+
   async #poll(): Promise<Connection> {
-    for (;;) {
-      const response = await this.#get(`poll?after=${this.#after}`);
+    for (let after = this.#resume(); ; ) {
+      const response = await this.#get(`poll?after=${after}`);
       if (!response.ok) return response.status === 401 ? "unauthorized" : "offline";
       const page: Page = await response.json();
-      if (page.gap) this.#gap();
-      this.#listener.records(page.records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-      this.#after = page.next;
-      if (!page.more) return "polling";
+      if (page.gap) this.#gap(false);
+      const isSame = this.#add(page.records.map((record) => [record.seq, JSON.stringify(record)]));
+      if (!isSame || (this.#expectsLast && !page.more)) {
+        this.#gap(true);
+        after = 0;
+      } else if (page.more) after = page.next;
+      else return "polling";
     }
   }
 
@@ -101,7 +119,7 @@ export class Feed {
     let watchdog = setTimeout(() => stop.abort(), OPENING_MS);
     let [opened, rest] = [false, ""];
     try {
-      const response = await this.#get(`events?after=${this.#after}`, stop.signal);
+      const response = await this.#get(`events?after=${this.#resume()}`, stop.signal);
       if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream")) return false;
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -111,7 +129,7 @@ export class Feed {
         watchdog = setTimeout(() => stop.abort(), SILENCE_MS);
         const messages = (rest + next.value).split("\n\n");
         rest = messages.pop() ?? "";
-        this.#take(messages);
+        if (!this.#take(messages)) break;
       }
     } catch {
       // A drop. The poll that follows tells whether the server is gone.
@@ -122,8 +140,9 @@ export class Feed {
     return opened;
   }
 
-  #take(messages: string[]): void {
-    let lines = "";
+  /** Says whether the stream is of the journal that was read so far. If not, the poll that follows starts anew. */
+  #take(messages: string[]): boolean {
+    let records: [number, string][] = [];
     for (const message of messages) {
       const field = (name: string): string | undefined =>
         message
@@ -131,18 +150,26 @@ export class Feed {
           .find((line) => line.startsWith(`${name}: `))
           ?.slice(name.length + 2);
       if (field("event") === "gap") {
-        lines = "";
-        this.#gap();
-      } else if (field("id")) {
-        lines += `${field("data")}\n`;
-        this.#after = Number(field("id"));
-      }
+        records = [];
+        this.#gap(false);
+      } else if (field("id")) records.push([Number(field("id")), field("data") ?? ""]);
     }
-    this.#listener.records(lines);
+    return this.#add(records);
   }
 
-  #gap(): void {
-    if (this.#after > 0) this.#listener.gap();
-    this.#after = 0;
+  /** Hands records on, unless the first should have been the last one again, and is not. */
+  #add(records: [seq: number, json: string][]): boolean {
+    if (this.#expectsLast && records.length > 0) {
+      if (records.shift()?.[1] !== this.#last?.json) return false;
+      this.#expectsLast = false;
+    }
+    for (const [seq, json] of records) this.#last = { seq, json, after: this.#last?.seq ?? 0 };
+    this.#listener.records(records.map(([, json]) => `${json}\n`).join(""));
+    return true;
+  }
+
+  #gap(isReplaced: boolean): void {
+    if (this.#last) this.#listener.gap(isReplaced);
+    [this.#last, this.#expectsLast] = [undefined, false];
   }
 }

@@ -17,6 +17,7 @@ export const EVENTS = {
   SessionStart: "the context block is not added",
   UserPromptSubmit: "turns are not counted",
   Stop: "calls that never ended stay open in the viewer",
+  SubagentStop: "a subagent's calls that never ended stay open in the viewer",
   SessionEnd: "sessions are not closed",
 };
 

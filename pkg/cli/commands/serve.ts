@@ -1,14 +1,18 @@
+import { createHash } from "node:crypto";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIP, isIPv6 } from "node:net";
+import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, fail, messageOf } from "../../errors.js";
-import { type AccessOptions, isLoopback } from "../../server/access.js";
+import { batched } from "../../journal/batched.js";
+import { fileJournal } from "../../journal/file.js";
+import { type AccessOptions, isLoopback, type Tenant } from "../../server/access.js";
 import { createHandler } from "../../server/index.js";
 import { viewerPage } from "../../server/viewer-page.js";
 import { warn } from "../io.js";
-import { open } from "../open.js";
+import { type Opened, open } from "../open.js";
 
 export interface ServeFlags {
   port: number;
@@ -27,8 +31,9 @@ const IDLE_CHECK_MS = 50;
 /** Resolves once the server listens. It runs until SIGTERM or SIGINT. */
 export async function serve(flags: ServeFlags): Promise<{ url: string; token: string | undefined }> {
   const address = await addressOf(flags.host);
-  const { weir, settings } = await open();
-  const access = accessFor(address, flags, settings.token);
+  const opened = await open({ later: setImmediate });
+  const { weir, settings } = opened;
+  const access = accessFor(address, flags, { token: settings.token, tenants: tenantsOf(opened) });
   const stopping = new AbortController();
   const handler = createHandler(weir, { ...access, signal: stopping.signal, viewer: viewerPage });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(handler));
@@ -44,14 +49,23 @@ async function addressOf(host: string): Promise<string> {
   return found.address;
 }
 
-function accessFor(address: string, { host, allowHost, auth }: ServeFlags, token?: string): AccessOptions {
-  const access = auth ? { token } : { noAuth: true };
+/** Each has a journal of its own in the home, in a folder whose name any file system takes. */
+function tenantsOf({ settings, layout }: Opened): Tenant[] {
+  return settings.tenants.map((tenant) => {
+    const folder = join(layout.tenants, createHash("sha256").update(tenant.namespace).digest("hex"));
+    const keep = settings.journal;
+    return { ...tenant, journal: keep === "off" ? null : batched(fileJournal(folder, { keep })) };
+  });
+}
+
+function accessFor(address: string, { host, allowHost, auth }: ServeFlags, tokens: AccessOptions): AccessOptions {
+  const access = auth ? tokens : { noAuth: true };
   if (isLoopback(address)) return { ...access, allowHosts: [...(isIP(host) ? [] : [host]), ...(allowHost ?? [])] };
-  if (token || !auth) return { ...access, allowHosts: allowHost };
+  if (tokens.token || tokens.tenants?.length || !auth) return { ...access, allowHosts: allowHost };
   throw fail(
     "invalid_option",
     `other machines can reach ${host}, so it needs a bearer token: set TOOLWEIR_TOKEN, ` +
-      "or pass --no-auth to serve only /v1/compress and /health",
+      "or pass --no-auth to serve only /v1/compress, /v1/redact and /health",
   );
 }
 

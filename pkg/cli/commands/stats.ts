@@ -1,9 +1,11 @@
-import type { Group, Leak, Stats, Totals } from "../../records/journal.js";
+import { type Span, statsJson, statsReader } from "../../journal/stats.js";
+import type { Bill, Group, Leak, Stats, Totals } from "../../records/journal.js";
 import { print } from "../io.js";
 import { open } from "../open.js";
 import { number, printable, tables } from "../table.js";
 
-const DAY_MS = 24 * 3600_000;
+/** A long tail of commands says nothing. `--json` has them all. */
+const SHOWN_COMMANDS = 10;
 
 const COLUMNS: [title: string, keyof Totals][] = [
   ["calls", "calls"],
@@ -15,16 +17,10 @@ const COLUMNS: [title: string, keyof Totals][] = [
   ["masks", "masks"],
 ];
 
-export async function stats(flags: { json?: boolean; days?: number; session?: string }): Promise<void> {
+export async function stats(flags: Span & { json?: boolean }): Promise<void> {
   const { weir, journal, settings } = await open();
-  const timeline = weir.timeline({ keep: "metadata" });
-  for (let [after, more] = [0, true]; more; ) {
-    const page = journal.read(after);
-    timeline.add(page.records.map(({ received, original, ...record }) => record));
-    ({ next: after, more } = page);
-  }
-  const found = timeline.stats({ session: flags.session, since: flags.days && Date.now() - flags.days * DAY_MS });
-  if (flags.json) print(`${JSON.stringify(asJson(found))}\n`);
+  const found = await statsReader(weir, journal)(flags);
+  if (flags.json) print(`${JSON.stringify(statsJson(found))}\n`);
   else if (found.total.calls > 0) print(asText(found));
   else print(settings.journal === "off" ? "No calls: the journal is off.\n" : "No calls have been recorded yet.\n");
   if (!flags.json && found.leaks.length > 0) print(`\nLeaks\n${found.leaks.map(leakLine).join("")}`);
@@ -34,22 +30,29 @@ function leakLine({ at, message }: Leak): string {
   return `${new Date(at).toJSON()?.slice(0, 16).replace("T", " ")} UTC  ${printable(message)}\n`;
 }
 
-function asJson({ total, by_tool, by_day, leaks }: Stats): object {
-  const byKey = (groups: Group[]): object => Object.fromEntries(groups.map(({ key, totals }) => [key, totals]));
-  return { ...total, by_tool: byKey(by_tool), by_day: byKey(by_day), leaks };
+function asText({ total, by_tool, by_day, by_project, by_agent, by_command, bill }: Stats): string {
+  const share = Math.round((100 * total.tokens_saved) / (total.tokens_before || 1));
+  const best = (groups: Group[]): Group[] =>
+    groups.toSorted((one, other) => other.totals.tokens_saved - one.totals.tokens_saved);
+  const rows = [cells("tool", [...best(by_tool), { key: "total", totals: total }])];
+  if (by_command.length > 0) rows.push(cells("command", best(by_command).slice(0, SHOWN_COMMANDS)));
+  if (by_project.length > 1) rows.push(cells("project", best(by_project)));
+  if (by_agent.length > 1) rows.push(cells("agent", best(by_agent)));
+  const headline = `${number(total.tokens_saved)} tokens saved (${share}%, estimated), net of what was fetched back.`;
+  return `${[headline, ...tables([...rows, cells("day", by_day)]), billText(bill)].join("\n\n")}\n`;
 }
 
-function asText({ total, by_tool, by_day }: Stats): string {
-  const share = Math.round((100 * total.tokens_saved) / (total.tokens_before || 1));
-  const tools = by_tool.toSorted((one, other) => other.totals.tokens_saved - one.totals.tokens_saved);
-  const rows = [cells("tool", [...tools, { key: "total", totals: total }]), cells("day", by_day)];
-  const headline = `${number(total.tokens_saved)} tokens saved (${share}%, estimated), net of what was fetched back.`;
-  return `${[headline, ...tables(rows)].join("\n\n")}\n`;
+function billText({ net }: Bill): string {
+  return (
+    `On the bill, that ${net < 0 ? "costs" : "saves"} about as much as ${number(Math.abs(net))} input tokens. This assumes a ` +
+    "prompt cache: a result costs\n1.25 times its tokens once, and 0.1 times at each later step until a compaction. " +
+    "The steps that fetches take\nand the get tool's definition count against it."
+  );
 }
 
 function cells(title: string, groups: Group[]): string[][] {
   const row = ({ key, totals }: Group): string[] => [
-    printable(key),
+    printable(key) || "(none)",
     ...COLUMNS.map(([, field]) => number(totals[field])),
   ];
   return [[title, ...COLUMNS.map(([name]) => name)], ...groups.map(row)];

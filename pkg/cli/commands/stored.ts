@@ -1,5 +1,8 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { agentOf } from "../../agents/api.js";
 import { fail } from "../../errors.js";
+import { fileJournal } from "../../journal/file.js";
 import type { GetOptions } from "../../types.js";
 import { print } from "../io.js";
 import { open, openAnyway } from "../open.js";
@@ -21,7 +24,9 @@ export async function get(alias: string | undefined, flags: GetOptions & { sessi
 
 /** A mistake in the settings must not keep anyone from deleting their data. */
 export async function purge(alias: string | undefined): Promise<void> {
-  const { store, journal, sessions } = await openAnyway();
-  if (alias === undefined) for (const stored of [store, journal, sessions]) stored.clear();
+  const { store, journal, sessions, layout } = await openAnyway();
+  const folders = existsSync(layout.tenants) ? readdirSync(layout.tenants) : [];
+  const ofTenants = folders.map((name) => fileJournal(join(layout.tenants, name)));
+  if (alias === undefined) for (const stored of [store, journal, sessions, ...ofTenants]) stored.clear();
   else if (!store.delete(/^\d+$/.test(alias) ? Number(alias) : Number.NaN)) throw unknown(alias);
 }

@@ -44,7 +44,8 @@ pub(super) fn success(event: &Members, call: &mut Call) -> CallResult {
     }
     CallResult {
         duration_ms: duration(event),
-        is_still_running: response.get("backgroundTaskId").is_some(),
+        is_still_running: response.get("backgroundTaskId").is_some()
+            || response.text("status").is_some_and(|status| status == "async_launched"),
         subagent: response.text("agentId").filter(|_| matches!(call.tool, Tool::Subagent { .. })),
         file_before,
         ..CallResult::new(Outcome::Succeeded, outputs)
@@ -92,7 +93,10 @@ fn output(response: Node) -> Output {
     // The client numbers a file's lines after the hook, whatever the tool is called.
     let file = || members.get("file")?.get("content").filter(|node| is_text(*node));
     match places.is_empty().then(file).flatten() {
-        Some(file) => Output { content: Extraction::new(response, &[file]), form: Form::File },
+        Some(file) => {
+            let first_line = members.get("file").and_then(|file| file.get("startLine"));
+            Output { content: Extraction::new(response, &[file]).starting_at(first_line), form: Form::File }
+        }
         None => Output { content: Extraction::new(response, &places), form: Form::Plain },
     }
 }

@@ -26,6 +26,7 @@ pub(super) fn call(event: &Members) -> Call {
     };
     Call {
         id: event.text("tool_use_id"),
+        started_at: None,
         arguments: arguments.map(|all| if tool == Tool::Edit { input.without(&EDIT_KEYS) } else { all.0.into() }),
         edit_arguments: arguments.filter(|_| tool == Tool::Edit).map(|all| all.0.into()),
         command: input.text("command"),

@@ -12,12 +12,17 @@ const SHARED: [(&str, &str); 4] =
 /// User rows that the client wrote itself.
 const NO_PROMPTS: [&str; 3] = ["isMeta", "isSidechain", "isCompactSummary"];
 
+/// How the client's notes of what the user did in it begin.
+const OWN_NOTES: [&str; 3] = ["<local-command-", "<bash-", "[Request interrupted by user"];
+
 /// Remembers each call until its result, whose row names neither the tool nor the input.
 #[derive(Default)]
 pub(crate) struct Transcript {
     /// Each call's fields in an event.
     open: OpenCalls<String>,
     session: Option<String>,
+    /// The last slash command, as it was typed. It is a prompt only if the model answers it.
+    command: Option<String>,
 }
 
 impl Transcript {
@@ -48,10 +53,18 @@ impl Transcript {
         let is_own = !NO_PROMPTS.iter().any(|key| row.is_true(key));
         let text = Some(text_of(content)).filter(|text| is_own && events.is_empty() && !text.is_empty());
         let ends_turn = message.get("stop_reason").is_some_and(|reason| reason.0 == "\"end_turn\"");
-        match text.as_deref().map(quote) {
-            Some(text) if kind == "user" => events.push(("UserPromptSubmit", field("prompt", &text))),
-            Some(text) if ends_turn => events.push(("Stop", field("last_assistant_message", &text))),
+        let prompt = |text: &str| ("UserPromptSubmit", field("prompt", &quote(text)));
+        match text {
+            Some(text) if kind == "user" && OWN_NOTES.iter().any(|start| text.starts_with(start)) => {}
+            Some(text) if kind == "user" => {
+                self.command = slash_command(&text);
+                events.extend(self.command.is_none().then(|| prompt(&text)));
+            }
+            Some(text) if ends_turn => events.push(("Stop", field("last_assistant_message", &quote(&text)))),
             _ => {}
+        }
+        if let Some(command) = self.command.take_if(|_| kind == "assistant" && !row.is_true("isSidechain")) {
+            events.insert(0, prompt(&command));
         }
         let shared: String = SHARED.iter().filter_map(|(from, to)| Some(field(to, row.get(from)?.0))).collect();
         Some(events.iter().map(|(name, own)| format!(r#"{{"hook_event_name":"{name}"{shared}{own}}}"#)).collect())
@@ -76,6 +89,13 @@ impl Transcript {
         let response = row.get("toolUseResult").filter(|it| blocks == 1 && it.get("persistedOutputPath").is_none());
         Some(("PostToolUse", call + &field("tool_response", response.unwrap_or(shown).0)))
     }
+}
+
+/// `/review 12`, of the tags in which the client writes that down.
+fn slash_command(text: &str) -> Option<String> {
+    let inside = |tag: &str| Some(text.split_once(&format!("<{tag}>"))?.1.rsplit_once(&format!("</{tag}>"))?.0.trim());
+    let name = inside("command-name").filter(|_| text.trim_start().starts_with("<command-"))?;
+    Some(format!("{name} {}", inside("command-args").unwrap_or_default()).trim_end().into())
 }
 
 /// Whether the row says that the history has been compacted.

@@ -83,7 +83,8 @@ fn ending(mut call: Call, result: &Members) -> Option<EventKind> {
     let exit_code = content.texts.first().and_then(code).or((!has_failed && call.tool == Tool::Command).then_some(0));
     content = content.unframed(|text| 0..status(text).unwrap_or(text.len()));
 
-    let mut output = Output::of(&call.tool, content);
+    let offset = call.arguments.as_deref().filter(|_| call.tool == Tool::Read).and_then(|all| Node(all).get("offset"));
+    let mut output = Output::of(&call.tool, content.starting_at(offset));
     let whole = result.get("details").and_then(|details| details.get("fullOutputPath")?.text());
     if result.get("parentToolCallId").is_some() {
         // A script gets this as it is, and the model only what the script prints. Its credentials are learned.

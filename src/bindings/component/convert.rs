@@ -59,8 +59,14 @@ macro_rules! unchanged {
 
 unchanged!(String, bool, u32, u64, f64);
 
-records! { Finding, wit::Finding { rule, line } }
+records! { Finding => wit::Finding { rule, line } }
 records! { wit::Ends => Ends { head, tail, size } }
+
+impl Convert<Finding> for wit::Finding {
+    fn convert(self) -> Finding {
+        Finding { rule: self.rule, line: self.line.convert(), tag: None }
+    }
+}
 
 impl<A: Convert<B>, B> Convert<Option<B>> for Option<A> {
     fn convert(self) -> Option<B> {

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::activity::json;
 use super::input::Input;
 use super::task::Task;
 use super::weir::JsWeir;
@@ -20,6 +21,12 @@ impl JsWeir {
     #[wasm_bindgen(js_name = listOriginals)]
     pub fn list_originals(&self, session: &str) -> Task {
         Task::new(self.0.list_originals(session), |list| Ok(list.into()))
+    }
+
+    /// Ends in an `Advice`, as JSON text.
+    pub fn converse(&self, told: Input, text: Input) -> Result<Task, Error> {
+        let job = self.0.converse(options(&told.into_text())?, text.into_text());
+        Ok(Task::new(job, |advice| Ok(json(&advice?).into())))
     }
 
     /// Ends in a refusal's reason, and the arguments to run with if they are not the same.

@@ -9,15 +9,13 @@ use super::weir::JsWeir;
 use super::{options, to_js};
 use crate::compress::{agent_fetch_hint, shell_fetch_hint};
 use crate::hook::{self, get_tool};
-use crate::{CompressResult, Error, output, replay};
+use crate::{Error, output, replay};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Response<'a> {
+struct Response {
     json: String,
     masked_uris: Vec<(String, String)>,
-    result: Option<&'a CompressResult>,
-    original: Option<&'a str>,
 }
 
 #[wasm_bindgen(js_class = Weir)]
@@ -39,9 +37,8 @@ impl JsWeir {
     pub fn mcp_response(&self, message: Input, call: &str, arguments: Option<String>) -> Result<Task, Error> {
         let job = self.0.mcp_response_in(message.into_text(), (options(call)?, arguments), options(call)?);
         Ok(Task::new(job, |response| {
-            let hook::McpResponse { json, report, masked_uris } = response?;
-            let original = report.as_ref().and_then(|report| report.originals.first()).map(|text| &***text);
-            to_js(&Response { json, masked_uris, result: report.as_ref().map(|report| &report.result), original })
+            let hook::McpResponse { json, masked_uris, .. } = response?;
+            to_js(&Response { json, masked_uris })
         }))
     }
 }

@@ -9,7 +9,7 @@ use super::weir::JsWeir;
 use crate::Error;
 use crate::activity::{Activity, Event, EventError};
 use crate::compress::CompressResult;
-use crate::journal::{self, DirectCall, Keep, Record};
+use crate::journal::{self, DirectCall, Keep, Record, lines_of};
 use crate::limits::MAX_RECORD_TEXT_BYTES;
 use crate::redact::LOOKAHEAD;
 
@@ -17,8 +17,9 @@ fn keep(full: bool) -> Keep {
     if full { Keep::Full } else { Keep::Metadata }
 }
 
-fn lines(records: &[Record]) -> String {
-    records.iter().map(Record::to_line).collect()
+/// How many minutes this runtime's clock is ahead of UTC at a time.
+pub(super) fn local_offset(time: u64) -> i32 {
+    -js_sys::Date::new(&(time as f64).into()).get_timezone_offset() as i32
 }
 
 /// How many bytes of a text a record can use.
@@ -37,6 +38,7 @@ pub fn metadata_of(records: Input) -> String {
 #[serde(rename_all = "camelCase")]
 struct Call {
     operation: String,
+    call_id: Option<String>,
     command: Option<String>,
     exit_code: Option<i32>,
     started_at: u64,
@@ -57,6 +59,7 @@ impl Call {
         let Self { operation, exit_code, started_at, input, result, .. } = self;
         DirectCall {
             operation,
+            call_id: self.call_id.as_deref(),
             command: self.command.as_deref(),
             exit_code: *exit_code,
             started_at: *started_at,
@@ -80,7 +83,7 @@ impl JsWeir {
     ) -> Result<String, JsValue> {
         let call = Call::new(call, input, compressed)?;
         let mut activity = Activity { invocations: invocations as u64, events: events as u64 };
-        Ok(lines(&call.direct().records(self.0.redactor(), &mut activity, random()?, now as u64)?))
+        Ok(lines_of(&call.direct().records(self.0.redactor(), &mut activity, random()?, now as u64)?))
     }
 
     #[wasm_bindgen(js_name = fetchRecords)]
@@ -94,7 +97,7 @@ impl JsWeir {
     ) -> Result<String, EventError> {
         let mut activity = Activity { invocations: invocations as u64, events: events as u64 };
         let fetched = (alias as u64, &*text.into_text());
-        Ok(lines(&Record::fetch(self.0.redactor(), &mut activity, fetched, random()?, now as u64)?))
+        Ok(lines_of(&Record::fetch(self.0.redactor(), &mut activity, fetched, random()?, now as u64)?))
     }
 
     /// The record for another process's event, if `collector` accepts it.
@@ -147,6 +150,6 @@ impl Timeline {
     }
 
     pub fn stats(&self, query: &str) -> Result<String, Error> {
-        Ok(json(&self.0.stats(&argument("query", query)?)))
+        Ok(json(&self.0.stats(&argument("query", query)?, &local_offset)))
     }
 }

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::activity::argument;
 use super::input::Input;
+use super::journal::local_offset;
 use super::weir::JsWeir;
 use crate::Error;
 use crate::journal::{Keep, Timeline};
@@ -24,8 +25,14 @@ pub struct Importer(viewer::Importer);
 #[wasm_bindgen]
 impl Importer {
     #[wasm_bindgen(constructor)]
-    pub fn new(weir: &JsWeir, clock: f64) -> Self {
-        Self(viewer::Importer::new(&weir.0, clock as u64))
+    pub fn new(weir: &JsWeir, clock: f64, key: &str, context: bool) -> Self {
+        let mut importer = viewer::Importer::new(&weir.0, clock as u64, key);
+        importer.context = context;
+        Self(importer)
+    }
+
+    pub fn remarks(&self) -> String {
+        json(&self.0.remarks())
     }
 
     pub fn open(&mut self, size: f64) -> Result<(), JsError> {
@@ -74,11 +81,24 @@ impl Tree {
         json(&found.map_or(&Vec::new(), |session| &session.turns))
     }
 
+    /// Each `<context>` block that the session's model was given, with how it differs from the one before.
+    pub fn contexts(&self, session: &str) -> String {
+        json(&viewer::contexts(&self.0, session))
+    }
+
+    pub fn secrets(&self, session: Option<String>) -> String {
+        json(&viewer::secrets(&self.0, session.as_deref()))
+    }
+
+    pub fn aliases(&self, session: Option<String>) -> String {
+        json(&viewer::aliases(&self.0, session.as_deref()))
+    }
+
     pub fn call(&self, id: &str) -> String {
         json(&id.parse().ok().and_then(|id| self.0.call(id)))
     }
 
     pub fn stats(&self, query: &str) -> Result<String, Error> {
-        Ok(json(&self.0.stats(&argument("query", query)?)))
+        Ok(json(&self.0.stats(&argument("query", query)?, &local_offset)))
     }
 }

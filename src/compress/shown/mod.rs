@@ -5,6 +5,8 @@ mod print;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub(super) use print::Printer;
 
 use super::lines::{self, Index};
@@ -31,8 +33,20 @@ pub struct Shown(Option<Arc<[Earlier]>>);
 pub(crate) struct Earlier {
     /// What a marker calls it.
     pub name: String,
+    /// A digest of the id of the call that printed it.
+    pub call: String,
     /// As [`Shown::given`] wrote them.
     pub lines: String,
+}
+
+/// An earlier output that a marker refers to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Repeat {
+    /// What the marker calls it.
+    pub name: String,
+    /// In a record, a digest of the model's id for the call that printed it. From a timeline, that call's invocation id.
+    pub call: String,
 }
 
 /// A line of an earlier output.
@@ -52,6 +66,13 @@ impl Shown {
     /// The earlier outputs, unless the text is not shown in a session that follows them.
     pub(super) fn outputs(&self) -> Option<&[Earlier]> {
         self.0.as_deref()
+    }
+
+    /// The earlier outputs that the markers in `result` name.
+    pub(crate) fn named_in(&self, result: &CompressResult) -> Vec<Repeat> {
+        let outputs = self.outputs().filter(|_| result.strategy.contains("shown")).unwrap_or_default();
+        let named = outputs.iter().filter(|output| result.compressed.contains(&[SAME_AS[0], &output.name].concat()));
+        named.map(|output| Repeat { name: output.name.clone(), call: output.call.clone() }).collect()
     }
 
     /// The lines that some earlier output still spells out. Only those may be folded: a chain of markers ends in them.

@@ -3,29 +3,48 @@
 use std::ops::RangeInclusive;
 
 use super::{ALL, Doorkeeper};
+use crate::activity::InvocationId;
 use crate::agent::{Attached, Call, CallResult, EventKind, Reach};
 use crate::host::{Answer, Need};
-use crate::redact::masks_in;
+use crate::journal::{Record, RecordKind};
+use crate::redact::{Exposure, Finding, Sighting};
 
 /// Of a larger file only the lines in question are scanned, which keeps paging through a log to milliseconds.
 const MAX_SCANNED_BYTES: usize = 1 << 20;
 
 /// The credentials in a text.
-pub(super) struct Exposed {
+pub(super) struct Exposed(Vec<Finding>);
+
+impl Exposed {
     /// The rules that found them, as a list for a person.
-    pub kinds: String,
-    /// Their masks, whose tags tell them from others.
-    masks: String,
+    pub fn kinds(&self) -> String {
+        let mut kinds = Vec::new();
+        for finding in &self.0 {
+            kinds.extend(Some(finding.rule.as_str()).filter(|rule| !kinds.contains(rule)));
+        }
+        kinds.join(", ")
+    }
 }
 
 impl Doorkeeper<'_> {
     /// A call has ended with an error that no reply can replace.
     pub(super) fn failed(&mut self, call: &Call, result: &CallResult) {
-        let place = format!("the error of {}", call.name.as_deref().unwrap_or("a call"));
+        let (mut found, redactor) = (Vec::new(), self.masking.shown.redactor());
         for text in result.outputs.iter().flat_map(|output| &output.content.texts) {
-            if self.doors.reach == Reach::Nothing {
-                self.leak(&place, self.exposed(call.command.as_deref().unwrap_or_default(), text, ALL));
+            let masked = redactor.output(call.command.as_deref().unwrap_or_default(), text.as_str());
+            if redactor.has_left_any() {
+                let left = self.masking.kept.redactor().text(&*masked.text).findings;
+                self.passed.secrets.extend(Sighting::all(&left, Exposure::Known));
             }
+            found.extend(masked.findings);
+        }
+        if self.doors.reach > Reach::Nothing {
+            self.passed.secrets.extend(Sighting::all(&found, Exposure::Masked));
+        } else if !found.is_empty() {
+            let place = format!("the error of {}", call.name.as_deref().unwrap_or("a call"));
+            let (record, _) = self.told(&place, Exposed(found));
+            // Only the journal knows the call's id.
+            self.passed.leaks.push(Record { call: Some(InvocationId::default()), ..record });
         }
     }
 
@@ -80,28 +99,40 @@ impl Doorkeeper<'_> {
     /// What would be masked on these `lines` of a text, which `command` printed.
     pub(super) fn exposed(&self, command: &str, text: &str, lines: RangeInclusive<usize>) -> Option<Exposed> {
         let done = self.masking.shown.redactor().output(command, text);
-        let (mut kinds, mut masks) = (Vec::new(), String::new());
+        let (mut found, mut taken) = (Vec::new(), 0);
         for ((number, before), after) in (1..).zip(text.lines()).zip(done.text.lines()) {
             if before == after || !lines.contains(&number) {
                 continue;
             }
-            masks.extend(masks_in(after).into_iter().map(|mask| &after[mask]));
             // A credential of several lines has its finding on the first.
             let (earlier, through) =
                 [number, number + 1].map(|line| done.findings.partition_point(|it| it.line < line)).into();
-            for finding in &done.findings[earlier.min(through.saturating_sub(1))..through] {
-                kinds.extend(Some(finding.rule.as_str()).filter(|rule| !kinds.contains(rule)));
-            }
+            found.extend_from_slice(&done.findings[earlier.min(through.saturating_sub(1)).max(taken)..through]);
+            taken = through;
         }
-        (!kinds.is_empty()).then(|| Exposed { kinds: kinds.join(", "), masks })
+        (!found.is_empty()).then_some(Exposed(found))
     }
 
-    /// Notes that credentials have gone out from `place`, unless that is known.
+    /// Notes that credentials have gone out from `place`, unless that is known: a transcript may show them again.
     pub(super) fn leak(&mut self, place: &str, exposed: Option<Exposed>) {
-        let Some(Exposed { kinds, masks }) = exposed else { return };
-        let place = self.name(place);
-        if self.doors.leaks.is_first(&format!("{place} {masks}")) {
-            self.leaks.push(format!("A credential ({kinds}) went to the model unmasked, from {place}. Rotate it."));
-        }
+        let told = exposed.map(|exposed| self.told(place, exposed));
+        self.passed.leaks.extend(told.filter(|(_, is_news)| *is_news).map(|(record, _)| record));
+    }
+
+    /// The same where each event is another time that they have.
+    pub(super) fn leak_again(&mut self, place: &str, exposed: Option<Exposed>) {
+        let told = exposed.map(|exposed| self.told(place, exposed));
+        self.passed.leaks.extend(told.map(|(record, _)| record));
+    }
+
+    /// The record of a leak, and whether it is news. The user is told of each once.
+    fn told(&mut self, place: &str, exposed: Exposed) -> (Record, bool) {
+        let (place, secrets) = (self.name(place), Sighting::all(&exposed.0, Exposure::Leaked));
+        let message =
+            format!("A credential ({}) went to the model unmasked, from {place}. Rotate it.", exposed.kinds());
+        let tags: String = secrets.iter().filter_map(|secret| secret.tag.as_deref()).collect();
+        let is_news = self.doors.leaks.is_first(&format!("{message} {tags}"));
+        self.passed.news.extend(is_news.then(|| format!("toolweir: {message}")));
+        (Record { message: Some(message), source: Some(place), secrets, ..Record::new(RecordKind::Leak, 0) }, is_news)
     }
 }

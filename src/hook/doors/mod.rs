@@ -7,8 +7,10 @@ use std::ops::RangeInclusive;
 
 use crate::agent::{Decision, Event, EventKind, Reach, Reply, SideDoors, Tool};
 use crate::host::{Answer, Link, Need};
+use crate::journal::Record;
 use crate::limits::MAX_SUMMARY_BYTES;
 use crate::masks::{Masking, absolute};
+use crate::redact::Sighting;
 use crate::session::Doors;
 
 /// More files than a person names in a prompt. Any others are left to the search of the transcript.
@@ -23,8 +25,18 @@ pub(super) struct Doorkeeper<'a> {
     pub client: &'a dyn SideDoors,
     pub event: &'a Event,
     pub doors: &'a mut Doors,
-    /// What the user has to be told, and the journal.
-    pub leaks: Vec<String>,
+    pub passed: Passed,
+}
+
+/// The credentials that were found at a side door.
+#[derive(Default)]
+pub(super) struct Passed {
+    /// The records of those that went out.
+    pub leaks: Vec<Record>,
+    /// What the user has to be told of them.
+    pub news: Vec<String>,
+    /// Those in a call's error that the client will mask, or that the model may see.
+    pub secrets: Vec<Sighting>,
 }
 
 impl Doorkeeper<'_> {
@@ -35,7 +47,7 @@ impl Doorkeeper<'_> {
             EventKind::Reach(reach) => self.doors.reach = *reach,
             EventKind::SessionEnd => self.doors.reach = Reach::Nothing,
             EventKind::Prompt { text: Some(text), is_notification: true } => {
-                self.leak("the result of a background task", self.exposed("", text, ALL));
+                self.leak_again("the result of a background task", self.exposed("", text, ALL));
             }
             EventKind::Prompt { text: Some(text), .. } => reply.decision = self.prompt(text).await,
             EventKind::Watch { path } if self.must_not_watch(path).await => {
@@ -66,7 +78,7 @@ impl Doorkeeper<'_> {
         let masked = (!files.is_empty()).then(|| self.masking.kept.redactor().text(text).text);
         if self.doors.holds_back(masked.as_deref()) {
             let names: Vec<_> =
-                files.iter().map(|(name, _, it)| format!("@{} ({})", self.name(name), it.kinds)).collect();
+                files.iter().map(|(name, _, it)| format!("@{} ({})", self.name(name), it.kinds())).collect();
             return Decision::Deny(format!(
                 "toolweir held this prompt back: it would send credentials unmasked, in {}. Name the file without the \
                  @, and the model reads it masked. Or send the same prompt again to let it through.",
@@ -76,7 +88,7 @@ impl Doorkeeper<'_> {
         for (_, path, exposed) in files {
             self.leak(&path, Some(exposed));
         }
-        self.leak("your prompt", self.exposed("", text, ALL));
+        self.leak_again("your prompt", self.exposed("", text, ALL));
         Decision::Leave
     }
 
