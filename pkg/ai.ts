@@ -42,7 +42,10 @@ export interface ConversationOptions<Model, Tools> extends MiddlewareOptions {
  * The model and the tools for one conversation, to spread into `generateText`, `streamText` or an agent. Masks have tags,
  * repeats fold, the model has the get tool and the `<context>` block, and every turn and call is recorded once.
  */
-export function conversation<Model extends Exclude<LanguageModel, string>, Tools extends ToolSet = Record<never, never>>(
+export function conversation<
+  Model extends Exclude<LanguageModel, string>,
+  Tools extends ToolSet = Record<never, never>,
+>(
   weir: Weir,
   { model, tools = {} as Tools, context = true, maskMessages, ...options }: ConversationOptions<Model, Tools>,
 ): { model: Model; tools: WithGetTool<Tools> } {

@@ -20,7 +20,12 @@ export function compressionApi(engine: Engine, observer?: Observer): Compression
       const watch = observer?.watch(options);
       const [settings, call] = [optionsJson(options), optionsJson(watch?.call)];
       const result = await engine
-        .run<CompressResult>((weir, core) => weir.compress(core.input(text), settings, call), undefined, text, watch?.record)
+        .run<CompressResult>(
+          (weir, core) => weir.compress(core.input(text), settings, call),
+          undefined,
+          text,
+          watch?.record,
+        )
         .catch((error: unknown) => afterTrap(error, () => withheld(engine)));
       if (result.action === "skipped") result.compressed = text;
       watch?.done(text, result);

@@ -2,11 +2,12 @@
 
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class Component(BuildHookInterface):  # type: ignore[misc]
+class Component(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, dict[str, str]]) -> None:
         checkout = Path(self.root).parent
         script = checkout / "pkg/build/build.mjs"

@@ -105,4 +105,11 @@ pub use facade::{Advice, Home, Told};
 pub use journal::CallOptions;
 pub use redact::Redacted;
 pub use settings::{Config, Exempt, Filter, Limits};
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub use viewer::Importer;
 pub use weir::Weir;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -1,4 +1,4 @@
-// toolweir in a Node server. With REDIS_URL, any number of these share their originals.
+// toolweir in a Node server. With REDIS_URL, any number of these share their originals and sessions.
 // usage: [PORT=8080] [HOST=127.0.0.1] [TOKEN=…] [REDIS_URL=redis://…] node server.mjs
 import { serve } from "@hono/node-server";
 import { createClient } from "redis";

@@ -1,4 +1,4 @@
-// toolweir as a Cloudflare Worker, with its originals in Workers KV. wrangler.jsonc says how to run it.
+// toolweir as a Cloudflare Worker, with its originals and sessions in Workers KV. wrangler.jsonc says how to run it.
 import { createWeir } from "toolweir";
 import { createHandler, kvStore } from "toolweir/server";
 

@@ -108,7 +108,12 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
         engine.run((weir, core) => weir.guard(name, core.input(engine.checked(input)), optionsJson(place))),
       async redactIn(text, isJson, call) {
         const masked = await engine.run<{ text: string | null; findings: Finding[] }>((weir, core) =>
-          weir.redactIn(engine.checked(call.session ?? "", "session"), core.input(engine.checked(text)), isJson, optionsJson(call)),
+          weir.redactIn(
+            engine.checked(call.session ?? "", "session"),
+            core.input(engine.checked(text)),
+            isJson,
+            optionsJson(call),
+          ),
         );
         return { text: masked.text ?? text, findings: masked.findings };
       },

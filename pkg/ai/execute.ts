@@ -13,7 +13,12 @@ export type Execute = (input: unknown, ...more: unknown[]) => unknown;
 const isStream = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 
 /** What the tool gets in place of a write's masks stays out of the conversation. */
-export function observedExecute(weir: Weir, toolName: string, tool: { execute: Execute }, options: CompressOptions): Execute {
+export function observedExecute(
+  weir: Weir,
+  toolName: string,
+  tool: { execute: Execute },
+  options: CompressOptions,
+): Execute {
   standsBefore(weir, toolName);
   const [{ execute }, { session }, runs] = [tool, options, Runs.of(weir)];
   const streams = Object.prototype.toString.call(execute) === "[object AsyncGeneratorFunction]";

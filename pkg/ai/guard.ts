@@ -35,7 +35,8 @@ export const needsGuard = (json: string, { session }: CompressOptions): boolean 
 async function judged(weir: Weir, name: string, json: string, options: CompressOptions, call?: Call): Promise<Verdict> {
   const { session, cwd } = options;
   try {
-    if (!call || !session) return await agentOf(weir).guard(name, json, { session, cwd, restores: GUARDED.get(weir)?.has(name) });
+    if (!call || !session)
+      return await agentOf(weir).guard(name, json, { session, cwd, restores: GUARDED.get(weir)?.has(name) });
     const told = { id: call.toolCallId, name, input: json, ...call.run, options: { session, cwd } };
     const { refusal, replacement } = await agentOf(weir).converse({ what: "start", ...told });
     return [refusal, replacement];

@@ -90,7 +90,10 @@ export function middlewareFor(weir: Weir, options: MiddlewareOptions, following?
     async wrapStream({ doStream }) {
       const [answer, { pass, end }] = [await doStream(), answerFilter()];
       const stream = answer.stream.pipeThrough(
-        new TransformStream({ transform: async (part, controller) => controller.enqueue(await pass(part)), flush: end }),
+        new TransformStream({
+          transform: async (part, controller) => controller.enqueue(await pass(part)),
+          flush: end,
+        }),
       );
       return { ...answer, stream };
     },

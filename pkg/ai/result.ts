@@ -25,12 +25,14 @@ function withTexts(weir: Weir, output: Output, texts: string[]): Output {
   if (output.type === "execution-denied") return output.reason ? { ...output, reason: texts[0] } : output;
   if (output.type !== "content") return { ...output, value: texts[0] };
   const left = texts.values();
-  const filled = (part: Part): Part => (part.type === "text" ? { ...part, text: left.next().value } : maskedPart(weir, part));
+  const filled = (part: Part): Part =>
+    part.type === "text" ? { ...part, text: left.next().value } : maskedPart(weir, part);
   return { ...output, value: (output.value as Part[]).map(filled) };
 }
 
 /** All that a model reads of `output`, as JSON text: its value, or the list of its texts. */
-export const givenOf = (output: Output): string => (isValue(output) ? inputJson(output.value) : JSON.stringify(textsOf(output)));
+export const givenOf = (output: Output): string =>
+  isValue(output) ? inputJson(output.value) : JSON.stringify(textsOf(output));
 
 /** What a model is sent for `output`. `defaults` count only the first time: a result that was sent stays as it was. */
 export async function filteredOutput(
@@ -41,7 +43,11 @@ export async function filteredOutput(
   defaults: CompressOptions = {},
 ): Promise<Output> {
   const [sent, { toolCallId, run }] = [SentResults.of(weir), call];
-  const asText = (value: string): Output => ({ ...output, type: output.type === "error-json" ? "error-text" : "text", value });
+  const asText = (value: string): Output => ({
+    ...output,
+    type: output.type === "error-json" ? "error-text" : "text",
+    value,
+  });
 
   async function told(given: string, shape: string): Promise<string> {
     const { exitCode } = Object(call.output);

@@ -12,17 +12,22 @@ interface Request {
   context: boolean;
 }
 
-const partsOf = ({ content }: Message): Part[] => (typeof content === "string" ? [{ type: "text", text: content }] : content);
+const partsOf = ({ content }: Message): Part[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : content;
 
 /** The request's prompt, with the `<context>` block in its place. */
 export async function requested(weir: Weir, request: Request, { session, cwd }: CompressOptions): Promise<Message[]> {
   const [{ given, prompt, maskMessages, context }, { converse, digest }] = [request, agentOf(weir)];
   const parts = prompt.filter(({ role }) => role === "tool").flatMap(partsOf) as ToolPart[];
-  const results = parts.filter(({ output }) => output).map((part) => `${part.toolCallId} ${digest(givenOf(part.output))}`);
+  const results = parts
+    .filter(({ output }) => output)
+    .map((part) => `${part.toolCallId} ${digest(givenOf(part.output))}`);
   const [users, last] = [prompt.filter(({ role }) => role === "user"), given.at(-1)];
   const said = last?.role === "user" ? partsOf(last).flatMap(({ text }) => text ?? []) : undefined;
   const told = { results, prompts: users.length, hasPrompt: Boolean(said), leavesPrompts: !maskMessages, context };
-  const advice = await converse({ what: "request", ...told, options: { session, cwd } }, said?.join("\n")).catch(() => null);
+  const advice = await converse({ what: "request", ...told, options: { session, cwd } }, said?.join("\n")).catch(
+    () => null,
+  );
   const block = advice?.context;
   const withBlock = (message: Message): Message =>
     block && message === users[block.message]

@@ -51,7 +51,12 @@ if (component) {
 
 if (values.python) {
   const sources = [...RUST, "pkg/build/component.mjs"];
-  STEPS.splice(0, STEPS.length, { name: "embedded", sources, outputs: [EMBEDDED], build: () => buildComponent("embedded", quick) });
+  STEPS.splice(0, STEPS.length, {
+    name: "embedded",
+    sources,
+    outputs: [EMBEDDED],
+    build: () => buildComponent("embedded", quick),
+  });
 }
 
 /**

@@ -1,6 +1,6 @@
 import { Counters, eventJson } from "../activity/counters.js";
-import type { EventPlace, Sink } from "../activity/types.js";
 import type { Parents } from "../activity/frame.js";
+import type { EventPlace, Sink } from "../activity/types.js";
 import type { Engine } from "../core/engine.js";
 import { toJson } from "../core/json.js";
 import type { Core } from "../core/runtime.js";

@@ -15,7 +15,8 @@ export function compressRoutes(weir: Weir, intake: Intake): Hono {
   const [{ limits }, { offload, config }] = [weir, servingOf(weir)];
 
   const answering = (route: Route) => async (body: Body) =>
-    (typeof body !== "string" && body.length > SMALL_BYTES && (await offload?.(route, body))) || WORK[route](weir, body);
+    (typeof body !== "string" && body.length > SMALL_BYTES && (await offload?.(route, body))) ||
+    WORK[route](weir, body);
 
   app.post("/v1/compress", async ({ req }) => reply(await intake.take(req.raw, answering("compress")), JSON_TYPE));
 

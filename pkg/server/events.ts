@@ -62,7 +62,12 @@ function following(journal: Journal | undefined, start: number): () => { page: J
   let last: { after: number; json: string } | undefined;
   return () => {
     let [after, from, page] = [next, next, read(journal, next)];
-    if (last && page.next !== after && !page.gap && JSON.stringify(read(journal, last.after).records[0]) !== last.json) {
+    if (
+      last &&
+      page.next !== after &&
+      !page.gap &&
+      JSON.stringify(read(journal, last.after).records[0]) !== last.json
+    ) {
       [from, page] = [0, { ...read(journal, 0), gap: true }];
     }
     const record = page.records.at(-1);

@@ -55,7 +55,11 @@ export function createHandler(weir: Weir, options: HandlerOptions = {}): Handler
   const own = callerOf(weir, "", (meter) => [meter, ...[...tenants.values()].map(({ meter }) => meter)]);
   const keep = weir.feed.open()?.keep;
   for (const { namespace, journal = keep ? memoryJournal({ keep }) : null } of options.tenants ?? []) {
-    if (!tenants.has(namespace)) tenants.set(namespace, callerOf(serving.tenant(namespace, journal), namespace, (it) => [it]));
+    if (!tenants.has(namespace))
+      tenants.set(
+        namespace,
+        callerOf(serving.tenant(namespace, journal), namespace, (it) => [it]),
+      );
   }
   const paths = new Set(own.app.routes.map(({ path }) => path));
 

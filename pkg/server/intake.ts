@@ -1,7 +1,8 @@
 // Bounds what requests' bodies take of a server: the bytes that all of them hold, and the time that each has to arrive.
+
+import { joined } from "../core/bytes.js";
 import { fail, type ToolweirError, tooLarge } from "../errors.js";
 import { positive } from "../stores/options.js";
-import { joined } from "../core/bytes.js";
 import { chunksOf } from "./body.js";
 import type { Body } from "./work.js";
 

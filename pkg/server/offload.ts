@@ -42,7 +42,8 @@ export const failureOf = (error: unknown): Failure => ({
   message: messageOf(error),
 });
 
-export const errorOf = ({ name, code = "internal", message }: Failure): Error => Object.assign(fail(code, message), { name });
+export const errorOf = ({ name, code = "internal", message }: Failure): Error =>
+  Object.assign(fail(code, message), { name });
 
 let thread: Promise<Worker | undefined> | undefined;
 let [queue, idle]: [Promise<unknown>, NodeJS.Timeout | undefined] = [Promise.resolve(), undefined];

@@ -23,12 +23,7 @@ export const JSON_TYPE = "application/json";
 export const TEXT_TYPE = "text/plain; charset=utf-8";
 
 /** Tool output is never kept by a cache, and never taken for a page or a script. */
-export function reply(
-  body: BodyInit,
-  type: string,
-  status = 200,
-  headers?: Record<string, string>,
-): Response {
+export function reply(body: BodyInit, type: string, status = 200, headers?: Record<string, string>): Response {
   return new Response(body, {
     status,
     headers: { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff", ...headers },

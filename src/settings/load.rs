@@ -65,6 +65,14 @@ pub fn load(files: &dyn Files, Surroundings { home, directory, variables }: &Sur
     Loaded { settings, layout, notice: notice(&mistakes), mistakes }
 }
 
+/// What can be used of a user's file with this text.
+#[doc(hidden)]
+pub fn of_text(text: &str) -> Settings {
+    let mut settings = Settings::default();
+    from_text(&mut settings, text, Author::User);
+    settings
+}
+
 /// What a file that has just been trusted leaves unmasked.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 pub use config::{Config, Exempt, Filter, Limits};
 pub(crate) use filters::ReadyFilter;
-pub use load::{Loaded, Surroundings, Trusted, load, trust_project};
+pub use load::{Loaded, Surroundings, Trusted, load, of_text, trust_project};
 
 use crate::home::StoreLimits;
 

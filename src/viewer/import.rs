@@ -33,7 +33,7 @@ pub(crate) type Refusal = String;
 /// What came of a piece of a file. Every text in it is masked.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ImportBatch"))]
-pub(crate) struct Batch {
+pub struct Batch {
     /// Journal records, one a line.
     pub records: String,
     /// The originals that they name, by alias.
@@ -47,7 +47,7 @@ pub(crate) struct Batch {
 /// What a reader should know of all the files together.
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ImportRemarks"))]
-pub(crate) struct Remarks {
+pub struct Remarks {
     /// How many subagents were started whose own transcripts are not among them.
     pub absent_subagents: usize,
     /// How many results toolweir had already shortened or masked when they were recorded.
@@ -78,7 +78,7 @@ impl Host for Keeper<'_> {
 }
 
 /// Reads files that belong together, each in pieces that may end anywhere.
-pub(crate) struct Importer {
+pub struct Importer {
     weir: Weir,
     /// The key behind masks' tags, which nobody keeps.
     key: String,
@@ -114,6 +114,7 @@ impl Importer {
         Self { weir, key, context: false, transcript, sessions, clock, file, batch, subagents, filtered }
     }
 
+    /// What is to be said of the files so far.
     pub fn remarks(&self) -> Remarks {
         let [started, read] = &self.subagents;
         Remarks { absent_subagents: started.difference(read).count(), filtered: self.filtered }

@@ -10,7 +10,7 @@ mod secrets;
 mod tests;
 
 pub(crate) use contexts::contexts;
-pub(crate) use import::Importer;
+pub use import::Importer;
 pub(crate) use marks::marks;
 pub(crate) use outline::{Outline, aliases, catalogue};
 pub(crate) use secrets::secrets;

@@ -39,3 +39,18 @@ fn json() {
 fn detect() {
     each("detect", checks::detect);
 }
+
+#[test]
+fn session() {
+    each("session", checks::session);
+}
+
+#[test]
+fn command() {
+    each("command", checks::command);
+}
+
+#[test]
+fn settings() {
+    each("settings", checks::settings);
+}

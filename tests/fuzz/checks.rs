@@ -1,8 +1,9 @@
 //! What must hold for any input, one function for each fuzz target. `tests/core` runs them on every input in `found/`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use toolweir::agent::AGENTS;
 use toolweir::compress::expand;
-use toolweir::hook::{Clipper, extract_tool_text, withhold};
+use toolweir::hook::{Clipper, HookOptions, extract_tool_text, withhold};
 use toolweir::redact::Redactor;
 use toolweir::{CompressOptions, CompressResult, GetOptions, MemoryStore, Weir};
 
@@ -36,6 +37,37 @@ pub fn hook(text: &str) {
     for reply in replies.into_iter().chain([withhold(text.into())]).flatten() {
         assert!(is_json(&reply), "the reply is not JSON");
     }
+}
+
+/// Each line is an event of one session, and every agent's reply to it is JSON.
+pub fn session(text: &str) {
+    let weir = Weir::default();
+    for dialect in AGENTS {
+        let mut store = MemoryStore::with_mask_key("a key that is long enough");
+        for event in text.lines() {
+            let options = HookOptions { dialect, context: true, ..HookOptions::default() };
+            let reply = weir.hook_with(event, options).run(&mut store).and_then(|outcome| outcome.reply);
+            assert!(reply.is_none_or(|reply| is_json(&reply)), "the reply is not JSON");
+        }
+    }
+}
+
+/// No command line keeps a credential in its output from being masked.
+pub fn command(text: &str) {
+    let (weir, mut store) = (Weir::default(), MemoryStore::with_mask_key("a key that is long enough"));
+    let token = ["gh", "p_", &"aB3dE5fG7".repeat(4)].concat();
+    let stdout = format!("{}{token}\n", "2026-01-05 10:00:00 INFO GET /health 200\n".repeat(12));
+    let mut event = json!({ "session_id": "one", "tool_name": "Bash", "tool_input": { "command": text } });
+    event["hook_event_name"] = "PreToolUse".into();
+    weir.hook(event.to_string()).run(&mut store);
+    (event["hook_event_name"], event["tool_response"]) = ("PostToolUse".into(), json!({ "stdout": stdout }));
+    let reply = weir.hook(event.to_string()).run(&mut store).and_then(|outcome| outcome.reply);
+    assert!(reply.is_some_and(|reply| !reply.contains(&token)), "the token got through");
+}
+
+/// A weir can be made of what is left of any file of settings.
+pub fn settings(text: &str) {
+    Weir::new(toolweir::settings::of_text(text).config).unwrap();
 }
 
 /// The line count stays, JSON stays valid, a second pass changes nothing, and a stream loses no line.

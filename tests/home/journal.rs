@@ -51,7 +51,7 @@ fn damage_of_any_kind_and_length_is_skipped() {
     let (system, folder, _guard) = scratch();
     let journal = usual(&system, &folder);
     let damage: [&[u8]; 5] =
-        [b"{\"v\":1,\"n", b"null\n{\"v\":3}\n[1]\n{}\n", b"{\"v\":1} 2\n", b"\xff\0", &[b'x'; 3 << 20]];
+        [b"{\"v\":1,\"n", b"null\n{\"v\":99}\n[1]\n{}\n", b"{\"v\":1} 2\n", b"\xff\0", &[b'x'; 3 << 20]];
     journal.append(&line(0, 0)).unwrap();
     for (number, bytes) in (1..).zip(damage) {
         system.write(&format!("{folder}/000000.ndjson"), bytes, Writing::Append).unwrap();

@@ -36,7 +36,7 @@ function startWorkerExample(kv, vars) {
   return startWorker(readFileSync(join(from, config.main), "utf8"), options).then(({ url }) => url);
 }
 
-/** One server compresses as the library does, and the other gives the original back. */
+/** One server compresses as the library does, and the other gives the original back and goes on with its session. */
 async function checkPair([first, second]) {
   const secret = fakeToken();
   const content = `${serviceLog(300)}${secret}\n`;
@@ -47,6 +47,16 @@ async function checkPair([first, second]) {
   assert.equal((await send(`${second}/get?id=${result.alias}`, { headers })).body, weir.redactText(content).text);
   assert.equal((await send(`${second}/get?id=${result.alias}`)).status, 401);
 
+  const password = fakePassword();
+  const inSession = async (url, content) =>
+    JSON.parse((await send(`${url}/v1/compress`, { headers, body: { content, session: "shared" } })).body);
+  const taught = await inSession(first, `${serviceLog(300)}DB_PASSWORD=${password}\n`);
+  assert.equal(
+    (await inSession(second, password)).compressed,
+    /\[REDACTED:password#\w{4}\]/.exec(taught.compressed)[0],
+  );
+  assert.ok((await send(`${second}/get?session=shared`, { headers })).body.includes(taught.alias));
+
   const event = hookEvent("post-bash-small");
   event.tool_response.stdout = content;
   // Each has a key of its own, and so other tags and another alias.
@@ -55,7 +65,7 @@ async function checkPair([first, second]) {
   assert.equal(untagged(body), untagged(await weir.hook(JSON.stringify(event))));
 }
 
-test("two of the Node example share their originals over Redis", async () => {
+test("two of the Node example share their originals and sessions over Redis", async () => {
   const env = { PORT: "0", HOST: "127.0.0.1", TOKEN, REDIS_URL: (await startRedis()).url };
   await checkPair(await Promise.all([1, 2].map(() => start("node", process.execPath, ["server.mjs"], env))));
 });

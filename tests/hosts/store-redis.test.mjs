@@ -52,6 +52,26 @@ for (const [index, [name, connect]] of Object.entries(CLIENTS).entries()) {
     return { redis, client, weir: await createWeir({ store: redisStore(client, options) }) };
   }
 
+  test(`${name}: neither a timeout of Infinity nor a busy event loop makes a call fail`, async () => {
+    assert.equal(await make({ timeoutMs: Infinity }).put(1, "x".repeat(8 << 20)), "stored");
+    const pending = make({ timeoutMs: 1000 }).put(1, "text");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+    assert.equal(await pending, "stored");
+  });
+
+  test(`${name}: calls of one session on two servers at once lose nothing of each other's`, async () => {
+    const prefix = `${name}-race:`;
+    const weirs = await Promise.all(
+      connected.map(({ client }) => createWeir({ store: redisStore(client, { prefix }) })),
+    );
+    const options = { session: "one", maxTokens: 200, repeats: false };
+    const calls = Array.from({ length: 8 }, (_, n) => weirs[n % 2].compress(serviceLog(300 + n), options));
+    const aliases = (await Promise.all(calls)).map(({ alias }) => alias);
+    const session = weirs[0].session({ id: "one" });
+    await session.sync();
+    assert.deepEqual(new Set(session.snapshot().originals.stored.map(({ alias }) => alias)), new Set(aliases));
+  });
+
   test(`${name}: while Redis is away, steps are lossless, and afterwards all is as before`, async (t) => {
     // With so long a timeout, a call that waited in the client's queue would fail the test.
     const { redis, client, weir } = await setUp(t, { timeoutMs: 600_000 });

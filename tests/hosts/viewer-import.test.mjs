@@ -1,7 +1,7 @@
 // Files in and out of the viewer, and what it keeps of them.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -95,7 +95,7 @@ test("a bad line is counted, and a file of another kind is refused with the caus
   await callCount(page, 15);
 });
 
-test("imports survive a reload, and can be removed one by one or all at once", async () => {
+test("imports survive a reload, and can be removed one by one or all at once, with undo", async () => {
   const page = await open(site);
   const shared = commandEvent("shared", serviceLog(300));
   await importFiles(page, { first: shared });
@@ -104,7 +104,7 @@ test("imports survive a reload, and can be removed one by one or all at once", a
   await page.reload();
   await page.getByRole("combobox", { name: "Source" }).selectOption({ label: "second" });
   await callCount(page, 2);
-  await page.getByLabel("Remove this import").click();
+  await page.getByLabel("Remove this import").dblclick({ delay: 80 });
   await callCount(page, 1);
   const stored = await storedText(page);
   assert.ok(stored.includes("/orders/1250") && !stored.includes("/orders/1350"));
@@ -113,6 +113,27 @@ test("imports survive a reload, and can be removed one by one or all at once", a
   await page.getByLabel("Remove all imports").click();
   await page.getByText("Connect an agent").waitFor();
   assert.doesNotMatch(await storedText(page), /orders|first|third/);
+
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("combobox", { name: "Source" }).waitFor();
+  await page.reload();
+  await page.getByRole("combobox", { name: "Source" }).selectOption({ label: "first" });
+  await row(page, "shared").click();
+  await region(page, "Original, masked").getByText("/orders/1010").waitFor();
+});
+
+test("a dropped folder is read, and an export without its originals says so", async () => {
+  const [page, folder] = [await open(site), scratch()];
+  mkdirSync(join(folder, "deeper"));
+  writeFileSync(join(folder, "deeper/events.ndjson"), commandEvent("make logs", serviceLog(300)));
+  await page.getByText("Connect an agent").waitFor();
+  const devtools = await page.context().newCDPSession(page);
+  const drag = { x: 300, y: 300, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await devtools.send("Input.dispatchDragEvent", { type, ...drag });
+  await callCount(page, 1);
+  const withoutOriginals = (await exportedText(page)).replace(/^\{"alias".*\n/gm, "");
+  assert.match(await importFiles(page, { "cut.ndjson": withoutOriginals }), /It lacks 1 original/);
 });
 
 test("a full quota is reported, and loses nothing that was stored", async () => {

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { servePage } from "../support/chromium.mjs";
-import { CLI, cli, fakePassword, fakeToken, isolated, scratch, serve, serviceLog } from "../support/index.mjs";
+import { CLI, cli, fakePassword, isolated, scratch, serve, serviceLog } from "../support/index.mjs";
 import { callCount, commandEvent, exportedText, region, row, tab, useBrowser } from "../support/viewer.mjs";
 
 const open = useBrowser();
@@ -82,13 +82,46 @@ test("more tabs than a browser has connections to one host all load, follow and 
   }
 });
 
-test("a credential that no hook could keep from the model is pointed out", async () => {
-  const { url, home } = await serve();
-  const failure = { hook_event_name: "PostToolUseFailure", error: `Exit code 1\n${fakeToken()}` };
-  hook(home, commandEvent("deploy", "", { ...failure, tool_response: undefined }));
+test("an original that was asked for while the server was down comes when it is back", async () => {
+  const { url, home, child } = await serve();
+  hook(home, commandEvent("make logs", serviceLog(300)));
   const page = await open(url);
-  await row(page, "deploy").click();
-  await page.getByText("The model probably saw these credentials.").waitFor();
+  await callCount(page, 1);
+  child.kill("SIGKILL");
+  await connection(page, "Reconnecting");
+  await row(page, "make logs").click();
+  await page.getByText("while the server is away").waitFor();
+  await serve({ home, flags: ["--port", new URL(url).port] });
+  await region(page, "Original, masked").getByText("/orders/1010").waitFor();
+});
+
+test("another home behind the same address replaces the calls, with a notice", async () => {
+  const [{ url, home, child }, other] = [await serve(), scratch()];
+  hook(home, commandEvent("echo old", "ok"));
+  for (const word of ["new", "newer"]) hook(other, commandEvent(`echo ${word}`, "ok"));
+  const page = await open(url);
+  await callCount(page, 1);
+  child.kill("SIGKILL");
+  await connection(page, "Reconnecting");
+  await serve({ home: other, flags: ["--port", new URL(url).port] });
+  await page.locator(".notice", { hasText: "replaced" }).waitFor();
+  await callCount(page, 2);
+  assert.equal(await row(page, "echo old").count(), 0);
+});
+
+test("a valid link is loading until its call has come", async () => {
+  const { url, home } = await serve();
+  hook(home, commandEvent("make logs", serviceLog(300)));
+  const page = await open(url);
+  await row(page, "make logs").click();
+  await page.waitForURL(/call=/);
+  await page.addInitScript(() => {
+    const note = () => (globalThis.denied ||= document.querySelector("#app")?.textContent.includes("no such call. It"));
+    new MutationObserver(note).observe(document, { childList: true, subtree: true, characterData: true });
+  });
+  await page.reload();
+  await region(page, "Original, masked").waitFor();
+  assert.equal(await page.evaluate(() => Boolean(globalThis.denied)), false);
 });
 
 test("a server's token comes from the address or is asked for, and stays out of links", async () => {

@@ -2,8 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { createWeir } from "toolweir";
-import { fakeToken, sample, serviceLog } from "../support/index.mjs";
+import { cli, fakeToken, sample, serviceLog } from "../support/index.mjs";
 import { assertAccessible, callCount, PAGE, region, row, staticSite, tab, useBrowser } from "../support/viewer.mjs";
 
 const open = useBrowser();
@@ -13,7 +12,7 @@ async function example(url = site, options = {}) {
   const page = await open(url, options);
   await page.getByText("toolweir setup claude").waitFor();
   await page.getByRole("button", { name: "Open the recorded example" }).click();
-  await callCount(page, 27);
+  await callCount(page, 28);
   return page;
 }
 
@@ -22,13 +21,13 @@ const selected = (page, text) => page.getByRole("row", { selected: true }).filte
 test("the page works when it is opened from disk", async () => {
   const page = await example(pathToFileURL(PAGE).href);
   await page.reload();
-  await callCount(page, 27);
+  await callCount(page, 28);
 });
 
 test("search and filters narrow the timeline", async () => {
   const page = await example();
   await page.getByLabel("Failed", { exact: true }).and(page.getByRole("checkbox")).check();
-  await callCount(page, 2);
+  await callCount(page, 3);
   await page.keyboard.press("/");
   await page.keyboard.type("PYTEST");
   await callCount(page, 1);
@@ -93,13 +92,16 @@ test("the keyboard moves through the tree, folds it, and changes the view", asyn
   await page.keyboard.press("Escape");
   await region(page, "Turn").waitFor({ state: "detached" });
   await tab(page, "Timeline").press("ArrowRight");
+  await region(page, "Secrets").waitFor();
+  await page.keyboard.press("ArrowRight");
   await region(page, "Savings").waitFor();
   await page.waitForURL(/view=savings/);
   await page.goBack();
-  await callCount(page, 27);
+  await page.goBack();
+  await callCount(page, 28);
 });
 
-test("savings link to what was left uncompressed, and the context shows each turn's change", async () => {
+test("savings link to what was left uncompressed, and the context shows what was sent", async () => {
   const page = await example();
   await tab(page, "Savings").click();
   assert.match(await page.getByRole("definition").first().innerText(), /^[\d,]+ \([5-9]\d%\)$/);
@@ -107,20 +109,45 @@ test("savings link to what was left uncompressed, and the context shows each tur
   await page.getByRole("link", { name: "cat inventory/stock.py" }).click();
   await selected(page, "cat inventory/stock.py");
   await tab(page, "Context").click();
-  assert.match(await region(page, "Current context").innerText(), /^<context>.*"turn": 3.*<\/context>$/s);
-  await page.locator("details", { hasText: "Turn 2" }).locator(".addition", { hasText: "python worker.py" }).waitFor();
+  assert.match(await region(page, "Last block sent").innerText(), /^<context>.*<\/context>$/s);
+  assert.ok((await region(page, "Each block").locator("details").count()) >= 1);
 });
 
-test("Try it gives what Node gives, carriage returns and all", async () => {
+test("Try it gives what the command line gives, carriage returns and their pictures and all", async () => {
   const page = await open(`${site}#view=try`, { permissions: ["clipboard-read", "clipboard-write"] });
-  const text = `${sample("terminal/tqdm-reindex.txt")}\ntoken ${fakeToken()}\n`;
-  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await page.getByLabel("Tool output").press("Control+v");
-  await page.keyboard.type("done");
-  await region(page, "What the model received").getByText("done", { exact: true }).waitFor();
-  await page.getByLabel("Copy: What the model received").click();
-  const { compressed } = await (await createWeir()).compress(`${text}done`);
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), compressed);
+  await page.getByText("your own rules, secrets and filters do not apply here").waitFor();
+  const text = `${sample("terminal/tqdm-reindex.txt")}\ntoken ${fakeToken()}\r\nits sign is \u240d here\r\n`;
+  for (const input of [text, "a \u240d b\r\nc\r\n"]) {
+    await page.evaluate((text) => navigator.clipboard.writeText(text), input);
+    await page.getByLabel("Tool output").press("Control+v");
+    await page.keyboard.type("done");
+    await region(page, "What the model received").getByText("done", { exact: true }).waitFor();
+    await page.getByLabel("Copy: What the model received").click();
+    const copied = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(copied, cli(["compress"], { input: `${input}done` }).stdout);
+    await page.getByRole("button", { name: "Clear" }).click();
+  }
+});
+
+test("the chart's values are read with the keyboard, and the selected row stays in view under a filter", async () => {
+  const page = await example(site, { viewport: { width: 1280, height: 500 } });
+  await row(page, "pytest -v tests").click();
+  for (const isChecked of [true, false]) {
+    await page.getByRole("checkbox", { name: "Failed" }).setChecked(isChecked);
+    await callCount(page, isChecked ? 3 : 28);
+    await page.waitForFunction(() => {
+      const line = document.querySelector("[role=row][aria-selected=true]");
+      const { x, y, height } = line?.getBoundingClientRect() ?? { x: -99, y: 0, height: 0 };
+      return line?.contains(document.elementFromPoint(x + 50, y + height / 2));
+    });
+  }
+  await tab(page, "Savings").click();
+  const bars = page.getByRole("figure").getByRole("img");
+  await bars.last().press("Home");
+  await page.locator(".reading", { hasText: await bars.first().getAttribute("aria-label") }).waitFor();
+  for (const kind of ["day", "tool", "command", "project", "agent"]) {
+    await page.getByRole("table", { name: `By ${kind}` }).waitFor();
+  }
 });
 
 test("a text taller than a browser's tallest box scrolls to its end, and one past the limit is refused", async () => {
@@ -140,7 +167,7 @@ test("a text taller than a browser's tallest box scrolls to its end, and one pas
   await page.getByText(/Refused: .*larger than the limit/).waitFor();
 });
 
-for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 640 })) {
+for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 375 })) {
   test(`no view has a serious axe finding or overflows: ${colorScheme}, ${width} pixels wide`, async () => {
     const page = await open(site, { colorScheme, viewport: { width, height: 900 } });
     async function check(what, locator) {
@@ -157,6 +184,10 @@ for (const [colorScheme, width] of Object.entries({ light: 1280, dark: 640 })) {
     await check("a diff", page.locator(".addition"));
     await tab(page, "Savings").click();
     await check("savings", page.getByRole("figure"));
+    const saved = await page.getByRole("columnheader", { name: "Saved" }).first().boundingBox();
+    assert.ok(saved.x + saved.width <= width);
+    await tab(page, "Secrets").click();
+    await check("secrets", page.locator("details"));
     await tab(page, "Context").click();
     await check("context", page.locator("details"));
     await tab(page, "Try it").click();

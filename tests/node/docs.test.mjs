@@ -52,7 +52,10 @@ test("the README's commands print what it shows", () => {
   }
 });
 
-for (const page of ["README.md", "docs/api.md", "docs/context.md", "docs/events.md"]) {
+for (const page of [
+  "README.md",
+  ...["api", "ai-sdk", "server", "context", "events"].map((name) => `docs/${name}.md`),
+]) {
   test(`the first JavaScript example of ${page} runs`, () => {
     const words = ["--input-type=module", "-e", blocks(page, "js")[0]];
     assert.notEqual(execFileSync(process.execPath, words, { cwd: ROOT, encoding: "utf8" }), "");

@@ -92,12 +92,12 @@ test("what the mod masks is no leak, until its client has ended", async () => {
   assert.match((await fail(token)).systemMessage, /from the error of mcp__db__query\./);
 });
 
-test("each credential's leak is told once", async () => {
+test("each credential's leak is told once, and recorded for each call", async () => {
   const { fail, types } = await session();
   const told = [];
   for (const secret of [token, token, fakeToken()]) told.push("systemMessage" in (await fail(`bad ${secret}`)));
   assert.deepEqual(told, [true, false, true]);
-  assert.equal(types().filter((type) => type === "leak").length, 2);
+  assert.equal(types().filter((type) => type === "leak").length, 3);
 });
 
 test("the transcript is searched from where it was left, whatever the mod has said", async () => {

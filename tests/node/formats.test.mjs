@@ -120,3 +120,20 @@ test("version 2 of a record, which names its agent", async () => {
   timeline.add(read("records-v2.ndjson"));
   assert.deepEqual([calls() - before, timeline.sessions().map(({ agent }) => agent)], [1, ["codex"]]);
 });
+
+test("version 3 of the records, which say what reached the model", async () => {
+  const weir = await createWeir();
+  const timeline = weir.timeline();
+  assert.equal(timeline.add(read("records-v3.ndjson")).skipped, 0);
+  const { rows } = timeline.rows({});
+  assert.deepEqual(
+    rows.map(({ secrets }) => secrets.map(({ exposure }) => exposure)),
+    [["masked"], ["leaked"]],
+  );
+  assert.deepEqual(
+    timeline.stats().leaks.map(({ call }) => call),
+    [rows[1].invocation_id],
+  );
+  assert.equal(timeline.call(rows[0].invocation_id).parts.at(-1).title, "stderr");
+  assert.match(timeline.sessions()[0].contexts[0].block, /^<context>/);
+});

@@ -171,7 +171,7 @@ test("old records go, and damage of any length is skipped", async () => {
   const longAgo = new Date(Date.now() - 31 * 24 * 3600_000);
   fs.utimesSync(join(directory, "000000.ndjson"), longAgo, longAgo);
   tool("one");
-  fs.appendFileSync(join(directory, "000001.ndjson"), `null\n{"v":3}\n${"x".repeat(3 << 20)}`);
+  fs.appendFileSync(join(directory, "000001.ndjson"), `null\n{"v":99}\n${"x".repeat(3 << 20)}`);
   tool("two");
   assert.deepEqual(fs.readdirSync(directory), ["000001.ndjson"]);
   assert.deepEqual(

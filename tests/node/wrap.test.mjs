@@ -128,6 +128,7 @@ test("calls become execute_tool spans, nested, with no content unless it is aske
     [bash.attributes["gen_ai.tool.name"], bash.attributes["gen_ai.conversation.id"]],
     ["Bash", event.session_id],
   );
+  assert.equal(bash.attributes["gen_ai.tool.call.id"], event.tool_use_id);
   assert.equal(Math.round(bash.duration[1] / 1e6), event.duration_ms);
   assert.doesNotMatch(JSON.stringify([child, parent].map((span) => [span.attributes, span.status])), /private/);
 });
@@ -136,5 +137,7 @@ test("captured content is masked", async () => {
   const { weir, exporter } = await traced({ captureContent: true });
   weir.wrap("echo", (text) => text)(`use ${fakeToken()}`);
   const [{ attributes }] = exporter.getFinishedSpans();
-  for (const part of ["arguments", "result"]) assert.match(attributes[`gen_ai.tool.call.${part}`], /^use \[REDACTED:/);
+  for (const part of ["arguments", "result"]) {
+    assert.match(JSON.parse(attributes[`gen_ai.tool.call.${part}`]), /^use \[REDACTED:/);
+  }
 });

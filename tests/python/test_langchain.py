@@ -68,7 +68,9 @@ def broken() -> str:
 @tool
 def updating(runtime: ToolRuntime) -> Command:
     """Answers through the graph's state."""
-    return Command(update={"messages": [ToolMessage([{"type": "text", "text": TOKEN}], tool_call_id=runtime.tool_call_id)]})
+    return Command(
+        update={"messages": [ToolMessage([{"type": "text", "text": TOKEN}], tool_call_id=runtime.tool_call_id)]}
+    )
 
 
 def running(command):
@@ -83,7 +85,9 @@ class Agents(unittest.TestCase):
         self.addCleanup(lambda model=self.model: self.assertNotRegex(repr(model.requests), f"{SECRET}|{TOKEN}"))
         middleware = [*before, ToolweirMiddleware(self.weir, **options)]
         prompt = f"Use {TOKEN}"
-        return create_agent(self.model, tools, system_prompt=prompt, middleware=middleware, checkpointer=InMemorySaver())
+        return create_agent(
+            self.model, tools, system_prompt=prompt, middleware=middleware, checkpointer=InMemorySaver()
+        )
 
     def ends(self):
         return [(event, place) for event, place in self.events if event["phase"] == "terminal"]
@@ -120,8 +124,13 @@ class Agents(unittest.TestCase):
         self.agent(steps, [ToolRetryMiddleware(max_retries=0)]).invoke({"messages": "Go."}, THREAD)
         data, blocks, error = self.model.read()
         self.assertNotIn("plain words", data)
-        self.assertRegex(blocks[0]["text"] + error, r"^\[REDACTED:github-token#(\w+)\].*refused \[REDACTED:github-token#\1")
-        self.assertEqual([(bool(end.get("failed")), end["report"]["masks"]) for end, _ in self.ends()], [(False, 1)] * 2 + [(True, 1)])
+        self.assertRegex(
+            blocks[0]["text"] + error, r"^\[REDACTED:github-token#(\w+)\].*refused \[REDACTED:github-token#\1"
+        )
+        self.assertEqual(
+            [(bool(end.get("failed")), end["report"]["masks"]) for end, _ in self.ends()],
+            [(False, 1)] * 2 + [(True, 1)],
+        )
 
     def test_a_result_that_was_cleared_is_not_referred_to(self):
         clearing = ContextEditingMiddleware(edits=[ClearToolUsesEdit(trigger=1, keep=1)])

@@ -26,7 +26,12 @@ export function installWheel({ extras = "" } = {}) {
   function python(words, { input = "", env } = {}) {
     const home = scratch();
     const options = { cwd: home, input, env: { PATH: process.env.PATH, HOME: home, ...CACHE_ENV, ...env } };
-    return execFileSync(program, words, { ...options, encoding: "utf8", maxBuffer: 2 ** 28, stdio: ["pipe", "pipe", 2] });
+    return execFileSync(program, words, {
+      ...options,
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+      stdio: ["pipe", "pipe", 2],
+    });
   }
   return { python, wheel };
 }

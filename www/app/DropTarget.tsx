@@ -26,7 +26,9 @@ export function DropTarget(props: { onFiles(files: Promise<File[]>): void; child
   return (
     <>
       {props.children}
-      {isOver && <div class="drop">Drop a journal, hook events, an agent's transcript, an export, or a folder of them</div>}
+      {isOver && (
+        <div class="drop">Drop a journal, hook events, an agent's transcript, an export, or a folder of them</div>
+      )}
     </>
   );
 }

@@ -13,7 +13,8 @@ async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEn
   const [reader, all] = [folder.createReader(), [] as FileSystemEntry[]];
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (some.length === 0 || all.length > MAX_ENTRIES) return all.sort((one, other) => one.name.localeCompare(other.name));
+    if (some.length === 0 || all.length > MAX_ENTRIES)
+      return all.sort((one, other) => one.name.localeCompare(other.name));
     all.push(...some);
   }
 }
@@ -38,7 +39,9 @@ async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
 
 /** A drop's items can be read only while its event lasts. */
 export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
-  const dropped = [...items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
+  const dropped = [...items]
+    .filter(({ kind }) => kind === "file")
+    .map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
   const loose = dropped.flatMap(([entry, file]) => (file && !isFolder(entry) ? file : []));
   const inFolders = await Promise.all(dropped.flatMap(([entry]) => (isFolder(entry) ? filesIn(entry) : [])));
   return [...loose, ...inFolders.flat()];

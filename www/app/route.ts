@@ -1,7 +1,13 @@
 /** Where the reader is, kept in the address so that a reload or a link comes back to it. */
 import { useEffect, useState } from "preact/hooks";
 
-export const VIEWS = { timeline: "Timeline", secrets: "Secrets", savings: "Savings", context: "Context", try: "Try it" };
+export const VIEWS = {
+  timeline: "Timeline",
+  secrets: "Secrets",
+  savings: "Savings",
+  context: "Context",
+  try: "Try it",
+};
 
 export type View = keyof typeof VIEWS;
 

@@ -115,7 +115,11 @@ export function useLibrary(go: Go): Library {
         setImports(await core.imports());
         go({ source: undefined, session: undefined, call: undefined });
         if (names.length === 0) return undefined;
-        return { tone: "info", text: `Removed ${names.length > 1 ? counted(names.length, "import") : names[0]}.`, undo };
+        return {
+          tone: "info",
+          text: `Removed ${names.length > 1 ? counted(names.length, "import") : names[0]}.`,
+          undo,
+        };
       }),
   };
 }

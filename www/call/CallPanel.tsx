@@ -49,7 +49,9 @@ interface Props {
 
 /** A cancelled call's result may still come, and so may an original that was out of reach. */
 const isFinal = ({ row, comparisons }: CallView): boolean =>
-  row.state !== "running" && row.state !== "cancelled" && comparisons.every(({ original }) => original !== "unreachable");
+  row.state !== "running" &&
+  row.state !== "cancelled" &&
+  comparisons.every(({ original }) => original !== "unreachable");
 
 export function CallPanel({ source, id, revision, isLoading, linkTo, onClose }: Props): JSX.Element {
   // A call that is final does not change, and its original need not be fetched again.

@@ -13,20 +13,25 @@ import { Markdown } from "./Markdown.js";
 /** What the reader must not take for protected, though the page shows it masked. */
 export function Exposures({ row }: { row: Row }): JSX.Element {
   const names = (exposure: Exposure): string =>
-    visible((row.secrets ?? []).filter((secret) => secret.exposure === exposure).map(secretName).join(", "));
+    visible(
+      (row.secrets ?? [])
+        .filter((secret) => secret.exposure === exposure)
+        .map(secretName)
+        .join(", "),
+    );
   const [leaked, known] = [names("leaked"), names("known")];
   return (
     <>
       {leaked && (
         <p class="dropped leak">
-          <b>The model saw this credential: {leaked}.</b> The call failed, and nothing could replace its error. Only this
-          copy is masked, so rotate it.
+          <b>The model saw this credential: {leaked}.</b> The call failed, and nothing could replace its error. Only
+          this copy is masked, so rotate it.
         </p>
       )}
       {known && (
         <p class="dropped">
-          <b>Not kept from the model: {known}.</b> It wrote the value itself, or the value is a test's. Only this copy is
-          masked. If it is a real credential, rotate it.
+          <b>Not kept from the model: {known}.</b> It wrote the value itself, or the value is a test's. Only this copy
+          is masked. If it is a real credential, rotate it.
         </p>
       )}
     </>

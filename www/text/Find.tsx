@@ -31,7 +31,11 @@ export function useFinder(text: string): Finder {
     let end = offset;
     return (query ? part.split(pattern) : [part]).map((piece, index) => {
       end += piece.length;
-      return index % 2 ? <span class={end - piece.length === starts[at] ? "match current" : "match"}>{piece}</span> : piece;
+      return index % 2 ? (
+        <span class={end - piece.length === starts[at] ? "match current" : "match"}>{piece}</span>
+      ) : (
+        piece
+      );
     });
   }
   return { query, starts, at, highlighted, move: (query, at) => setState({ query, at }) };

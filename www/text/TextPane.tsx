@@ -61,7 +61,10 @@ export function TextPane(props: Props): JSX.Element {
 
   const match = finder.starts[finder.at];
   useLayoutEffect(() => target && reveal(layout.rowOf(text, text.lineStarts[target.line - 1] ?? 0), "top"), [target]);
-  useLayoutEffect(() => (match === undefined ? undefined : reveal(layout.rowOf(text, match), "top")), [match, finder.query]);
+  useLayoutEffect(
+    () => (match === undefined ? undefined : reveal(layout.rowOf(text, match), "top")),
+    [match, finder.query],
+  );
 
   function piece(row: TextRow, { text: own, start, mark }: Piece): ComponentChild {
     const content = finder.highlighted(visible(own), row.text === text ? start : undefined);
@@ -78,7 +81,12 @@ export function TextPane(props: Props): JSX.Element {
     return (
       <>
         {onToggle ? (
-          <button type="button" class="marker" aria-expanded={opened?.includes(mark.index)} onClick={() => onToggle(mark)}>
+          <button
+            type="button"
+            class="marker"
+            aria-expanded={opened?.includes(mark.index)}
+            onClick={() => onToggle(mark)}
+          >
             {content}
           </button>
         ) : (
@@ -98,7 +106,11 @@ export function TextPane(props: Props): JSX.Element {
     if (!row) return undefined;
     const classes = ["line", isOmitted?.(row) && "omitted", row.line + 1 === target?.line && "target"];
     return (
-      <div key={index} class={classes.filter(Boolean).join(" ")} data-number={row.isWrapped ? "" : row.line + firstLine}>
+      <div
+        key={index}
+        class={classes.filter(Boolean).join(" ")}
+        data-number={row.isWrapped ? "" : row.line + firstLine}
+      >
         {piecesOf(row).map((each) => piece(row, each))}
       </div>
     );

@@ -16,7 +16,9 @@ export interface Chip {
 export function secretBehind(mask: string, secrets: Sighting[]): Sighting | undefined {
   const [, rule, tag] = /^\[REDACTED:([^#\]]+)(?:#(\w+))?/.exec(mask) ?? [];
   const fits = secrets.filter((secret) => (secret.tag ? secret.tag === tag : !rule || secret.rule === rule));
-  return fits.find(({ exposure }) => exposure === "leaked") ?? fits.find(({ exposure }) => exposure === "masked") ?? fits[0];
+  return (
+    fits.find(({ exposure }) => exposure === "leaked") ?? fits.find(({ exposure }) => exposure === "masked") ?? fits[0]
+  );
 }
 
 /** The first credentials in a text, and how many it has. A key has a mask on each of its lines, and counts once. */

@@ -4,7 +4,18 @@ import type { Exposure } from "../../pkg/records/redact.js";
 import type { OutlineLine } from "../../pkg/records/viewer.js";
 import { Changed } from "../call/DiffView.js";
 import { visible } from "../text/layout.js";
-import { clock, compact, counted, dateTime, duration, percent, sessionName, toneOf, toolName, turnName } from "../ui/format.js";
+import {
+  clock,
+  compact,
+  counted,
+  dateTime,
+  duration,
+  percent,
+  sessionName,
+  toneOf,
+  toolName,
+  turnName,
+} from "../ui/format.js";
 import { StateIcon } from "../ui/Icon.js";
 
 /** A prompt may be pages long, and a row shows its start. */
@@ -29,14 +40,22 @@ function CallName({ row }: { row: Row }): JSX.Element {
       <StateIcon state={row.state} />
       <b title={toolName(row)}>{visible(toolName(row))}</b>
       {has("leaked") && <mark class="leaked">leak</mark>}
-      {has("known") && <mark class="known" title="The model wrote this credential, or was shown it">seen</mark>}
+      {has("known") && (
+        <mark class="known" title="The model wrote this credential, or was shown it">
+          seen
+        </mark>
+      )}
       <code title={label}>{label}</code>
       {row.diffs && <Changed diffs={row.diffs} />}
     </>
   );
 }
 
-function GroupName({ line: { session, agent, scope, prompt, totals, span, leaks } }: { line: OutlineLine }): JSX.Element {
+function GroupName({
+  line: { session, agent, scope, prompt, totals, span, leaks },
+}: {
+  line: OutlineLine;
+}): JSX.Element {
   return (
     <>
       <b>{scope === null ? sessionName(session, agent) : turnName(scope)}</b>
@@ -59,10 +78,16 @@ function Bar({ row, span: [from, to] }: { row: Row; span: [number, number] }): J
 
 /** The share saved, net of what was fetched back. A fetch counts on the row of the call whose original it was. */
 function Saved({ line: { row, totals } }: { line: OutlineLine }): JSX.Element | null {
-  const { tokens_before: before = 0, tokens_after: after = 0, fetched } = (row ? row.report ?? {} : totals) as Partial<Report>;
+  const {
+    tokens_before: before = 0,
+    tokens_after: after = 0,
+    fetched,
+  } = (row ? (row.report ?? {}) : totals) as Partial<Report>;
   if (fetched && fetched.tokens >= after) return <>fetch</>;
   const saved = row ? before - after - (row.tokens_fetched ?? 0) : totals.tokens_saved;
-  return saved === 0 ? null : <span class={toneOf(saved)}>{before > 0 ? percent(saved / before) : compact(saved)}</span>;
+  return saved === 0 ? null : (
+    <span class={toneOf(saved)}>{before > 0 ? percent(saved / before) : compact(saved)}</span>
+  );
 }
 
 /** The cells of a session, a turn or a call. */

@@ -52,7 +52,9 @@ export function Timeline({ source, revision, isLoading, catalogue, route, go }: 
     const linkTo = (call: string): string => new URL(hashOf({ ...route, call }), location.href).href;
     if (key && isCall(key)) return <CallPanel id={key} {...{ ...shared, linkTo, isLoading }} />;
     const line = selected?.line;
-    return line && line.turn !== null ? <TurnPanel session={line.session} turn={line.turn} leaks={catalogue.leaks} {...shared} /> : undefined;
+    return line && line.turn !== null ? (
+      <TurnPanel session={line.session} turn={line.turn} leaks={catalogue.leaks} {...shared} />
+    ) : undefined;
   }
 
   const toggle = (key: string): void =>
@@ -72,7 +74,13 @@ export function Timeline({ source, revision, isLoading, catalogue, route, go }: 
 
   return (
     <>
-      <FilterBar filters={filters} tools={catalogue.tools} totals={outline?.totals} unsearched={outline?.unsearched ?? 0} onChange={setFilters} />
+      <FilterBar
+        filters={filters}
+        tools={catalogue.tools}
+        totals={outline?.totals}
+        unsearched={outline?.unsearched ?? 0}
+        onChange={setFilters}
+      />
       <Split share={40} upper={tree} lower={panel()} />
     </>
   );

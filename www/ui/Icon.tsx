@@ -34,7 +34,13 @@ export function StateIcon({ state }: { state: State }): JSX.Element {
 /** The second half of a double click does nothing: by then the button may stand for something else. */
 export function IconButton({ icon, label, onClick }: { icon: Name; label: string; onClick(): void }): JSX.Element {
   return (
-    <button type="button" class="tool" aria-label={label} title={label} onClick={({ detail }) => detail > 1 || onClick()}>
+    <button
+      type="button"
+      class="tool"
+      aria-label={label}
+      title={label}
+      onClick={({ detail }) => detail > 1 || onClick()}
+    >
       <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
         <path d={PATHS[icon]} />
       </svg>

@@ -35,7 +35,15 @@ export function duration(ms: number): string {
 }
 
 const AGENT_TITLES = new Map(
-  Object.entries({ opencode: "OpenCode", gemini: "Gemini CLI", copilot: "Copilot CLI", codex: "Codex", claude: "Claude Code", "ai-sdk": "AI SDK", langchain: "LangChain" }),
+  Object.entries({
+    opencode: "OpenCode",
+    gemini: "Gemini CLI",
+    copilot: "Copilot CLI",
+    codex: "Codex",
+    claude: "Claude Code",
+    "ai-sdk": "AI SDK",
+    langchain: "LangChain",
+  }),
 );
 
 export const agentName = (agent: string): string => AGENT_TITLES.get(agent) ?? agent;
@@ -54,7 +62,8 @@ export const toolName = ({ extension, symbol, operation }: Row): string =>
   extension && symbol ? `${extension}.${symbol}` : operation;
 
 /** A credential as its mask names it. */
-export const secretName = ({ rule, tag }: { rule: string; tag?: string | null }): string => (tag ? `${rule}#${tag}` : rule);
+export const secretName = ({ rule, tag }: { rule: string; tag?: string | null }): string =>
+  tag ? `${rule}#${tag}` : rule;
 
 /** The class for a saving, which may be a loss. */
 export const toneOf = (saved: number): string => (saved < 0 ? "bad" : saved > 0 ? "good" : "dim");

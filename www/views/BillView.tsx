@@ -20,12 +20,18 @@ export function BillView({ bill: { without, saved, fetches, added, net } }: { bi
           About {money(Math.abs(net))} {net < 0 ? "more" : "less"}
         </b>
         , or {percent(Math.abs(net) / (without || 1))} of the {money(without)} that tools' results would have cost:{" "}
-        {money(saved)} saved, {money(fetches)} spent on fetches, and {money(added)} on what toolweir adds. That is as much
-        as {whole(Math.abs(net))} input tokens.
+        {money(saved)} saved, {money(fetches)} spent on fetches, and {money(added)} on what toolweir adds. That is as
+        much as {whole(Math.abs(net))} input tokens.
       </p>
       <label>
         Dollars for a million input tokens
-        <input type="number" min="0" step="any" value={price} onInput={({ currentTarget }) => setPrice(currentTarget.value)} />
+        <input
+          type="number"
+          min="0"
+          step="any"
+          value={price}
+          onInput={({ currentTarget }) => setPrice(currentTarget.value)}
+        />
       </label>
       <p class="dim">
         This assumes a prompt cache that never expires: a result costs 1.25 times its tokens once, and 0.1 times at each

@@ -18,7 +18,15 @@ function when({ scope }: SentBlock, isFirst: boolean): string {
   return `In ${turnName(scope.split("/")[0] ?? "").toLowerCase()}`;
 }
 
-function Change({ block, isFirst, startsOpen }: { block: SentBlock; isFirst: boolean; startsOpen: boolean }): JSX.Element {
+function Change({
+  block,
+  isFirst,
+  startsOpen,
+}: {
+  block: SentBlock;
+  isFirst: boolean;
+  startsOpen: boolean;
+}): JSX.Element {
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -44,8 +52,8 @@ export function Context({ source, catalogue, route }: ViewProps): JSX.Element {
   if (!latest) {
     return (
       <p class="empty">
-        The model was given no <code>&lt;context&gt;</code> block, as far as these records say. It gets one at a session's
-        start and after each compaction if the setting <code>context</code> is on.
+        The model was given no <code>&lt;context&gt;</code> block, as far as these records say. It gets one at a
+        session's start and after each compaction if the setting <code>context</code> is on.
       </p>
     );
   }
@@ -78,7 +86,12 @@ export function Context({ source, catalogue, route }: ViewProps): JSX.Element {
         </div>
         <section class="changes" aria-label="Each block">
           {blocks.toReversed().map((block, at) => (
-            <Change key={`${session} ${block.at}`} block={block} isFirst={block === blocks[0]} startsOpen={at < OPEN_BLOCKS} />
+            <Change
+              key={`${session} ${block.at}`}
+              block={block}
+              isFirst={block === blocks[0]}
+              startsOpen={at < OPEN_BLOCKS}
+            />
           ))}
         </section>
       </div>

@@ -16,9 +16,11 @@ const DETAILS: [title: string, keyof Totals][] = [
   ["Fetched", "tokens_fetched"],
 ];
 
-export const share = ({ tokens_saved, tokens_before }: Totals): string => percent(tokens_before && tokens_saved / tokens_before);
+export const share = ({ tokens_saved, tokens_before }: Totals): string =>
+  percent(tokens_before && tokens_saved / tokens_before);
 
-export const bySize = (groups: Group[]): Group[] => groups.toSorted((one, other) => extent(other.totals) - extent(one.totals));
+export const bySize = (groups: Group[]): Group[] =>
+  groups.toSorted((one, other) => extent(other.totals) - extent(one.totals));
 
 interface Props {
   /** What a key is, such as `tool`. */

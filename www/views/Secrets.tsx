@@ -57,7 +57,8 @@ function headline(secrets: Secret[], hasUntoldLeaks: boolean): [tone: string, te
   const [leaked, known] = [count("leaked"), count("known")];
   if (leaked > 0) return ["bad", `${counted(leaked, "credential")} leaked. Rotate ${leaked > 1 ? "them" : "it"}.`];
   if (hasUntoldLeaks) return ["bad", "A credential leaked. Rotate it."];
-  if (known > 0) return ["", `No leak was seen, but the model has ${counted(known, "value")} that may be a credential.`];
+  if (known > 0)
+    return ["", `No leak was seen, but the model has ${counted(known, "value")} that may be a credential.`];
   return ["good", secrets.length > 0 ? "No leak was seen." : "No credential and no leak was seen."];
 }
 
@@ -67,7 +68,9 @@ export function Secrets({ source, revision, isLoading, catalogue, route }: ViewP
   const [shown, setShown] = useState(STEP);
   if (!secrets || isLoading) return <p class="empty">{error ?? "Loading…"}</p>;
   // A record before version 3 has only its message.
-  const untold = catalogue.leaks.filter((leak) => leak.secrets.length === 0 && leak.session === (route.session ?? leak.session));
+  const untold = catalogue.leaks.filter(
+    (leak) => leak.secrets.length === 0 && leak.session === (route.session ?? leak.session),
+  );
   const [tone, text] = headline(secrets, untold.length > 0);
   return (
     <section class="sheet" aria-label="Secrets" tabIndex={0}>

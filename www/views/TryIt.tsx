@@ -43,7 +43,11 @@ interface Props {
 
 export function TryIt({ input, connection, onChange }: Props): JSX.Element {
   const settings = useAnswer(() => core.trialSettings(), [connection]).value;
-  const { value: trial, error, isStale } = useAnswer(async () => (input.text ? run(input) : undefined), [input, settings]);
+  const {
+    value: trial,
+    error,
+    isStale,
+  } = useAnswer(async () => (input.text ? run(input) : undefined), [input, settings]);
 
   const field = (name: "command" | "exitCode" | "maxTokens", label: string): JSX.Element => (
     <label>

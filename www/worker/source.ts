@@ -90,7 +90,9 @@ export class Source {
     const { collapsed, ...conditions } = query;
     const key = JSON.stringify(query);
     if (key !== this.#arranged) {
-      const sought = query.search ? await this.#originals.holding(this.aliases(query.session), query.search) : undefined;
+      const sought = query.search
+        ? await this.#originals.holding(this.aliases(query.session), query.search)
+        : undefined;
       if (key !== this.#arranged) this.#tree.arrange(toJson({ ...conditions, aliases: sought?.found }), collapsed);
       [this.#arranged, this.#unsearched] = [key, sought?.unread ?? 0];
     }

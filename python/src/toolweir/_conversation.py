@@ -35,7 +35,9 @@ class Conversation:
     def request(self, prompt: str | None, **told: object) -> tuple[int, str] | None:
         """Gives the `<context>` block, with the number of the user's message that it goes after."""
         with suppress(ToolweirError):
-            if self.session and (block := self._tell("request", prompt or "", None, has_prompt=prompt is not None, **told)["context"]):
+            if self.session and (
+                block := self._tell("request", prompt or "", None, has_prompt=prompt is not None, **told)["context"]
+            ):
                 return block["message"], block["text"]
         return None
 

@@ -87,7 +87,11 @@ def _sample(value: object, nodes: Iterator[int]) -> object:
         return {str(key): _sample(member, nodes) for (key, member), _ in zip(value.items(), nodes, strict=False)}
     if isinstance(value, list | tuple):
         return [_sample(item, nodes) for item, _ in zip(value, nodes, strict=False)]
-    if value is None or (isinstance(value, int) and abs(value) < 2**53) or (isinstance(value, float) and abs(value) < 1e300):
+    if (
+        value is None
+        or (isinstance(value, int) and abs(value) < 2**53)
+        or (isinstance(value, float) and abs(value) < 1e300)
+    ):
         return value
     return str(value)[:SAMPLE_CHARS]
 

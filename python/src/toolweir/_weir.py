@@ -35,7 +35,12 @@ def _place(home: bool | str | os.PathLike[str]) -> dict[str, object]:
     with suppress(FileNotFoundError):
         directory = os.getcwd()
     user_folder = os.path.expanduser("~")
-    return {"platform": sys.platform, "variables": [*variables.items()], "userFolder": user_folder, "directory": directory}
+    return {
+        "platform": sys.platform,
+        "variables": [*variables.items()],
+        "userFolder": user_folder,
+        "directory": directory,
+    }
 
 
 def _result(fields: dict[str, Any]) -> CompressResult:
@@ -87,13 +92,13 @@ class Weir:
             raise ToolweirError("invalid_option", "home: it has a store, sessions and a mask key of its own")
         if mask_key is not None and len(mask_key) < MIN_KEY_CHARS:
             raise ToolweirError("invalid_option", f"mask_key: expected at least {MIN_KEY_CHARS} random characters")
-        config = {
+        config: dict[str, object] = {
             "secrets": secrets,
             "rules": rules,
             "allow": allow,
             "allow_paths": allow_paths,
             "exempt": exempt,
-            "filters": filters and [camel_case(each) for each in filters],
+            "filters": None if filters is None else [camel_case(each) for each in filters],
             "namespace": namespace,
             "fetch_hint": fetch_hint,
             "redaction": redaction,
@@ -178,7 +183,12 @@ class Weir:
         offset: int | None = None,
     ) -> str | None:
         """An original, or part of it. One that is unknown, expired or damaged is `None`."""
-        part = {"lines": None if lines is None else str(lines), "grep": grep, "page_bytes": page_bytes, "offset": offset}
+        part = {
+            "lines": None if lines is None else str(lines),
+            "grep": grep,
+            "page_bytes": page_bytes,
+            "offset": offset,
+        }
         is_there, text = self._core.call("get", well_formed(str(alias)), options=camel_case(part))
         return text if is_there else None
 
@@ -227,7 +237,11 @@ class Weir:
         """The tool with which a model fetches an original: its `name`, `description` and `inputSchema`."""
         notice, definition = self._core.call("tool")
         tool = json.loads(definition)
-        return {"name": tool["name"], "description": f"{tool['description']} {notice}", "inputSchema": tool["inputSchema"]}
+        return {
+            "name": tool["name"],
+            "description": f"{tool['description']} {notice}",
+            "inputSchema": tool["inputSchema"],
+        }
 
     def fetch(self, arguments: Mapping[str, object], *, session: str | None = None) -> Page:
         """Answers a model's call of that tool, a page at a time. A home's journal counts it against the savings."""

@@ -95,7 +95,9 @@ class _Run:
         """The error goes on to the application. Whoever makes a message of it, that is filtered with the next request."""
         is_cancelled = isinstance(error, GraphBubbleUp) or not isinstance(error, Exception)
         duration_ms = round((time.perf_counter() - self.began) * 1000)
-        self.talk.end(self.call, [str(error)], duration_ms=duration_ms, outcome="cancelled" if is_cancelled else "failed")
+        self.talk.end(
+            self.call, [str(error)], duration_ms=duration_ms, outcome="cancelled" if is_cancelled else "failed"
+        )
 
 
 def _filtered(talk: Conversation, call: Call, message: ToolMessage, **told: object) -> ToolMessage:
@@ -209,7 +211,9 @@ class ToolweirMiddleware(AgentMiddleware[Any, Any, Any]):
                 if message.response_metadata.get(FILTERED) == _digest(message):
                     return message
                 asked = calls.get(message.tool_call_id)
-                call = Call(message.tool_call_id, asked["name"] if asked else message.name, asked["args"] if asked else {})
+                call = Call(
+                    message.tool_call_id, asked["name"] if asked else message.name, asked["args"] if asked else {}
+                )
                 return _filtered(talk, call, message, is_old=True)
             if message is None or isinstance(message, AIMessage) or not self._mask_messages:
                 return message
@@ -227,6 +231,10 @@ class ToolweirMiddleware(AgentMiddleware[Any, Any, Any]):
         )
         if placed and placed[0] < len(users):
             user, block = messages[users[placed[0]]], placed[1]
-            content = f"{user.content}\n\n{block}" if isinstance(user.content, str) else [*user.content, {"type": "text", "text": block}]
+            content = (
+                f"{user.content}\n\n{block}"
+                if isinstance(user.content, str)
+                else [*user.content, {"type": "text", "text": block}]
+            )
             messages[users[placed[0]]] = user.model_copy(update={"content": content})
         return request.override(messages=messages, system_message=system)

@@ -55,7 +55,9 @@ def attempt(work):
 
 def play(case):
     """A step that the package does not offer gives `{"skipped": true}`."""
-    weir = Weir(**snake_case(case.get("config")), store=Failing() if case.get("storeFails") else None, mask_key=MASK_KEY)
+    weir = Weir(
+        **snake_case(case.get("config")), store=Failing() if case.get("storeFails") else None, mask_key=MASK_KEY
+    )
     outputs = []
     for step in case["steps"]:
         perform = OPERATIONS.get(step["op"])
