@@ -30,7 +30,7 @@ const VIEWER = ["www", "tests/corpus", "tests/host/events/session.ndjson"];
 const STEPS = [
   {
     name: "wasm",
-    sources: RUST,
+    sources: [...RUST, "pkg/build/arrange.mjs"],
     outputs: ["pkg/generated/toolweir.wasm", "www/generated/toolweir.wasm"],
     build: () => buildJsBindings(quick),
   },

@@ -1,6 +1,7 @@
 // Compiles the core to wasm.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { namedInOrder } from "./arrange.mjs";
 import { ANONYMOUS_PATHS, ROOT, requireRust, run, runPackage, TARGET_DIR, tool, WASM_TARGET } from "./tools.mjs";
 
 export const GENERATED = join(ROOT, "pkg/generated");
@@ -37,12 +38,30 @@ export function compile(binding, quick) {
 /**
  * @param {string} from
  * @param {string} to
- * @param {"-Os" | "-Oz"} [level]
+ * @param {string[]} passes
  */
-export function optimise(from, to, level = "-Os") {
-  // Large merged functions cost a hook its start-up, and like functions side by side compress better.
-  const passes = [level, "--one-caller-inline-max-function-size=30", "--reorder-functions-by-name"];
+function wasmOpt(from, to, passes) {
   runPackage("binaryen", "wasm-opt", [...passes, ...FEATURES.map((name) => `--enable-${name}`), from, "-o", to]);
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+export function optimise(from, to) {
+  // Large merged functions cost a hook its start-up, and like functions side by side compress better.
+  wasmOpt(from, to, ["-Os", "--one-caller-inline-max-function-size=30", "--reorder-functions-by-name"]);
+}
+
+/**
+ * For the fewest bytes after gzip.
+ * @param {string} path
+ */
+export function minimise(path) {
+  const strip = ["--strip-producers", "--strip-target-features"];
+  wasmOpt(path, path, ["-Oz", "--one-caller-inline-max-function-size=30", "--reorder-functions", ...strip]);
+  writeFileSync(path, namedInOrder(readFileSync(path)));
+  wasmOpt(path, path, ["--reorder-functions-by-name"]);
 }
 
 /**
@@ -79,7 +98,8 @@ function bind(binding, quick) {
   const module = compile(binding, quick);
   run(tool("wrap-wasm"), [binding === SMALL ? "small" : "js", module, raw]);
   const bound = join(raw, "toolweir_bg.wasm");
-  if (!quick) optimise(bound, bound, binding === SMALL ? "-Oz" : "-Os");
+  if (binding === SMALL) minimise(bound);
+  else if (!quick) optimise(bound, bound);
 
   const wasm = readFileSync(bound);
   return {

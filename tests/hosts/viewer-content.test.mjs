@@ -77,6 +77,7 @@ test("markup in output, Markdown, labels and names does nothing and requests not
   const changes = [{ path: markup, after: markup }];
   const details = { blocks, changes, label: markup, args: { [markup]: markup }, result: markdown, ...formats };
   const records = callEvents(`posted ${markup}`, details).map((event) => ({ v: 1, type: "event", at: 1, event }));
+  const sent = { v: 3, type: "context", at: 1, session: markup, message: `<context>\n${markup}\n</context>` };
   const turn = (hook_event_name) => ({
     hook_event_name,
     session_id: markup,
@@ -85,7 +86,7 @@ test("markup in output, Markdown, labels and names does nothing and requests not
   });
   const lines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
   const file =
-    lines([...records, turn("UserPromptSubmit")]) +
+    lines([...records, sent, turn("UserPromptSubmit")]) +
     commandEvent(`hooked ${markup}`, `${markdown}\n\u202e\x1b]8;;${remote}\x07`, { session_id: markup }) +
     lines([turn("Stop")]);
 
@@ -118,7 +119,7 @@ test("markup in output, Markdown, labels and names does nothing and requests not
   await tab(page, "Savings").click();
   await assertInert(region(page, "Savings"));
   await tab(page, "Context").click();
-  await assertInert(region(page, "Current context"));
+  await assertInert(region(page, "Last block sent"));
   await tab(page, "Try it").click();
   await page.getByLabel("Tool output").fill(markdown);
   await assertInert(region(page, "What the model received"));

@@ -79,7 +79,7 @@ test("the keyboard moves through the tree, folds it, and changes the view", asyn
     ["ArrowDown", "Session"],
     ["ArrowRight", "Turn 1"],
     ["ArrowDown", "demo.text"],
-    ["End", "pytest -v -k"],
+    ["End", "create_pull_request"],
     ["ArrowLeft", "Turn 3"],
   ];
   for (const [key, expected] of steps) {

@@ -36,7 +36,7 @@ class Scripted(BaseChatModel):
     def bind_tools(self, tools, **_):
         return self
 
-    def _generate(self, messages, **_):
+    def _generate(self, messages, *_positional, **_):
         self.requests.append(messages)
         step = self.steps.pop(0)(self.read()) if self.steps else None
         calls = [{"name": step[0], "args": step[1], "id": f"call-{len(self.requests)}"}] if step else []

@@ -31,6 +31,8 @@ export function useBrowser() {
     const page = await (await browser.newContext({ viewport: { width: 1280, height: 1000 }, ...options })).newPage();
     page.on("pageerror", (error) => problems.push(error.stack));
     page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && problems.push(message.text()));
+    // Playwright begins to intercept choosers only some time after the first listener has been added.
+    page.on("filechooser", () => {});
     await page.goto(url);
     return page;
   };
