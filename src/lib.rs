@@ -90,6 +90,7 @@ mod replay;
 pub mod session;
 pub mod settings;
 mod shell;
+mod sort;
 pub mod text;
 #[cfg(any(feature = "viewer", all(test, not(target_arch = "wasm32"))))]
 mod viewer;

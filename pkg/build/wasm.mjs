@@ -18,6 +18,9 @@ const LLVM = ["-inline-threshold=30", "-inlinehint-threshold=100", "-unroll-runt
 /** The binding for pages and workers, which have to download it. */
 const SMALL = "js";
 
+/** The data follows the stack, and an address below 1 MiB takes a byte less. Nothing in the core nests deeper than 128. */
+const SMALL_FLAGS = ["-Cllvm-args=-inline-threshold=0", `-Clink-arg=-zstack-size=${704 << 10}`];
+
 /**
  * Builds the crate with one binding, and gives the module's path.
  * @param {"js" | "viewer" | "component" | "embedded"} binding
@@ -29,7 +32,8 @@ export function compile(binding, quick) {
   const flags = ["-Ctarget-feature=+simd128", ANONYMOUS_PATHS];
   if (!quick && binding === "component") flags.push(...LLVM.map((flag) => `-Cllvm-args=${flag}`));
   const build = ["--locked", "--lib", "--crate-type", "cdylib", "--profile", profile, "--features", binding];
-  run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR], {
+  const own = profile === "small" ? SMALL_FLAGS : [];
+  run("cargo", ["rustc", ...build, "--target", WASM_TARGET, "--target-dir", TARGET_DIR, "--", ...own], {
     CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
   });
   return join(TARGET_DIR, WASM_TARGET, profile, "toolweir.wasm");
@@ -57,9 +61,10 @@ export function optimise(from, to) {
  * For the fewest bytes after gzip.
  * @param {string} path
  */
-export function minimise(path) {
-  const strip = ["--strip-producers", "--strip-target-features"];
-  wasmOpt(path, path, ["-Oz", "--one-caller-inline-max-function-size=30", "--reorder-functions", ...strip]);
+function minimise(path) {
+  const assumed = ["--zero-filled-memory", "--low-memory-unused", "--one-caller-inline-max-function-size=10"];
+  const passes = ["-Oz", "--gufa", "-Oz", "--reorder-functions", "--strip-producers", "--strip-target-features"];
+  wasmOpt(path, path, [...assumed, ...passes]);
   writeFileSync(path, namedInOrder(readFileSync(path)));
   wasmOpt(path, path, ["--reorder-functions-by-name"]);
 }

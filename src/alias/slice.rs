@@ -6,6 +6,7 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use crate::Error;
+use crate::sort::sort_by;
 
 /// Lines shown before and after each match.
 const CONTEXT_LINES: usize = 2;
@@ -115,7 +116,7 @@ impl Selection {
 fn parse_ranges(list: &str) -> Option<Vec<(usize, usize)>> {
     let ranges = list.split([',', ';']).map(|range| parse_range(range.trim_matches(['[', ']', '"', ' '])));
     let mut ranges = ranges.collect::<Option<Vec<_>>>()?;
-    ranges.sort();
+    sort_by(&mut ranges, |range| *range);
     ranges.dedup_by(|(first, last), (_, end)| {
         let touches = *first - 1 <= *end;
         *end = if touches { *last.max(end) } else { *end };

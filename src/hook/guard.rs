@@ -221,7 +221,8 @@ fn overwritten_files(command: &str) -> Vec<String> {
 
 /// Whether a line that is new holds a mask. A file may well mention one already.
 fn adds_mask(before: &str, after: &str) -> bool {
-    let known: BTreeSet<_> = before.lines().filter(|line| has_mask(line)).collect();
+    let mut known = BTreeSet::new();
+    known.extend(before.lines().filter(|line| has_mask(line)));
     after.lines().any(|line| has_mask(line) && !known.contains(line))
 }
 

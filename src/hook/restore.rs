@@ -41,11 +41,13 @@ pub(super) struct Restorer<'f> {
 impl<'f> Restorer<'f> {
     /// `file` is empty if it is new or out of reach.
     pub fn new(redactor: &'f Redactor, file: &'f str, edit: &FileEdit) -> Self {
+        let mut literal_lines = BTreeSet::new();
+        literal_lines.extend(file.lines().filter(|line| !tags_in(line).is_empty()));
         Self {
             redactor,
             file,
             credentials: redactor.credentials_in(file),
-            literal_lines: file.lines().filter(|line| !tags_in(line).is_empty()).collect(),
+            literal_lines,
             is_for_cell: matches!(edit, FileEdit::Cell { .. }),
             restored: BTreeSet::new(),
         }

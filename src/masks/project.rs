@@ -32,8 +32,9 @@ impl Masking {
         for at in 0..MAX_FOLDERS {
             let Some((folder, depth)) = folders.get(at).cloned() else { return };
             let listing = list(link, &folder).await.unwrap_or_else(|| USUAL_NAMES.into());
-            let mut names: Vec<&str> = listing.lines().filter(|name| depth > 0 || name.starts_with('.')).collect();
-            names.sort();
+            let names = listing.lines().filter(|name| depth > 0 || name.starts_with('.'));
+            let mut names: Vec<String> = names.map(String::from).collect();
+            names.sort_unstable();
             let inner = names.iter().filter_map(|name| name.strip_suffix('/'));
             let own = inner.filter(|name| depth > 0 && !name.starts_with('.') && !FOREIGN_FOLDERS.contains(name));
             folders.extend(own.take(MAX_FOLDERS).map(|name| (format!("{folder}/{name}"), depth - 1)));

@@ -12,6 +12,7 @@ use super::mask::MAX_RULE_ID_BYTES;
 use super::reason::{Doubt, Verdict};
 use super::{RedactOptions, UserRule};
 use crate::Error;
+use crate::sort::sort_by;
 
 /// Matching takes time in proportion to the compiled pattern, and a project's settings can add patterns.
 const MAX_COMPILED_BYTES: usize = 256 << 10;
@@ -80,7 +81,7 @@ impl Custom {
         if self.allow.is_empty() {
             return;
         }
-        hits.sort_by_key(|hit| (hit.range.start, usize::MAX - hit.range.end));
+        sort_by(hits, |hit| (hit.range.start, usize::MAX - hit.range.end));
         let mut allowed_to = 0;
         for hit in hits.iter_mut().filter(|hit| hit.is_secret()) {
             if text.get(hit.range.clone()).is_some_and(|secret| self.allows(secret)) {

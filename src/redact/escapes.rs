@@ -2,6 +2,7 @@
 
 use super::bytes::{Bytes, is_alnum, is_line_end};
 use super::hit::{Form, Hit};
+use crate::sort::sort_by;
 use crate::text::terminal::find_control;
 use std::ops::Range;
 
@@ -83,7 +84,7 @@ impl Encoding {
             }
             offsets.extend([(&mut hit.range.start, true), (&mut hit.range.end, false)]);
         }
-        offsets.sort_by_key(|(offset, is_start)| (**offset, *is_start));
+        sort_by(&mut offsets, |(offset, is_start)| (**offset, usize::from(*is_start)));
         let (mut escapes, mut removed) = (self.escapes(source.as_bytes()).peekable(), 0);
         for (offset, is_start) in offsets {
             // What stands for nothing, such as a colour, is left out at both ends of a hit.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::hit::{Form, Hit};
+use crate::sort::sort_by;
 
 /// One candidate for a credential, and what became of it. It never holds the value.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -30,7 +31,7 @@ pub(super) fn explain<'r>(text: &str, masked: Vec<Hit<'r>>, mut left: Vec<Hit<'r
     });
     let mut hits = masked;
     hits.append(&mut left);
-    hits.sort_by_key(|hit| hit.range.start);
+    sort_by(&mut hits, |hit| (hit.range.start, 0));
     // Several rules may have weighed one value.
     hits.dedup_by_key(|hit| hit.range.start);
     let (mut line, mut column, mut read) = (1, 1, 0);

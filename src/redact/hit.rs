@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::keys::Noun;
 use super::reason::{Evidence, Ground, Verdict};
+use crate::sort::sort_by;
 
 #[derive(Debug, Clone)]
 pub(super) struct Hit<'r> {
@@ -67,7 +68,7 @@ impl<'r> Hit<'r> {
 /// Sorts hits, and joins those that overlap.
 pub(super) fn merge(hits: &mut Vec<Hit>) {
     hits.retain(|hit| !hit.range.is_empty());
-    hits.sort_by_key(|hit| hit.range.start);
+    sort_by(hits, |hit| (hit.range.start, 0));
     hits.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
         if overlaps {

@@ -6,6 +6,7 @@ use super::bytes::{Bytes, is_digit};
 use super::hit::{Hit, Source};
 use super::keys::{Noun, Tier, classify};
 use super::look::{Look, is_random, look};
+use crate::sort::sort_by;
 
 const RULE: &str = "known";
 /// The text is sampled at every fourth byte, four bytes at a time, which meets any needle this long.
@@ -43,7 +44,7 @@ impl Needles {
                 grams.push((gram, index, offset));
             }
         }
-        grams.sort_by_key(|entry| entry.0);
+        sort_by(&mut grams, |entry| (entry.0 as usize, 0));
         Self { all, grams, filter }
     }
 
@@ -78,7 +79,7 @@ pub(super) struct Known(Needles);
 impl Known {
     pub fn new(secrets: &[String]) -> Self {
         let mut needles: Vec<String> = secrets.iter().flat_map(|secret| spellings(secret)).collect();
-        needles.sort();
+        needles.sort_unstable();
         needles.dedup();
         Self(Needles::new(needles))
     }

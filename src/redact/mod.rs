@@ -34,6 +34,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::sort::sort_by;
 use custom::Custom;
 pub use encoded::RedactByteStream;
 pub use explain::Explanation;
@@ -309,7 +310,7 @@ impl Redactor {
             );
             text = out.into();
             if round > 0 {
-                findings.sort_by_key(|finding| finding.line);
+                sort_by(&mut findings, |finding| (finding.line, 0));
             }
         }
         Redaction { text: Redacted(text), findings }

@@ -61,7 +61,11 @@ test("each text of a result opens its own lines, and a chip names the file's lin
 
 test("a repeat's marker leads to the earlier call", async () => {
   const listing = Array.from({ length: 40 }, (_, n) => `${fakePassword(6)} stands in row ${n} of the yard\n`).join("");
-  const page = await viewing([event("session-start"), commandEvent("yard list", listing), commandEvent("yard list --again", listing)]);
+  const page = await viewing([
+    event("session-start"),
+    commandEvent("yard list", listing),
+    commandEvent("yard list --again", listing),
+  ]);
   await row(page, "--again").click();
   await region(page, "What the model received").getByRole("link").click();
   await page.getByRole("row", { selected: true }).filter({ hasText: "yard list", hasNotText: "--again" }).waitFor();

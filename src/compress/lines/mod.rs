@@ -44,6 +44,7 @@ use self::reports::Report;
 use self::rows::TextRows;
 use super::hints::Provenance;
 use super::{CompressOptions, Kind};
+use crate::sort::sort_by;
 
 /// After a failure that nothing explains, this many rows at the end stay.
 const TAIL_ROWS: usize = 20;
@@ -107,7 +108,7 @@ impl<'a> Reading<'a> {
         if report.map_or(has_traces, |report| tests || report != Report::Terraform) {
             repeats::mark_blocks(rows, plan);
         }
-        plan.echoes.sort_by_key(|echo| echo.row);
+        sort_by(&mut plan.echoes, |echo| (echo.row as usize, 0));
         keep_ending(rows, plan, reading.failed);
         let has_generated = may_fold && generated::mark(rows, plan, options);
         reading.intent.restore(rows, plan);

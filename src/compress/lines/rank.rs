@@ -10,6 +10,7 @@ use super::sign::{self, Sign};
 use super::worth::{self, Row};
 use super::{Reading, diagnostics, runs};
 use crate::compress::Kind;
+use crate::sort::sort_by;
 
 /// This many of the last summaries of test runs come before all else.
 const MAX_SUMMARIES: usize = 6;
@@ -54,7 +55,7 @@ impl Ranking {
             (!worth.to_bits() as usize, row)
         };
         let mut order: Vec<(usize, usize)> = staying().map(key).collect();
-        order.sort();
+        sort_by(&mut order, |key| *key);
         // Inside a report, a command or a verdict is something that the test printed.
         let is_heading = |&row: &usize| match signs[row] {
             Sign::Title => true,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::plan::{Again, Fate, Plan};
 use super::rows::TextRows;
 use crate::compress::shown::SAME_AS;
+use crate::sort::sort_by;
 use crate::text::estimate_tokens;
 
 /// How every marker and note begins.
@@ -75,7 +76,7 @@ fn list_locations(plan: &mut Plan) {
     plan.echoes.retain(|echo| fates[echo.row as usize] == Fate::Echo);
     let mut places: Vec<(usize, usize)> = Vec::new();
     places.extend(plan.echoes.iter().enumerate().filter_map(|(index, echo)| Some((echo.anchor? as usize, index))));
-    places.sort();
+    sort_by(&mut places, |place| *place);
     for group in places.chunk_by(|a, b| a.0 == b.0) {
         let mut note = String::from("same at");
         for &(_, index) in group {
@@ -84,7 +85,7 @@ fn list_locations(plan: &mut Plan) {
         plan.notes.push((group[0].0, note));
     }
     plan.echoes.retain(|echo| echo.anchor.is_none());
-    plan.notes.sort();
+    sort_by(&mut plan.notes, |(row, _)| (*row, 0));
 }
 
 fn echoes_in(plan: &Plan, run: &Range<usize>) -> Range<usize> {

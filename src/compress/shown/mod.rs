@@ -12,6 +12,7 @@ pub(super) use print::Printer;
 use super::lines::{self, Index};
 use super::view::View;
 use super::{CompressOptions, CompressResult, Kind, hints};
+use crate::sort::sort_by;
 use crate::text::{exceeds_chars, terminal};
 
 /// How a marker refers to an earlier output, and to the one that the marker before it has named.
@@ -164,7 +165,7 @@ fn omissions(result: &str) -> Vec<Omission> {
     };
     let mut omissions: Vec<_> = result.split("[… line").skip(1).filter_map(omission).collect();
     // The tool itself may have printed something like a marker.
-    omissions.sort_by_key(|omission| omission.first);
+    sort_by(&mut omissions, |omission| (omission.first, 0));
     omissions
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::proof::Shape;
 use super::sheet::Sheet;
 use super::{Table, is_marker, split_line, split_word, unpad};
+use crate::sort::sort_by;
 use crate::text::terminal::width;
 
 /// Wider lines are no header. Whatever a row has beyond its header belongs to its last cell.
@@ -52,7 +53,7 @@ pub(super) fn read<'a>(text: &'a str, look_ahead: &mut usize) -> Option<Table<'a
     let guide = if is_ruled { second } else { header };
     let mut layouts: Vec<_> =
         measures.iter().filter_map(|&measure| Layout::find(header, guide, rows, measure)).collect();
-    layouts.sort_by_key(|layout| std::cmp::Reverse((layout.bytes, layout.starts.len())));
+    sort_by(&mut layouts, |layout| (!layout.bytes, !layout.starts.len()));
     layouts.iter().filter(|layout| is_ruled || layout.has_titles(header)).find_map(|layout| {
         let mut sheet = Sheet::default();
         layout.add_row(header, &mut sheet);

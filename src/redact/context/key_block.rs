@@ -10,6 +10,7 @@ use crate::redact::hit::Form;
 use crate::redact::known::decode_base64;
 use crate::redact::look::{is_blanked, is_common, is_hex, is_mixed_case, is_random, judged};
 use crate::redact::scan::Scan;
+use crate::sort::sort_by;
 
 pub(super) const RULE: &str = "private-key";
 /// Headers such as `Proc-Type:` and a blank line may stand before the body.
@@ -178,7 +179,7 @@ fn tail(scan: &mut Scan, marker: usize) {
     scan.key_blocks_read = marker;
     short.retain(|run| !found.is_empty() || text.before(run.end) == b'=');
     found.append(&mut short);
-    found.sort_by_key(|run| run.start);
+    sort_by(&mut found, |run| (run.start, 0));
     for (index, run) in found.into_iter().enumerate() {
         scan.found_as(run, RULE, if index == 0 { Form::Text } else { Form::Continued });
     }

@@ -41,7 +41,8 @@ impl Lore {
     /// Adds `news`, and forgets the oldest past the limits.
     pub fn add(&mut self, news: Self) {
         let name = |trace: &Trace| u64::from(trace.print) << 32 | (trace.sketch >> 96) as u64;
-        let known: BTreeSet<u64> = self.traces.iter().map(name).collect();
+        let mut known = BTreeSet::new();
+        known.extend(self.traces.iter().map(name));
         for trace in news.traces.into_iter().filter(|trace| !known.contains(&name(trace))) {
             self.traces.push(Trace { rule: place_of(&mut self.rules, &news.rules[usize::from(trace.rule)]), ..trace });
         }
