@@ -47,7 +47,7 @@ export function FilterBar({ filters, tools, totals, unsearched, onChange }: Prop
         ref={search}
         type="search"
         aria-label="Search calls"
-        placeholder="Search calls, output and prompts  ( / )"
+        placeholder="Search  ( / )"
         value={filters.search ?? ""}
         onInput={({ currentTarget }) => onChange({ ...filters, search: currentTarget.value })}
       />

@@ -6,7 +6,7 @@ import { percent, toneOf, whole } from "../ui/format.js";
 /** Only a start: prices differ by model, and change. */
 const DOLLARS_A_MILLION = "3";
 
-const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumSignificantDigits: 3 });
+const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 3 });
 
 /** What the savings come to in money. `src/journal/bill.rs` has the figures that the last paragraph gives. */
 export function BillView({ bill: { without, saved, fetches, added, net } }: { bill: Bill }): JSX.Element {

@@ -90,8 +90,8 @@ export function Secrets({ source, revision, isLoading, catalogue, route }: ViewP
       )}
       <p class="dim">
         The four digits after # are the same wherever the value is. “Seen by the model” means that it wrote the value
-        itself, or was left a test's. This lists what toolweir recognised on the ways that it can see: not a credential
-        that no rule knows, nor one in a picture.
+        itself, or was shown it as a test's made-up value. toolweir cannot list a credential that no rule recognises,
+        nor one in a picture.
       </p>
     </section>
   );
