@@ -4,7 +4,7 @@ import type { CompressOptions, Weir } from "../types.js";
 import { admitted, inputJson, needsGuard, standsBefore } from "./guard.js";
 import { maskedText } from "./mask.js";
 import { filteredOutput } from "./result.js";
-import { Runs } from "./runs.js";
+import { type Run, Runs } from "./runs.js";
 import { SentResults } from "./sent.js";
 import type { Call } from "./shapes.js";
 
@@ -27,11 +27,15 @@ export function observedExecute(
     const { toolCallId } = Object(more[0]) as Call;
     const [json, startedAt] = [inputJson(input), Date.now()];
     const call: Call = { toolCallId, toolName, input };
-    let began = performance.now();
+    let [began, opened]: [number, Promise<unknown> | undefined] = [performance.now(), undefined];
     runs.take(session, toolCallId, true);
-    const run = () => ({ startedAt, durationMs: Math.round(performance.now() - began) });
+    async function run(): Promise<Run> {
+      const durationMs = Math.round(performance.now() - began);
+      await opened;
+      return { startedAt, durationMs };
+    }
     const fail = async (error: unknown): Promise<never> => {
-      throw await filteredError(weir, error, { ...call, run: run(), isCancelled: isAbort(error, more) }, options);
+      throw await filteredError(weir, error, { ...call, run: await run(), isCancelled: isAbort(error, more) }, options);
     };
 
     async function start(): Promise<{ result: unknown }> {
@@ -42,7 +46,7 @@ export function observedExecute(
     async function* streamed(results: () => Promise<unknown>): AsyncGenerator<unknown> {
       try {
         yield* (await results()) as AsyncIterable<unknown>;
-        runs.add(session, toolCallId, run());
+        runs.add(session, toolCallId, await run());
       } catch (error) {
         await fail(error);
       }
@@ -51,14 +55,17 @@ export function observedExecute(
       let result = await pending;
       // It is too late to tell the SDK that this one streams. Its last value is its result.
       if (isStream(result)) for await (result of result as AsyncIterable<unknown>);
-      runs.add(session, toolCallId, run());
+      runs.add(session, toolCallId, await run());
       return result;
     }
 
-    if (needsGuard(json, options)) {
+    // The SDK takes a stream only if it gets one at once. So a tool waits only if its call could be refused, as one
+    // with a mask or `toolweir trust` is, or if a file is to be read before it.
+    if (needsGuard(json, {}) || (session && (options.cwd || json.includes("trust")))) {
       const result = async (): Promise<unknown> => (await start()).result;
       return streams ? streamed(result) : awaited(result()).catch(fail);
     }
+    if (session) opened = admitted(weir, { ...call, run: { startedAt } }, json, options).catch(() => {});
     try {
       const result = execute.call(tool, input, ...more);
       return isStream(result) ? streamed(async () => result) : awaited(result).catch(fail);
@@ -79,7 +86,7 @@ async function filteredError(weir: Weir, error: unknown, call: Call, options: Co
   const start = whole.endsWith(message) ? whole.slice(0, whole.length - message.length) : undefined;
   // A name and a message may give a credential away only together.
   const sentWhole = maskedText(weir, start === undefined ? whole : start + sent, options.session);
-  SentResults.of(weir).noteOwn(call.toolCallId, JSON.stringify([sentWhole]));
+  SentResults.of(weir).noteOwn(options.session, call.toolCallId, JSON.stringify([sentWhole]));
   if (sentWhole === whole && sent === message) return error;
   return Object.defineProperty(new Error(sent, { cause: error }), "toString", { value: () => sentWhole });
 }

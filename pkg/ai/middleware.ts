@@ -3,7 +3,7 @@ import { agentOf } from "../agents/api.js";
 import { GET_TOOL } from "../agents/get-tool.js";
 import type { CompressOptions, Weir } from "../types.js";
 import { guardedPart, refusalsUndone } from "./guard.js";
-import { maskedInSession, maskedPart, maskedText } from "./mask.js";
+import { maskedIn, maskedPart, maskedText } from "./mask.js";
 import { filteredOutput } from "./result.js";
 import { Runs } from "./runs.js";
 import type { Message, Part, ToolInfo, ToolPart } from "./shapes.js";
@@ -100,18 +100,11 @@ export function middlewareFor(weir: Weir, options: MiddlewareOptions, following?
   };
 }
 
-async function maskedMessage(weir: Weir, message: Message, { session, cwd }: CompressOptions): Promise<Message> {
+async function maskedMessage(weir: Weir, message: Message, options: CompressOptions): Promise<Message> {
   const { content } = message;
-  const masked = async (text: string): Promise<string> =>
-    // A character takes at most three bytes.
-    session && text.length * 3 <= weir.limits.maxInputBytes
-      ? maskedInSession(weir, text, { session, cwd })
-      : maskedText(weir, text);
-  if (typeof content === "string") return { ...message, content: await masked(content) };
+  if (typeof content === "string") return { ...message, content: await maskedIn(weir, content, options) };
   const parts: Part[] = [];
-  for (const part of content) {
-    parts.push(part.type === "text" ? { ...part, text: await masked(part.text ?? "") } : maskedPart(weir, part));
-  }
+  for (const part of content) parts.push(await maskedPart(weir, part, options));
   return { ...message, content: parts };
 }
 
@@ -132,7 +125,7 @@ function toolPartFilter(
     if (part.type === "tool-call") inputs.set(toolCallId, input);
     // The model's own words, and what its provider ran for it. Some of that is signed, and none of it is news to it.
     if (role === "assistant") return part;
-    if (part.type !== "tool-result") return maskedPart(weir, part);
+    if (part.type !== "tool-result") return maskedPart(weir, part, options);
     const providerId = providerIds.get(toolName);
     // With no sight of the tool, a call is timed from the model's answer to this request.
     const asked = isAnswered ? undefined : Runs.of(weir).take(options.session, toolCallId, true);

@@ -3,7 +3,7 @@ import { agentOf } from "../agents/api.js";
 import { codeOf } from "../errors.js";
 import type { CompressOptions, Weir } from "../types.js";
 import { inputJson } from "./guard.js";
-import { maskedPart, maskedText, maskedUrl } from "./mask.js";
+import { maskedPart, maskedPicture, maskedText } from "./mask.js";
 import { SentResults } from "./sent.js";
 import type { Call, Output, Part } from "./shapes.js";
 
@@ -21,13 +21,14 @@ function textsOf({ type, value, reason }: Output): string[] {
   return (value as Part[]).filter((part) => part.type === "text").map(({ text = "" }) => text);
 }
 
-function withTexts(weir: Weir, output: Output, texts: string[]): Output {
+async function withTexts(weir: Weir, output: Output, texts: string[], options: CompressOptions): Promise<Output> {
   if (output.type === "execution-denied") return output.reason ? { ...output, reason: texts[0] } : output;
   if (output.type !== "content") return { ...output, value: texts[0] };
-  const left = texts.values();
-  const filled = (part: Part): Part =>
-    part.type === "text" ? { ...part, text: left.next().value } : maskedPart(weir, part);
-  return { ...output, value: (output.value as Part[]).map(filled) };
+  const [left, value] = [texts.values(), [] as Part[]];
+  for (const part of output.value as Part[]) {
+    value.push(part.type === "text" ? { ...part, text: left.next().value } : await maskedPart(weir, part, options));
+  }
+  return { ...output, value };
 }
 
 /** All that a model reads of `output`, as JSON text: its value, or the list of its texts. */
@@ -49,7 +50,7 @@ export async function filteredOutput(
     value,
   });
 
-  async function told(given: string, shape: string): Promise<string> {
+  async function told(given: string, shape: string, more?: CompressOptions): Promise<string> {
     const { exitCode } = Object(call.output);
     const [isDenied, input] = [output.type === "execution-denied", inputJson(call.input ?? {})];
     const { replacement } = await agentOf(weir).converse(
@@ -63,7 +64,7 @@ export async function filteredOutput(
         outcome: call.isCancelled || isDenied ? "cancelled" : output.type.startsWith("error") ? "failed" : undefined,
         isOld: call.isOld,
         shape,
-        options: { ...defaults, ...options },
+        options: { ...defaults, ...options, ...more },
       },
       given,
     );
@@ -72,12 +73,15 @@ export async function filteredOutput(
 
   async function filtered(given: string, shape: string): Promise<unknown> {
     if (!toolCallId) return JSON.parse(await told(given, shape));
-    if (!run && sent.isOwn(toolCallId, given)) return JSON.parse(given);
-    return JSON.parse(await sent.once([toolCallId, options], given, () => told(given, shape), Boolean(run)));
+    if (!run && sent.isOwn(options.session, toolCallId, given)) return JSON.parse(given);
+    // A model that repeats an id gets the same bytes for both results, so the later must not refer to the earlier.
+    const filter = (isKnown: boolean): Promise<string> => told(given, shape, isKnown ? { repeats: false } : {});
+    return JSON.parse(await sent.once([toolCallId, options], given, filter, Boolean(run)));
   }
 
   async function whole(): Promise<Output> {
-    if (!isValue(output)) return withTexts(weir, output, (await filtered(givenOf(output), "texts")) as string[]);
+    if (!isValue(output))
+      return withTexts(weir, output, (await filtered(givenOf(output), "texts")) as string[], options);
     if (GIVES_NO_DATA.test(call.providerId ?? "")) return piecemeal();
     const value = await filtered(givenOf(output), call.providerId ? "fixed" : "value");
     return typeof value === "string" && typeof output.value !== "string" ? asText(value) : { ...output, value };
@@ -85,9 +89,9 @@ export async function filteredOutput(
 
   /** Each string is masked by itself; one past the input limit becomes its ends. The call is still recorded. */
   async function piecemeal(mask = (text: string): string => maskedText(weir, text, options.session)): Promise<Output> {
-    const leaf = (text: string): string => (text.startsWith("data:image/") ? maskedUrl(weir, text) : mask(text));
+    const leaf = (text: string): string => (text.startsWith("data:image/") ? maskedPicture(weir, text) : mask(text));
     await filtered("[]", "texts").catch(() => {});
-    if (!isValue(output)) return withTexts(weir, output, textsOf(output).map(mask));
+    if (!isValue(output)) return withTexts(weir, output, textsOf(output).map(mask), options);
     if (!call.providerId) return asText(mask(givenOf(output)));
     return { ...output, value: JSON.parse(givenOf(output), (_key, it) => (typeof it === "string" ? leaf(it) : it)) };
   }
@@ -97,6 +101,6 @@ export async function filteredOutput(
     if (codeOf(error) === "too_large") return piecemeal(isValue(output) && !call.providerId ? weir.excerpt : undefined);
     throw error;
   });
-  if (toolCallId) sent.noteOwn(toolCallId, givenOf(result));
+  if (toolCallId) sent.noteOwn(options.session, toolCallId, givenOf(result));
   return result;
 }

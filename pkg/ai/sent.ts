@@ -30,11 +30,16 @@ export class SentResults {
   }
 
   /** What `text` became under `name`, which `filter` is asked only the first time, or if it `isNews`. */
-  async once(name: unknown[], text: string, filter: () => Promise<string>, isNews = false): Promise<string> {
+  async once(
+    name: unknown[],
+    text: string,
+    filter: (isKnown: boolean) => Promise<string>,
+    isNews = false,
+  ): Promise<string> {
     const key = this.#keyOf(name, text);
-    const known = isNews ? undefined : (this.#pending.get(key) ?? this.#recall(key));
-    if (known !== undefined) return known;
-    const pending = filter();
+    const known = this.#pending.get(key) ?? this.#recall(key);
+    if (known !== undefined && !isNews) return known;
+    const pending = filter(known !== undefined);
     this.#pending.set(key, pending);
     const filtered = await pending.finally(() => this.#pending.delete(key));
     this.#keep(key, filtered);
@@ -42,12 +47,13 @@ export class SentResults {
   }
 
   /** Notes that `text` is what a call's result became, so that the middleware leaves what `withToolweir` has filtered. */
-  noteOwn(callId: string | undefined, text: string): void {
-    this.#keep(this.#keyOf([callId], text), "");
+  noteOwn(session: string | undefined, callId: string | undefined, text: string): void {
+    for (const asker of new Set([session, undefined])) this.#keep(this.#keyOf(["own", asker, callId], text), "");
   }
 
-  isOwn(callId: string | undefined, text: string): boolean {
-    return this.#recall(this.#keyOf([callId], text)) !== undefined;
+  /** What another session has let pass may hold a value that this one knows. */
+  isOwn(session: string | undefined, callId: string | undefined, text: string): boolean {
+    return this.#recall(this.#keyOf(["own", session, callId], text)) !== undefined;
   }
 
   #keyOf(name: unknown[], text: string): string {

@@ -8,7 +8,7 @@ const SHORT_INDICES = 128;
 
 /** Functions are compared by runs of this many bytes, but for those that a great many have. */
 const [RUN_BYTES, MAX_HOLDERS] = [6, 60];
-const WINDOW_BYTES = 12_000;
+const WINDOW_BYTES = 20_000;
 
 /** @param {Buffer} wasm */
 function bodiesOf(wasm) {

@@ -36,7 +36,7 @@ fn selection_of(command: &str, page_bytes: usize) -> Option<Selection> {
 }
 
 /// If `command` fetches and also prints something else: which lines of its `output` it has fetched, and their tokens.
-pub(super) async fn among(weir: &Weir, link: &Link<'_>, command: &str, output: &str) -> Option<(Vec<usize>, usize)> {
+pub(crate) async fn among(weir: &Weir, link: &Link<'_>, command: &str, output: &str) -> Option<(Vec<usize>, usize)> {
     let script = Some(command).filter(|command| command.contains(" get ")).map(Script::parse)?;
     let fetches: Vec<&[String]> = script.commands().filter_map(Command::fetch_arguments).collect();
     (!fetches.is_empty() && hints::does_more_than_fetch(&script)).then_some(())?;

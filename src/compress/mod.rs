@@ -4,7 +4,7 @@ mod base64;
 mod detect;
 pub(crate) mod excerpt;
 mod exempt;
-mod fetch;
+pub(crate) mod fetch;
 pub(crate) mod footer;
 mod hints;
 mod html;

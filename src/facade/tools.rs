@@ -74,7 +74,8 @@ impl Weir {
             let operation = call.tool_name.clone().filter(|name| !name.trim().is_empty()).unwrap_or("tool".into());
             let response = held.during(&weir, &link, filtered_message(&masking.shown, &link, message, call)).await;
             masking.close(&mut held);
-            let (now, seed) = (options.observation.now, format!("{} {options:?}", held.session.next_call()));
+            let (now, place) = (options.observation.now, held.session.next_call());
+            let seed = format!("{} {place} {now} {}", held.key, options.started_at.unwrap_or(0));
             held.give_back(&weir, &link).await;
             let mut response = response?;
             response.report = response.report.map(|report| masking.for_journal(&report).map_or(report, |it| it.0));

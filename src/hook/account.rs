@@ -1,6 +1,9 @@
 //! All that the journal is told of one event: its calls and turns, and what went to the model beside them.
 
+use crate::Weir;
 use crate::agent::{Event, EventKind, Tool};
+use crate::compress::fetch;
+use crate::host::Link;
 use crate::journal::{self, Handling, Observation, Record, RecordKind};
 use crate::limits::MAX_SUMMARY_BYTES;
 use crate::masks::Masking;
@@ -70,4 +73,11 @@ impl Account<'_> {
             ..Record::new(RecordKind::Attachment, 0)
         })
     }
+}
+
+/// How much of a failed command's output it has fetched, if it has printed other things too.
+pub(super) async fn fetched_tokens(weir: &Weir, link: &Link<'_>, event: &Event) -> Option<usize> {
+    let EventKind::CallEnd(call, result) = &event.kind else { return None };
+    let output = result.outputs.first().filter(|_| !result.is_replaceable)?.content.texts.first()?;
+    Some(fetch::among(weir, link, call.command.as_ref()?, output).await?.1)
 }

@@ -205,7 +205,8 @@ pub(crate) async fn answer_in(
     let mut records = Vec::new();
     if is_news && (held.is_kept() || observation.records) {
         let repeats = report.as_ref().map(|report| shown.named_in(&report.result)).unwrap_or_default();
-        let handling = Handling { report: report.as_ref(), note, repeats, secrets: passed.secrets };
+        let fetched_tokens = if note.is_none() { account::fetched_tokens(weir, link, &event).await } else { None };
+        let handling = Handling { report: report.as_ref(), note, repeats, secrets: passed.secrets, fetched_tokens };
         let account = Account { masking: &masking, event: &event, handling, leaks: passed.leaks, block, is_refused };
         records = account.records(held, observation);
         records.iter_mut().for_each(|record| record.place(&held.key, dialect));

@@ -22,6 +22,8 @@ pub(crate) struct Handling<'a> {
     pub repeats: Vec<Repeat>,
     /// The credentials that neither has masked: those that the client will, and those that the model may see.
     pub secrets: Vec<Sighting>,
+    /// Of an output that no hook can replace: how many tokens were fetched back, if only some were.
+    pub fetched_tokens: Option<usize>,
 }
 
 /// The same, as a terminal and its record hold it.
@@ -39,7 +41,7 @@ impl Handling<'_> {
         let mut given = match self.report {
             Some(report) => Given::changed(report),
             None if result.is_replaceable => Given::default(),
-            None => Given::unchanged(redactor, result),
+            None => Given { fetched_tokens: self.fetched_tokens, ..Given::unchanged(redactor, result) },
         };
         let (record, mut secrets) = (&mut given.record, self.secrets);
         record.repeats = self.repeats;

@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use super::{Timeline, prints};
-use crate::activity::{Fetched, Report, Row};
+use crate::activity::{Fetched, Report};
 
 /// Clocks agree, but a hook may not know when its call began, and a client takes a while to start it.
 const SLACK_MS: u64 = 60_000;
@@ -16,13 +16,14 @@ impl Timeline {
     /// Matches the print of the call at `index`, which has just ended, or keeps it for the record that is still to come.
     pub(super) fn add_print(&mut self, print: String, index: usize) {
         let is_of_hook = |at: usize| self.row(at).scope.is_some();
-        let end = |row: &Row| row.started_at.saturating_add(row.duration_ms.unwrap_or(0));
+        // A call's duration leaves out the wait for the user's approval.
+        let end = |at: usize| self.extras[at].facts.at;
         let pair = |other: usize| if is_of_hook(index) { (index, other) } else { (other, index) };
         let is_near = |other: usize| {
-            let (outer, inner) = (self.row(pair(other).0), self.row(pair(other).1));
+            let (outer, inner) = pair(other);
             is_of_hook(other) != is_of_hook(index)
-                && inner.started_at <= end(outer)
-                && outer.started_at <= end(inner).saturating_add(SLACK_MS)
+                && self.row(inner).started_at <= end(outer)
+                && self.row(outer).started_at <= end(inner).saturating_add(SLACK_MS)
         };
         let find =
             |fits: &dyn Fn(&str) -> bool| self.prints.iter().rposition(|(other, at)| fits(other) && is_near(*at));

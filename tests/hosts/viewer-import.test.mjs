@@ -17,6 +17,7 @@ import {
   SESSION,
   staticSite,
   storedText,
+  tab,
   useBrowser,
 } from "../support/viewer.mjs";
 
@@ -25,7 +26,7 @@ const site = await staticSite();
 
 test("a real transcript shows what would have been saved and masked, and no secret is kept or exported", async () => {
   const [cwd, token] = [scratch(), fakeToken()];
-  writeFileSync(join(cwd, "app.log"), `${serviceLog(200)}ERROR refused ${token}\n`);
+  writeFileSync(join(cwd, "app.log"), `${serviceLog(200)}ERROR refused ${token}\n${fakeToken()}\n`);
   const bash = (command) => ({ name: "Bash", input: { command } });
   const delegated = { description: "Look around", prompt: "Look around", subagent_type: "general-purpose" };
   const calls = [
@@ -52,6 +53,9 @@ test("a real transcript shows what would have been saved and masked, and no secr
   await region(page, "Original, masked").locator(".target mark").waitFor();
 
   const kept = [await page.locator("#app").innerHTML(), await storedText(page), await exportedText(page)];
+  await tab(page, "Secrets").click();
+  await page.getByText("Unless toolweir was set up in that run, the model saw each").waitFor();
+  assert.equal(await page.getByText("Never leaked").count(), 0);
   for (const text of kept) assert.ok(text.includes("ERROR refused") && !text.includes(token.slice(4, 20)));
 });
 

@@ -1,10 +1,12 @@
 // The journal's answers to "did a key leak?" and "what did I save?".
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createWeir, fileJournal, memoryJournal } from "toolweir/node";
-import { cli, fakeToken, hookEvent, isolated, NATIVE, scratch, serviceLog } from "../support/index.mjs";
+import { CLI, cli, fakeToken, hookEvent, isolated, NATIVE, scratch, serviceLog } from "../support/index.mjs";
 
 const token = fakeToken();
 
@@ -84,6 +86,43 @@ test("a fetch costs what the model got of it, and what stands beside it is compr
   assert.ok(tokens_fetched < 2 * weir.estimateTokens(part) && tokens_saved > 1000);
 });
 
+test("so it does in a failing command that no prefix has filtered", async () => {
+  const { weir, send, read } = await session();
+  const command = `toolweir get ${await weir.put(serviceLog(300))} | head -2; make; exit 1`;
+  const error = `Exit code 1\n${serviceLog(2)}${serviceLog(100).replaceAll("GET", "PUT")}`;
+  await send("failure-bash", { tool_input: { command }, error });
+  assert.equal(read().stats.total.tokens_fetched, weir.estimateTokens(serviceLog(2)));
+});
+
+test("a call through the proxy counts once behind a hook, and an error that it masks is no leak", async (t) => {
+  const home = scratch();
+  const answers = [
+    { result: { content: [{ type: "text", text: serviceLog(300) }] } },
+    { error: { code: 1, message: `bad ${token}` } },
+  ];
+  const server = `require("readline").createInterface(process.stdin).on("line", (line) => {
+    const { id } = JSON.parse(line);
+    console.log(JSON.stringify({ jsonrpc: "2.0", id, ...JSON.parse(process.argv[1])[id] }));
+  })`;
+  const words = [CLI, "proxy", "--", process.execPath, "-e", server, JSON.stringify(answers)];
+  const proxy = spawn(process.execPath, words, { env: isolated(home), cwd: home, stdio: ["pipe", "pipe", 2] });
+  t.after(() => proxy.kill());
+  const lines = createInterface(proxy.stdout)[Symbol.asyncIterator]();
+  for (const [id, name] of ["logs", "login"].entries()) {
+    proxy.stdin.write(
+      `${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name, arguments: {} } })}\n`,
+    );
+    const { result, error } = JSON.parse((await lines.next()).value);
+    const event = result
+      ? { ...hookEvent("post-mcp-text"), tool_response: result.content }
+      : { ...hookEvent("failure-mcp-is-error"), error: error.message };
+    cli(["hook"], { home, input: JSON.stringify({ ...event, tool_name: `mcp__demo__${name}`, tool_input: {} }) });
+  }
+  const { calls, failed, masks, leaks, tokens_saved } = JSON.parse(cli(["stats", "--json"], { home }).stdout);
+  assert.deepEqual([calls, failed, masks, leaks], [2, 1, 1, []]);
+  assert.ok(tokens_saved > 5000);
+});
+
 test("run and get behind the hook count once, and the original is the command's own", async () => {
   const home = scratch();
   const native = (words, input) =>
@@ -92,6 +131,10 @@ test("run and get behind the hook count once, and the original is the command's 
     const call = { tool_use_id: command, tool_input: { command }, tool_response: { stdout, stderr: "" } };
     native(["hook"], JSON.stringify({ ...hookEvent("post-bash-small"), ...call }));
   };
+  // The user takes a while to approve the call, which its duration leaves out.
+  const asked = { tool_use_id: "toolweir run -- make", tool_input: { command: "toolweir run -- make" } };
+  native(["hook"], JSON.stringify({ ...hookEvent("pre-bash"), ...asked }));
+  await sleep(300);
   const { stdout } = native(["run", "--", "sh", "-c", 'printf %s "$0"', serviceLog(300)]);
   behindHook("toolweir run -- make", stdout);
   const [, alias] = /get (\d+)/.exec(stdout);

@@ -112,6 +112,68 @@ for (const [version, { ai, anthropic }] of Object.entries(SDKS)) {
     assert.ok(refusal.is_error && /mask/.test(refusal.content), refusal.content);
   });
 
+  test(`${version}: an attached file teaches its session, and is masked with what that knows`, async () => {
+    const { weir } = await observed();
+    const file = (data) => ({ type: "file", mediaType: "text/plain", data });
+    const content = [file(btoa(`DB_PASSWORD=${password}\n`)), file(Buffer.from(`login ${password}`))];
+    const { requests } = await ask(weir, { echo: giving(() => password) }, [["echo"]], [{ role: "user", content }]);
+    const mask = resultsIn(requests.at(-1))[0].content;
+    assert.deepEqual(
+      requests[0].messages[0].content.slice(0, 2).map(({ source }) => source.data),
+      [`DB_PASSWORD=${mask}\n`, `login ${mask}`],
+    );
+  });
+
+  test(`${version}: what one session has let pass, another still masks`, async () => {
+    const { weir } = await observed();
+    const tools = { echo: giving(() => `login ${password}`) };
+    const { model } = anthropic([["echo"]]);
+    const unaware = conversation(weir, { session: "other", model, tools });
+    await ai.generateText({ ...unaware, prompt: "Go.", stopWhen: ai.stepCountIs(2) });
+    await weir.compress(`DB_PASSWORD=${password}`, { session: "chat-1" });
+    const call = { toolCallId: "call_1", toolName: "echo" };
+    const { requests } = await ask(
+      weir,
+      tools,
+      [],
+      [
+        { role: "user", content: "Go." },
+        { role: "assistant", content: [{ type: "tool-call", ...call, input: {} }] },
+        {
+          role: "tool",
+          content: [{ type: "tool-result", ...call, output: { type: "text", value: `login ${password}` } }],
+        },
+      ],
+    );
+    assert.match(resultsIn(requests[0])[0].content, TAGGED);
+  });
+
+  test(`${version}: a model that repeats an id is not referred to a result that it lacks`, async () => {
+    const { weir } = await observed();
+    const listing = Array.from({ length: 40 }, (_, n) => `${fakePassword(6)} stands in row ${n} of the yard`).join(
+      "\n",
+    );
+    const turns = ["a", "b", "b"].map((id) => [{ type: "tool_use", id, name: "list", input: { command: "yard" } }]);
+    const { requests } = await ask(weir, { list: giving(() => listing) }, turns);
+    assert.doesNotMatch(JSON.stringify(requests.at(-1)), /commands ago/);
+    assert.equal(resultsIn(requests.at(-1))[0].content, listing);
+  });
+
+  test(`${version}: a function that returns a stream still streams`, async () => {
+    const { weir } = await observed();
+    const steps = async function* () {
+      yield* [1, 2];
+    };
+    const { tools } = conversation(weir, {
+      session: "one",
+      model: anthropic().model,
+      tools: { count: giving(() => steps()) },
+    });
+    const seen = [];
+    for await (const step of tools.count.execute({}, { toolCallId: "1" })) seen.push(step);
+    assert.deepEqual(seen, [1, 2]);
+  });
+
   test(`${version}: without a session, an error is recorded once too`, async () => {
     const { weir, rows } = await observed();
     const tools = withToolweir(weir, { failing: giving(() => Promise.reject(new Error(LOG))) });

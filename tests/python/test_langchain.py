@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import re
 import tempfile
 import time
@@ -171,3 +172,42 @@ class Agents(unittest.TestCase):
         create_agent(model, [shell], middleware=[ToolweirMiddleware(weir)]).invoke({"messages": "Go."})
         self.assertIn("DB_PASSWORD=[REDACTED:password]", model.read()[0])
         self.assertEqual(events, [("start", None), ("terminal", None)])
+
+    def test_every_kind_of_block_is_masked_in_the_session_and_keeps_its_form(self):
+        picture = {"type": "image", "base64": base64.b64encode(b"\x89PNG\xff").decode(), "mime_type": "image/png"}
+        address = {"type": "image_url", "image_url": {"url": "https://example.com/a.png?sig=0123456789abcdefABCDEF"}}
+        blocks = [
+            picture,
+            address,
+            {"type": "file", "base64": base64.b64encode(f"login {SECRET}".encode()).decode()},
+            {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": TOKEN}},
+            {"type": "file", "name": ".env", "content": f"KEY={TOKEN}"},
+            {"type": "text", "text": "hi", "token": TOKEN},
+            {"type": "search_result", "content": [{"type": "text", "text": f"login {SECRET}"}]},
+            {"type": "json", "json": {"mean": float("inf"), Path("odd key"): 1}},
+        ]
+
+        @tool
+        def mixed() -> list:
+            """Gives blocks."""
+            return blocks
+
+        agent = self.agent([running("./serve"), lambda _: ("mixed", {})], tools=[shell, mixed])
+        agent.invoke({"messages": [HumanMessage([blocks[3]])]}, THREAD)
+        read = self.model.read()[1]
+        self.assertEqual(read[:2], [picture, address])
+        self.assertRegex(base64.b64decode(read[2]["base64"]).decode(), r"^login \[REDACTED:password#")
+        self.assertEqual([read[5]["text"], read[7]["json"]], ["hi", {"mean": float("inf"), "odd key": 1}])
+
+    def test_no_form_of_command_leaves_a_credential_in_the_state(self):
+        @tool
+        def commanding(as_list: bool, runtime: ToolRuntime) -> Command | list[Command]:
+            """Answers with a list of commands, or with a message as a dictionary."""
+            fields = {"content": TOKEN, "tool_call_id": runtime.tool_call_id}
+            if as_list:
+                return [Command(update={"messages": [ToolMessage(**fields)]})]
+            return Command(update={"messages": [{"role": "tool", **fields}]})
+
+        steps = [lambda _, as_list=as_list: ("commanding", {"as_list": as_list}) for as_list in (True, False)]
+        state = self.agent(steps, tools=[commanding]).invoke({"messages": "Go."}, THREAD)
+        self.assertEqual([message.content[:9] for message in state["messages"][2::2]], ["[REDACTED"] * 2)

@@ -3,7 +3,11 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 
-/** Starts a request. Write to `outgoing`; `answer` resolves as soon as the server has answered. */
+/**
+ * Starts a request. Write to `outgoing`; `answer` resolves as soon as the server has answered.
+ * @param {string} url
+ * @param {import("node:http").RequestOptions} [options]
+ */
 export function begin(url, options = {}) {
   const outgoing = request(url, { agent: false, ...options });
   const answer = once(outgoing, "response").then(async ([reply]) => {
@@ -14,7 +18,11 @@ export function begin(url, options = {}) {
   return { outgoing, answer };
 }
 
-/** A GET, or with a body a POST. An object is sent as JSON. */
+/**
+ * A GET, or with a body a POST. An object is sent as JSON.
+ * @param {string} url
+ * @param {import("node:http").RequestOptions & { body?: string | object }} [options]
+ */
 export function send(url, { body, ...options } = {}) {
   const { outgoing, answer } = begin(url, { method: body === undefined ? "GET" : "POST", ...options });
   outgoing.end(typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body);

@@ -39,6 +39,7 @@ export function App(): JSX.Element {
   const route = { ...asked, source, session };
 
   const isLoading = source === LIVE && server.connection === "connecting";
+  const isReplay = imports?.find(({ id }) => id === source)?.format === "transcript";
   const leaks = catalogue?.leaks.filter((leak) => session === undefined || leak.session === session).length ?? 0;
 
   function content(): JSX.Element | null {
@@ -47,7 +48,7 @@ export function App(): JSX.Element {
     if (loaded.error) return <p class="empty">This source could not be read: {loaded.error}</p>;
     if (source && catalogue?.sessions.length) {
       const View = SOURCE_VIEWS[route.view];
-      return <View key={source} {...{ source, revision, isLoading, catalogue, route, go }} />;
+      return <View key={source} {...{ source, revision, isLoading, isReplay, catalogue, route, go }} />;
     }
     const isWaiting = !imports || (loaded.isStale && !catalogue) || isLoading;
     return isWaiting ? <p class="empty">Loading…</p> : <Welcome library={library} onTry={() => go({ view: "try" })} />;

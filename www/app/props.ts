@@ -8,6 +8,8 @@ export interface ViewProps {
   revision: number;
   /** Whether some of its records may be still to come. */
   isLoading: boolean;
+  /** Whether its records say what toolweir would have done with a run, not what it did. */
+  isReplay: boolean;
   catalogue: Catalogue;
   route: Route;
   go: Go;

@@ -95,6 +95,7 @@ export function LineView({ line }: { line: OutlineLine }): JSX.Element {
   const { row, totals, span, depth, expanded } = line;
   const sums = row ? row.report : totals;
   const [before, after] = [sums?.tokens_before ?? 0, (sums?.tokens_after ?? 0) + (row ? 0 : totals.tokens_fetched)];
+  const fetched = row?.report?.fetched?.tokens ?? 0;
   const masks = sums?.masks || (row?.diffs?.some((diff) => diff.is_redacted) && "diff");
   const ms = row ? row.duration_ms : span[1] - span[0];
   const cells: Record<keyof typeof COLUMNS, JSX.Element | string | false | undefined | null> = {
@@ -105,7 +106,7 @@ export function LineView({ line }: { line: OutlineLine }): JSX.Element {
       </>
     ),
     start: clock(row?.started_at ?? span[0]),
-    before: before > 0 && compact(before),
+    before: before > fetched && compact(before - fetched),
     after: after > 0 && compact(after),
     saved: <Saved line={line} />,
     masks: masks ? <mark>{masks}</mark> : "",

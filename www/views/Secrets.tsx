@@ -21,14 +21,14 @@ function Source({ place: { call, source }, route }: { place: SecretPlace; route:
   return call ? <a href={hashOf({ ...route, view: "timeline", call })}>{text}</a> : text;
 }
 
-function Entry({ secret, route }: { secret: Secret; route: Route }): JSX.Element {
+function Entry({ secret, route, isReplay }: { secret: Secret; route: Route; isReplay: boolean }): JSX.Element {
   const { masked, known, leaked, places, omitted, tag } = secret;
   const fate = fateOf(secret);
   const times = { Masked: masked, "Seen by the model": known, Leaked: leaked };
   return (
     <details class="secret" open={fate === "leaked"}>
       <summary>
-        <mark class={fate}>{fate === "masked" ? "Never leaked" : FATES[fate]}</mark>
+        <mark class={fate}>{fate !== "masked" ? FATES[fate] : isReplay ? "Would be masked" : "Never leaked"}</mark>
         <b>{visible(secretName(secret))}</b>
         {!tag && <span class="dim">without a tag, so perhaps several values</span>}
         <span>
@@ -52,9 +52,13 @@ function Entry({ secret, route }: { secret: Secret; route: Route }): JSX.Element
   );
 }
 
-function headline(secrets: Secret[], hasUntoldLeaks: boolean): [tone: string, text: string] {
+function headline(secrets: Secret[], hasUntoldLeaks: boolean, isReplay: boolean): [tone: string, text: string] {
   const count = (fate: Exposure): number => secrets.filter((secret) => fateOf(secret) === fate).length;
   const [leaked, known] = [count("leaked"), count("known")];
+  if (isReplay && count("masked") > 0) {
+    const held = `This transcript holds ${counted(secrets.length, "credential")}.`;
+    return ["bad", `${held} Unless toolweir was set up in that run, the model saw each: rotate them.`];
+  }
   if (leaked > 0) return ["bad", `${counted(leaked, "credential")} leaked. Rotate ${leaked > 1 ? "them" : "it"}.`];
   if (hasUntoldLeaks) return ["bad", "A credential leaked. Rotate it."];
   if (known > 0)
@@ -63,7 +67,7 @@ function headline(secrets: Secret[], hasUntoldLeaks: boolean): [tone: string, te
 }
 
 /** Each credential, and whether a model ever had it. */
-export function Secrets({ source, revision, isLoading, catalogue, route }: ViewProps): JSX.Element {
+export function Secrets({ source, revision, isLoading, isReplay, catalogue, route }: ViewProps): JSX.Element {
   const { value: secrets, error } = useAnswer(() => core.secrets(source, route.session), [revision, route.session]);
   const [shown, setShown] = useState(STEP);
   if (!secrets || isLoading) return <p class="empty">{error ?? "Loading…"}</p>;
@@ -71,7 +75,7 @@ export function Secrets({ source, revision, isLoading, catalogue, route }: ViewP
   const untold = catalogue.leaks.filter(
     (leak) => leak.secrets.length === 0 && leak.session === (route.session ?? leak.session),
   );
-  const [tone, text] = headline(secrets, untold.length > 0);
+  const [tone, text] = headline(secrets, untold.length > 0, isReplay);
   return (
     <section class="sheet" aria-label="Secrets" tabIndex={0}>
       <h2 class={`headline ${tone}`}>{text}</h2>
@@ -81,7 +85,7 @@ export function Secrets({ source, revision, isLoading, catalogue, route }: ViewP
         </p>
       ))}
       {secrets.slice(0, shown).map((secret) => (
-        <Entry key={secretName(secret)} secret={secret} route={route} />
+        <Entry key={secretName(secret)} {...{ secret, route, isReplay }} />
       ))}
       {secrets.length > shown && (
         <button type="button" onClick={() => setShown(shown + 10 * STEP)}>
@@ -89,9 +93,9 @@ export function Secrets({ source, revision, isLoading, catalogue, route }: ViewP
         </button>
       )}
       <p class="dim">
-        The four digits after # are the same wherever the value is. “Seen by the model” means that it wrote the value
-        itself, or was shown it as a test's made-up value. toolweir cannot list a credential that no rule recognises,
-        nor one in a picture.
+        The four characters after # are the same wherever the value is. “Seen by the model” means that it wrote the
+        value itself, or was shown it as a test's made-up value. toolweir cannot list a credential that no rule
+        recognises, nor one in a picture.
       </p>
     </section>
   );

@@ -10,12 +10,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
-from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import StructuredTool, ToolException
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
+from ._blocks import masked_block
 from ._conversation import Call, Conversation
 from ._weir import Weir
 
@@ -26,8 +27,6 @@ Result = ToolMessage | Command[Any]
 
 FILTERED = "toolweir"
 """The key in a result's metadata, which no provider is sent, for a digest of the content that it was given."""
-
-MEDIA = {"image", "image_url", "audio", "input_audio", "video", "file", "document"}
 
 REMEMBERED_TEXTS = 256
 """A message has to keep the bytes that it was first sent with, though its session goes on learning values."""
@@ -50,16 +49,14 @@ def _texts(message: BaseMessage) -> list[str]:
     return [text for text in map(_text_of, _blocks(message)) if text is not None]
 
 
-def _with_texts(weir: Weir, message: Message, texts: list[str]) -> Message:
-    """A block that is neither text nor a medium is masked as data."""
+def _with_texts(talk: Conversation, message: Message, texts: list[str]) -> Message:
+    """All else in its blocks is masked."""
     left = iter(texts)
 
     def filled(block: str | dict[Any, Any]) -> Any:
         if isinstance(block, str):
             return next(left)
-        if _text_of(block) is not None:
-            return {**block, "text": next(left)}
-        return block if block.get("type") in MEDIA else weir.redact_value(block)
+        return masked_block(talk, block, None if _text_of(block) is None else next(left))
 
     blocks = [filled(block) for block in _blocks(message)]
     return message.model_copy(update={"content": blocks[0] if isinstance(message.content, str) else blocks})
@@ -81,14 +78,16 @@ class _Run:
     def ended(self, result: Result) -> Result:
         duration_ms = round((time.perf_counter() - self.began) * 1000)
 
-        def own(message: object) -> Any:
-            is_own = isinstance(message, ToolMessage) and message.tool_call_id == self.call.id
-            return _filtered(self.talk, self.call, message, duration_ms=duration_ms) if is_own else message  # type: ignore[arg-type]
+        def own(part: Any) -> Any:
+            if isinstance(part, list):
+                return [own(each) for each in part]
+            if isinstance(part, Command) and isinstance(part.update, dict) and "messages" in part.update:
+                return dataclasses.replace(part, update={**part.update, "messages": own(part.update["messages"])})
+            if isinstance(part, dict) and part.get("tool_call_id") == self.call.id:
+                [part] = convert_to_messages([part])
+            is_own = isinstance(part, ToolMessage) and part.tool_call_id == self.call.id
+            return _filtered(self.talk, self.call, part, duration_ms=duration_ms) if is_own else part
 
-        if isinstance(result, Command) and isinstance(result.update, dict):
-            messages = result.update.get("messages")
-            if isinstance(messages, list):
-                return dataclasses.replace(result, update={**result.update, "messages": [*map(own, messages)]})
         return own(result)  # type: ignore[no-any-return]
 
     def failed(self, error: BaseException) -> None:
@@ -102,7 +101,7 @@ class _Run:
 
 def _filtered(talk: Conversation, call: Call, message: ToolMessage, **told: object) -> ToolMessage:
     outcome = "failed" if message.status == "error" else None
-    sent = _with_texts(talk.weir, message, talk.end(call, _texts(message), outcome=outcome, **told))
+    sent = _with_texts(talk, message, talk.end(call, _texts(message), outcome=outcome, **told))
     sent.response_metadata = {**sent.response_metadata, FILTERED: _digest(sent)}
     return sent
 
@@ -217,7 +216,7 @@ class ToolweirMiddleware(AgentMiddleware[Any, Any, Any]):
                 return _filtered(talk, call, message, is_old=True)
             if message is None or isinstance(message, AIMessage) or not self._mask_messages:
                 return message
-            return _with_texts(self.weir, message, [self._masked(talk.session, text) for text in _texts(message)])
+            return _with_texts(talk, message, [self._masked(talk.session, text) for text in _texts(message)])
 
         system: Any = sent(request.system_message)
         messages: list[AnyMessage] = [sent(message) for message in request.messages]

@@ -34,7 +34,7 @@ pub struct McpCall {
 pub struct McpResponse {
     /// Its JSON text. Whatever was not masked or shrunk is as it came, byte for byte.
     pub json: String,
-    /// What the model gets of a tool's content blocks, if there are any.
+    /// What the model gets of a tool's content blocks, or of its error's message.
     pub report: Option<CallReport>,
     /// Each resource's URI, or template, that held a credential: masked, and as the server knows it.
     #[doc(hidden)]
@@ -75,6 +75,15 @@ pub(crate) async fn filtered_message(
         walk.take_texts(blocks, Node(&shrunk.json));
     }
     let (json, masked_uris) = walk.finish(root);
+    // A call's error is only masked, and is reported as its text.
+    let error = root.get("error").and_then(|error| error.get("message")).filter(|_| options.tool_name.is_some());
+    let shrunk = match error.map(Extraction::of_content).filter(|_| shrunk.is_none()) {
+        Some(text) => {
+            let options = CompressOptions { min_tokens: Some(usize::MAX), max_tokens: None, ..options };
+            Some(response::shrink(weir, link, text, &options).await)
+        }
+        None => shrunk,
+    };
     Ok(McpResponse { json, report: shrunk.map(|shrunk| shrunk.report), masked_uris })
 }
 
