@@ -14,6 +14,9 @@ type Bytes = Uint8Array<ArrayBuffer>;
 /** WebAssembly never gives memory back, so the thread ends when it has had nothing to do for this long. */
 const IDLE_MS = 5000;
 
+/** After a body of this size it ends at once: what the job has left would otherwise still be held during the next. */
+const HEAVY_BYTES = 8 << 20;
+
 /** A body, and all that the thread needs to stand in for the weir that it came to. */
 export interface Job {
   route: Route;
@@ -87,7 +90,7 @@ function lent({ services: { store, states, prose }, observer }: Lender) {
 async function inThread(weir: Lender, route: Route, body: Bytes): Promise<Bytes | undefined> {
   clearTimeout(idle);
   thread ??= start();
-  const worker = await thread;
+  const [worker, isHeavy] = [await thread, body.length >= HEAVY_BYTES];
   if (!worker) return undefined;
   const [{ config, services, observer }, functions] = [weir, lent(weir)];
   const { keepsOnlyMetadata, isListening } = observer;
@@ -113,9 +116,11 @@ async function inThread(weir: Lender, route: Route, body: Bytes): Promise<Bytes 
   } finally {
     worker.removeAllListeners("message").removeAllListeners("exit").unref();
     await functions.end().catch(() => {});
-    idle = setTimeout(() => {
+    const end = (): Promise<number> => {
       thread = undefined;
-      void worker.terminate();
-    }, IDLE_MS).unref();
+      return worker.terminate();
+    };
+    if (isHeavy) await end();
+    else idle = setTimeout(end, IDLE_MS).unref();
   }
 }

@@ -111,6 +111,9 @@ test("a large body, which another thread answers, gets what the library gives", 
   assert.equal(served.compressed, (await weir.compress(content, { maxTokens: 400 })).compressed);
   assert.deepEqual(await json(`${url}/v1/redact`, { body: { content } }), weir.redactText(content));
   assert.equal((await json(`${url}/stats`)).calls, 1);
+  // After one of this size the thread ends, and the next body gets another.
+  const heavy = content.repeat(8);
+  assert.equal((await json(`${url}/v1/redact`, { body: { content: heavy } })).findings.length, 8);
   assert.equal((await send(`${url}/v1/compress`, { body: `{"content": ${content}` })).status, 400);
 });
 

@@ -69,6 +69,8 @@ export function register(on) {
   });
 
   on("prompt.attachment", async ($, e, next) => {
+    // These hold only the client's own words.
+    if (["date", "model", "silent_turn_reminder"].includes(e.type)) return next(e);
     const { text } = await ask($, "ModAttachment", { agent_id: e.agentId, type: e.type, text: e.text });
     return next(text === undefined ? e : { ...e, text });
   });
