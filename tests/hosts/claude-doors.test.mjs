@@ -253,7 +253,7 @@ for (const [name, options] of Object.entries({
   });
 }
 
-test("without the mod, the proxy still masks, and each leak is told and recorded once", () => {
+test("without the mod, the proxy still masks, and each leak is told once and recorded with its call", () => {
   const secrets = { typed: fakeToken(), changed: fakePassword(), powershell: fakePassword() };
   const proxied = fakePassword();
   const { sent, stored, told, leaks } = session({
@@ -281,10 +281,10 @@ test("without the mod, the proxy still masks, and each leak is told and recorded
   assertAbsent(sent, { proxied });
   for (const secret of Object.values(secrets)) assert.ok(sent.includes(secret));
   const places = leaks.map((leak) => /from (?:\/.*\/)?(.*)\. Rotate it\.$/.exec(leak)[1]);
-  assert.deepEqual(places, ["your prompt", "the error of PowerShell", "app.yml"]);
+  assert.deepEqual(places, ["your prompt", "the error of PowerShell", "the error of PowerShell", "app.yml"]);
   assert.deepEqual(
     told,
-    leaks.map((leak) => `toolweir: ${leak}`),
+    [...new Set(leaks)].map((leak) => `toolweir: ${leak}`),
   );
   assertAbsent(stored, secrets);
 });

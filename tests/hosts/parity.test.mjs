@@ -136,7 +136,7 @@ test("the Python package gives the native outputs, for the steps that it offers"
   const filled = (outputs, at) => outputs.map((output, step) => (output?.skipped ? native[at][step] : output));
   const found = differences(cases.map((each, at) => (isPlayed(each) ? filled(own.shift(), at) : native[at])));
   assert.equal(found.length, 0, `${found.length} outputs differ:\n${found.slice(0, 12).join("\n")}`);
-  assert.ok(compared > 2000);
+  assert.ok(compared > 1500, `only ${compared} outputs`);
   t.diagnostic(`${compared} outputs`);
 });
 

@@ -92,7 +92,7 @@ test("the keyboard moves through the tree, folds it, and changes the view", asyn
   await page.keyboard.press("Escape");
   await region(page, "Turn").waitFor({ state: "detached" });
   await tab(page, "Timeline").press("ArrowRight");
-  await region(page, "Secrets").waitFor();
+  await page.waitForURL(/view=secrets/);
   await page.keyboard.press("ArrowRight");
   await region(page, "Savings").waitFor();
   await page.waitForURL(/view=savings/);

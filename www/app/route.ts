@@ -1,5 +1,5 @@
 /** Where the reader is, kept in the address so that a reload or a link comes back to it. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 export const VIEWS = {
   timeline: "Timeline",
@@ -36,14 +36,20 @@ export function hashOf(route: Route): string {
 
 export function useRoute(): [Route, Go] {
   const [route, setRoute] = useState(read);
+  const followed = useRef<Route>();
 
   useEffect(() => {
-    const follow = (): void => setRoute(read());
+    function follow(): void {
+      followed.current = read();
+      setRoute(followed.current);
+    }
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
 
   useEffect(() => {
+    // By now the address may have moved on, as after Back was pressed twice.
+    if (route === followed.current) return;
     // Only another view is a step that Back undoes.
     if (read().view !== route.view) return history.pushState(null, "", hashOf(route));
     const timer = setTimeout(() => history.replaceState(null, "", hashOf(route)), SETTLE_MS);
