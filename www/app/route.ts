@@ -36,7 +36,7 @@ export function hashOf(route: Route): string {
 
 export function useRoute(): [Route, Go] {
   const [route, setRoute] = useState(read);
-  const followed = useRef<Route>();
+  const followed = useRef<Route>(null);
 
   useEffect(() => {
     function follow(): void {
