@@ -1,6 +1,6 @@
 import { activityApi } from "./activity/index.js";
 import { type ParentStorage, parentsIn } from "./activity/wrap.js";
-import { agentApi } from "./agents/api.js";
+import { agentApi, agentOf } from "./agents/api.js";
 import { compressionApi } from "./compression.js";
 import { Engine } from "./core/engine.js";
 import { type MaskKey, maskKeyOf } from "./core/mask-key.js";
@@ -43,11 +43,11 @@ export function weirFactory(platform: Platform): (options?: WeirOptions) => Prom
     const { config, services } = partsOf(runtime, platform, options, tenant);
     const engine = new Engine(runtime, config, { ...services, record: (lines) => observer.emit(lines) });
     const observer: Observer = new Observer(engine, options, parents);
-    const digest = (text: string): string => runtime.call((core) => core.api.digest(core.input(text)));
     const serving: Serving = {
       config,
       offload: platform.offload?.bind(undefined, { config, services, observer }),
       tenant(namespace, journal) {
+        const { digest } = agentOf(weir);
         function findMaskKey(): MaskKey | undefined {
           const own = services.maskKey();
           return own && { ...own, key: digest(`${own.key} ${namespace}`) };

@@ -1,3 +1,4 @@
+import { withheld } from "../compression.js";
 import { type Engine, optionsJson } from "../core/engine.js";
 import { tooLarge } from "../errors.js";
 import type { Observer } from "../journal/observer.js";
@@ -47,6 +48,8 @@ export interface AgentApi {
   /** A file that holds text, masked in its own encoding. Any other as it is. */
   maskedFile(bytes: Uint8Array, mediaType: string): Uint8Array;
   maskedBase64File(base64: string, mediaType: string): string;
+  /** The notice that stands for a text which made the core fail. */
+  withheld(): string;
   /** A name for `text` that no other text has. */
   digest(text: string): string;
   /** Judges a tool's arguments, as JSON text, before it runs: why it must not, or the arguments to run it with instead. */
@@ -143,6 +146,7 @@ export function agentApi(engine: Engine, observer: Observer): { [KEY]: AgentApi 
       },
       maskedBase64File: (base64, mediaType) =>
         engine.call((weir, core) => weir.redactBase64File(core.input(engine.checked(base64)), mediaType)) ?? base64,
+      withheld: () => withheld(engine).compressed,
       digest: (text) => engine.runtime.call((core) => core.api.digest(core.input(text))),
       mcpMessage(message, { arguments: input, startedAtMs, ...call }) {
         const place = optionsJson({ ...call, startedAt: startedAtMs, observation: observer.observation() });

@@ -10,8 +10,6 @@ import type { Call, Output, Part } from "./shapes.js";
 /** Providers' tools that give a screenshot or tools' schemas, in which a key named `password` holds no password. */
 const GIVES_NO_DATA = /\.(computer|tool_search)/;
 
-const WITHHELD = "[toolweir withheld this output: it could not be checked for credentials]";
-
 const isValue = ({ type, value }: Output): boolean =>
   type !== "content" && type !== "execution-denied" && (typeof value !== "string" || type.endsWith("json"));
 
@@ -97,7 +95,7 @@ export async function filteredOutput(
   }
 
   const result = await whole().catch((error: unknown) => {
-    if (codeOf(error) === "core_failed") return piecemeal(() => WITHHELD);
+    if (codeOf(error) === "core_failed") return piecemeal(agentOf(weir).withheld);
     if (codeOf(error) === "too_large") return piecemeal(isValue(output) && !call.providerId ? weir.excerpt : undefined);
     throw error;
   });

@@ -4,5 +4,7 @@
 mod component;
 #[cfg(feature = "embedded")]
 mod embedded;
+#[cfg(any(feature = "node", feature = "embedded"))]
+mod errno;
 #[cfg(feature = "js")]
 mod js;

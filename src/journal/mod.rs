@@ -27,7 +27,7 @@ pub use tracker::{CallOptions, Observation};
 pub(crate) use direct::seeded;
 pub(crate) use given::Handling;
 #[cfg(any(feature = "viewer", all(test, not(target_arch = "wasm32"))))]
-pub(crate) use query::Search;
+pub(crate) use query::{Search, is_in_session};
 pub(crate) use record::{kept_text, lines_of};
 pub(crate) use tracker::observe;
 

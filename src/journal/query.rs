@@ -186,6 +186,6 @@ impl Timeline {
     }
 }
 
-pub(super) fn is_in_session(row: &Row, session: &Option<String>) -> bool {
+pub(crate) fn is_in_session(row: &Row, session: &Option<String>) -> bool {
     session.as_deref().is_none_or(|id| id == row.session.as_deref().unwrap_or_default())
 }

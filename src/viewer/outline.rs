@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::activity::Row;
 use crate::alias::Alias;
-use crate::journal::{Leak, RowQuery, Search, SessionInfo, Timeline, Totals, Turn};
+use crate::journal::{Leak, RowQuery, Search, SessionInfo, Timeline, Totals, Turn, is_in_session};
 
 /// The lines of a tree, as places in a [`Timeline`].
 #[derive(Default)]
@@ -277,8 +277,8 @@ pub(crate) fn catalogue(timeline: &Timeline) -> Catalogue {
 
 /// The originals that one `session`'s calls have stored, or all calls, the latest first.
 pub(crate) fn aliases(timeline: &Timeline, session: Option<&str>) -> Vec<Alias> {
-    let is_wanted =
-        |index: &usize| session.is_none_or(|id| id == timeline.row(*index).session.as_deref().unwrap_or_default());
+    let session = session.map(String::from);
+    let is_wanted = |&index: &usize| is_in_session(timeline.row(index), &session);
     let mut all: Vec<_> = timeline.counted().filter(is_wanted).flat_map(|index| timeline.aliases_of(index)).collect();
     all.reverse();
     all

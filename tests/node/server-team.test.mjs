@@ -7,14 +7,9 @@ import { serve as listen } from "@hono/node-server";
 import { createWeir } from "toolweir";
 import { createHandler } from "toolweir/server";
 import { begin, send } from "../support/http.mjs";
-import { cli, fakePassword, fakeToken, hookEvent, serve, serviceLog, textsUnder } from "../support/index.mjs";
+import { bashEvent, cli, fakePassword, fakeToken, serve, serviceLog, textsUnder } from "../support/index.mjs";
 
 const json = async (url, options) => JSON.parse((await send(url, options)).body);
-
-function bashEvent(stdout) {
-  const event = hookEvent("post-bash-small");
-  return { ...event, tool_response: { ...event.tool_response, stdout } };
-}
 
 test("/v1/redact gives the text and the findings, and a session remembers values on both routes", async () => {
   const [{ url }, password] = [await serve(), fakePassword()];

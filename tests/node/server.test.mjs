@@ -6,16 +6,11 @@ import { test } from "node:test";
 import { createWeir, version } from "toolweir";
 import { createHandler } from "toolweir/server";
 import { begin, send } from "../support/http.mjs";
-import { cli, fakeToken, hookEvent, scratch, serve, serviceLog } from "../support/index.mjs";
+import { bashEvent, cli, fakeToken, hookEvent, scratch, serve, serviceLog } from "../support/index.mjs";
 
 const LIMIT = 32 * 2 ** 20;
 const { url, home } = await serve();
 const compress = async (body) => JSON.parse((await send(`${url}/v1/compress`, { body })).body);
-
-function bashEvent(stdout) {
-  const event = hookEvent("post-bash-small");
-  return { ...event, tool_response: { ...event.tool_response, stdout } };
-}
 
 test("/v1/compress answers with the fields that a client of whittle reads", async () => {
   const token = fakeToken();

@@ -111,3 +111,12 @@ export async function serve({ home = scratch(), env, flags = [] } = {}) {
   const [url] = await outputMatching(child, child.stderr, /http:\/\/[^\s/]+/);
   return { url, home, child };
 }
+
+/**
+ * The recorded event of a command that has passed, with this output.
+ * @param {string} stdout
+ */
+export function bashEvent(stdout) {
+  const event = hookEvent("post-bash-small");
+  return { ...event, tool_response: { ...event.tool_response, stdout } };
+}

@@ -1,11 +1,12 @@
 //! Python's file system, as `python/src/toolweir/_files.py` gives it. Bytes cross as the characters of Latin-1.
 
-use std::io::{self, ErrorKind};
+use std::io;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::host::ask;
+use crate::bindings::errno;
 use crate::home::{FileInfo, Files, Writing};
 
 pub(super) struct PythonFiles;
@@ -13,14 +14,7 @@ pub(super) struct PythonFiles;
 /// An error starts with the system's name for it.
 fn call(question: Value, text: &str) -> io::Result<String> {
     ask(&question, text).map(Option::unwrap_or_default).map_err(|message| {
-        let kind = match message.split(':').next().unwrap_or_default() {
-            "ENOENT" => ErrorKind::NotFound,
-            "EEXIST" => ErrorKind::AlreadyExists,
-            "EPERM" | "EACCES" => ErrorKind::PermissionDenied,
-            "EBUSY" => ErrorKind::ResourceBusy,
-            "ENOTEMPTY" => ErrorKind::DirectoryNotEmpty,
-            _ => ErrorKind::Other,
-        };
+        let kind = errno::kind_of(message.split(':').next().unwrap_or_default());
         io::Error::new(kind, message)
     })
 }

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 
 use wasm_bindgen::prelude::*;
 
+use crate::bindings::errno;
 use crate::home::{FileInfo, Files, Writing};
 
 // V8 compiles an adapter for each distinct signature before the first call, which a hook pays for. So these are alike:
@@ -81,15 +82,7 @@ struct Thrown {
 fn caught(error: JsValue) -> io::Error {
     let error: Described = error.unchecked_into();
     let (code, message) = (text(error.code()), text(error.message()));
-    let kind = match code.as_str() {
-        "ENOENT" => ErrorKind::NotFound,
-        "EEXIST" => ErrorKind::AlreadyExists,
-        "EPERM" | "EACCES" => ErrorKind::PermissionDenied,
-        "EBUSY" => ErrorKind::ResourceBusy,
-        "ENOTEMPTY" => ErrorKind::DirectoryNotEmpty,
-        _ => ErrorKind::Other,
-    };
-    io::Error::new(kind, Thrown { code, message })
+    io::Error::new(errno::kind_of(&code), Thrown { code, message })
 }
 
 /// The way back: an error with the system's code, or else one of ours.
